@@ -1,0 +1,1 @@
+//! Look-ups in byte tables that read every entry.

@@ -1,0 +1,93 @@
+//! Detection of the x86-64 back ends.
+
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use super::Kernel;
+use crate::engine::Register;
+
+mod avx2;
+mod avx512;
+mod ssse3;
+
+pub(crate) use avx2::{Avx2, Ymm};
+pub(crate) use avx512::{Avx512, Zmm};
+pub(crate) use ssse3::{Ssse3, Xmm};
+
+/// The back ends, each of which implies those before it.
+#[derive(Clone, Copy)]
+pub(crate) enum Backend {
+    Portable,
+    Ssse3(Ssse3),
+    Avx2(Avx2),
+    Avx512(Avx512),
+}
+
+const UNKNOWN: u8 = 0;
+const PORTABLE: u8 = 1;
+const SSSE3: u8 = 2;
+const AVX2: u8 = 3;
+const AVX512: u8 = 4;
+
+/// The widest back end that `--cfg aes_finalists_backend` allows.
+const CEILING: u8 = if cfg!(any(aes_finalists_backend = "portable", aes_finalists_backend = "neon"))
+{
+    PORTABLE
+} else if cfg!(aes_finalists_backend = "ssse3") {
+    SSSE3
+} else if cfg!(aes_finalists_backend = "avx2") {
+    AVX2
+} else {
+    AVX512
+};
+
+static LEVEL: AtomicU8 = AtomicU8::new(UNKNOWN);
+
+#[cold]
+fn detect() -> u8 {
+    cpufeatures::new!(has_ssse3, "ssse3");
+    cpufeatures::new!(has_avx2, "avx", "avx2", "bmi1", "bmi2");
+    cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl", "fma", "f16c");
+    let level = match (has_ssse3::get(), has_avx2::get(), has_avx512::get()) {
+        (true, true, true) => AVX512,
+        (true, true, false) => AVX2,
+        (true, false, _) => SSSE3,
+        (false, ..) => PORTABLE,
+    };
+    LEVEL.store(level, Relaxed);
+    level
+}
+
+/// The widest back end that this processor has and the build allows.
+#[inline(always)]
+pub(crate) fn backend() -> Backend {
+    let level = match LEVEL.load(Relaxed) {
+        UNKNOWN if CEILING > PORTABLE => detect(),
+        level => level,
+    };
+    match level {
+        AVX512.. if CEILING >= AVX512 => Backend::Avx512(Avx512(())),
+        AVX2.. if CEILING >= AVX2 => Backend::Avx2(Avx2(())),
+        SSSE3.. if CEILING >= SSSE3 => Backend::Ssse3(Ssse3(())),
+        _ => Backend::Portable,
+    }
+}
+
+/// Runs `kernel` on the widest back end.
+#[inline(always)]
+pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    match backend() {
+        Backend::Avx512(simd) => simd.enter(
+            #[inline(always)]
+            move || kernel.vector(simd),
+        ),
+        Backend::Avx2(simd) => simd.enter(
+            #[inline(always)]
+            move || kernel.vector(simd),
+        ),
+        Backend::Ssse3(simd) => simd.enter(
+            #[inline(always)]
+            move || kernel.vector(simd),
+        ),
+        Backend::Portable => kernel.portable(),
+    }
+}

@@ -1,0 +1,1 @@
+//! Look-ups in word tables that read every entry.

@@ -1,0 +1,86 @@
+use core::fmt;
+
+/// What was wrong with an input. It holds lengths and counts, never a secret.
+///
+/// ```
+/// use aes_finalists::{Error, Mars};
+///
+/// let error = Mars::with_key(&[0; 17]).unwrap_err();
+/// assert!(matches!(error, Error::KeyLength { given: 17, .. }));
+/// assert_eq!(
+///     error.to_string(),
+///     "MARS takes a key of 16 to 56 bytes in steps of 4, but was given 17 bytes",
+/// );
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The cipher does not define keys of this length.
+    #[non_exhaustive]
+    KeyLength {
+        /// The cipher's name.
+        cipher: &'static str,
+        /// The key's length in bytes.
+        given: usize,
+        /// The shortest legal length.
+        min: usize,
+        /// The longest legal length.
+        max: usize,
+        /// The distance between legal lengths.
+        step: usize,
+    },
+    /// The shares of a key differ in length.
+    #[non_exhaustive]
+    UnequalKeyShares {
+        /// The position of the first share whose length differs from that of share 0.
+        index: usize,
+        /// That share's length in bytes.
+        given: usize,
+        /// The length of share 0.
+        expected: usize,
+    },
+    /// The entropy source reported a failure.
+    EntropyFailed,
+    /// The entropy source gave constant or repeating bytes.
+    EntropyConstant,
+    /// The round count is out of range.
+    #[non_exhaustive]
+    Rounds {
+        /// The cipher's name.
+        cipher: &'static str,
+        /// The count that was asked for.
+        given: usize,
+        /// The highest legal count. The lowest is 1.
+        max: usize,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::KeyLength { cipher, given, min, max, step } => {
+                write!(f, "{cipher} takes a key of {min} to {max} bytes")?;
+                if step > 1 {
+                    write!(f, " in steps of {step}")?;
+                }
+                write!(f, ", but was given {given} bytes")
+            }
+            Self::UnequalKeyShares { index, given, expected } => write!(
+                f,
+                "key shares must have equal lengths, but share 0 has {expected} bytes \
+                 and share {index} has {given}"
+            ),
+            Self::EntropyFailed => {
+                f.write_str("the entropy source failed; masking needs 64 random bytes from it")
+            }
+            Self::EntropyConstant => f.write_str(
+                "the entropy source gave constant or repeating bytes; masking needs 64 random ones",
+            ),
+            Self::Rounds { cipher, given, max } => {
+                write!(f, "{cipher} takes 1 to {max} rounds, but was given {given}")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}

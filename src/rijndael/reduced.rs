@@ -1,0 +1,3 @@
+/// Reserves the name.
+#[derive(Debug)]
+pub struct ReducedRijndael;
