@@ -1,1 +1,0 @@
-//! Look-ups in byte tables that read every entry.

@@ -1,0 +1,152 @@
+//! Looking up each byte of a vector in a 256-byte table, in constant time.
+//!
+//! A scan loads the whole table and picks entries with shuffles, so no address depends on an
+//! index. It works on *byte planes*: registers that hold the same byte of many blocks.
+
+use super::simd::transpose_words;
+use super::{Block, Simd, Vector, generate};
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
+
+/// How a back end wants a table's sixteen rows.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    /// As they are.
+    Plain,
+    /// In groups of four, each row but a group's first XORed with the row before it.
+    Differenced,
+}
+
+/// A table of 256 bytes in one [`Layout`].
+#[derive(Clone, Copy)]
+#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
+pub(crate) struct ScanTable(pub [Block; 16]);
+
+impl ScanTable {
+    pub const BLANK: Self = Self([[0; 16]; 16]);
+
+    /// Lays out a constant table.
+    pub const fn new(entries: &[u8; 256], layout: Layout) -> Self {
+        let mut table = Self::BLANK;
+        let mut i = 0;
+        while i < 256 {
+            table.0[i / 16][i % 16] = match layout {
+                Layout::Differenced if i % 64 >= 16 => entries[i] ^ entries[i - 16],
+                _ => entries[i],
+            };
+            i += 1;
+        }
+        table
+    }
+
+    /// Turns plain rows into `layout`, in place.
+    #[inline(always)]
+    pub fn arrange(&mut self, layout: Layout) {
+        if let Layout::Differenced = layout {
+            for group in self.0.as_chunks_mut::<4>().0 {
+                for row in (1..4).rev() {
+                    group[row] = generate(
+                        #[inline(always)]
+                        |i| group[row][i] ^ group[row - 1][i],
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// A vector whose bytes can index a [`ScanTable`].
+pub(crate) trait Scan: Copy {
+    const LAYOUT: Layout;
+
+    /// The part of a look-up that does not depend on the table.
+    type Indices: Copy;
+
+    fn indices(self) -> Self::Indices;
+
+    /// The entry for each index. The table must be in `Self::LAYOUT`.
+    fn scan(indices: &Self::Indices, table: &ScanTable) -> Self;
+}
+
+/// Turns four registers of words into four byte planes, the least significant first.
+#[inline(always)]
+pub(crate) fn words_to_bytes<S: Simd>(simd: S, words: [S::Lanes; 4]) -> [S::Lanes; 4] {
+    const BY_SIGNIFICANCE: Block = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
+    // Without the barrier the compiler merges the three layers into more shuffles and blends.
+    let order = simd.broadcast(&BY_SIGNIFICANCE).opaque();
+    transpose_words(generate(
+        #[inline(always)]
+        |i| words[i].shuffle(order),
+    ))
+}
+
+/// The inverse of [`words_to_bytes`].
+#[inline(always)]
+pub(crate) fn bytes_to_words<V: Vector>([b0, b1, b2, b3]: [V; 4]) -> [V; 4] {
+    let (first_low, last_low) = (b0.zip_low_8(b1), b0.zip_high_8(b1));
+    let (first_high, last_high) = (b2.zip_low_8(b3), b2.zip_high_8(b3));
+    [
+        first_low.zip_low_16(first_high),
+        first_low.zip_high_16(first_high),
+        last_low.zip_low_16(last_high),
+        last_low.zip_high_16(last_high),
+    ]
+}
+
+/// Loads the first `4 * S::LANES` blocks, word `i` of each into the four registers of item `i`.
+/// Missing blocks read as zeros.
+#[inline(always)]
+pub(crate) fn load_batch<S: Simd>(simd: S, blocks: &[Block]) -> [[S::Lanes; 4]; 4] {
+    let mut words = [[simd.splat(0); 4]; 4];
+    for (group, blocks) in blocks.chunks(S::LANES).take(4).enumerate() {
+        for (word, register) in words.iter_mut().zip(simd.load_words(blocks)) {
+            word[group] = register;
+        }
+    }
+    words
+}
+
+/// The inverse of [`load_batch`]. Missing blocks are not written.
+#[inline(always)]
+pub(crate) fn store_batch<S: Simd>(simd: S, words: &[[S::Lanes; 4]; 4], blocks: &mut [Block]) {
+    for (group, blocks) in blocks.chunks_mut(S::LANES).take(4).enumerate() {
+        let [a, b, c, d] = words;
+        simd.store_words([a[group], b[group], c[group], d[group]], blocks);
+    }
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+    use crate::engine::simd::arch::{Backend, backend};
+
+    fn scans_every_index<S: Simd<Lanes: Scan>>(simd: S) {
+        let entries = generate(|i| (i * i * 6 + i * 167 + 13) as u8 ^ (i >> 3) as u8);
+        let table = ScanTable::new(&entries, S::Lanes::LAYOUT);
+        let mut arranged = ScanTable::new(&entries, Layout::Plain);
+        arranged.arrange(S::Lanes::LAYOUT);
+        assert_eq!(arranged.0, table.0);
+        for first in 0..256 {
+            let indices: [Block; 4] = generate(|i| generate(|j| (first + 37 * (16 * i + j)) as u8));
+            let mut found = [[0; 16]; 4];
+            S::Lanes::scan(&simd.load(&indices).indices(), &table).store(&mut found);
+            let expected = indices.map(|row| row.map(|index| entries[usize::from(index)]));
+            assert_eq!(found[..S::SEGMENTS], expected[..S::SEGMENTS], "{}", S::NAME);
+        }
+    }
+
+    #[test]
+    fn scan_finds_every_entry() {
+        match backend() {
+            Backend::Avx512(simd) => {
+                scans_every_index(simd);
+                scans_every_index(simd.narrow());
+                scans_every_index(simd.narrow().narrow());
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Scans with NEON's look-ups in four registers.
+
+use core::arch::aarch64::*;
+
+use super::{Layout, Scan, ScanTable};
+use crate::engine::simd::arch::Quad;
+use crate::engine::{Simd, generate};
+
+impl Scan for Quad {
+    const LAYOUT: Layout = Layout::Plain;
+
+    /// The index within each quarter of the table: 64 or more in the three that lack the entry.
+    type Indices = [Self; 4];
+
+    #[inline(always)]
+    fn indices(self) -> [Self; 4] {
+        generate(
+            #[inline(always)]
+            |quarter| self ^ self.simd().splat_byte(64 * quarter as u8),
+        )
+    }
+
+    #[inline(always)]
+    fn scan(indices: &[Self; 4], table: &ScanTable) -> Self {
+        let (quarters, _) = table.0.as_chunks::<4>();
+        // SAFETY: the target has NEON, and each load reads the 64 bytes of one quarter.
+        unsafe {
+            let mut found = vqtbl4q_u8(vld1q_u8_x4(quarters[0].as_ptr().cast()), indices[0].0);
+            for i in 1..4 {
+                found = vqtbx4q_u8(found, vld1q_u8_x4(quarters[i].as_ptr().cast()), indices[i].0);
+            }
+            Self(found)
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Scans with byte shuffles (SSSE3, AVX2) and with word permutations (AVX-512).
+
+use core::arch::x86_64::*;
+
+use super::{Layout, Scan, ScanTable};
+use crate::engine::simd::arch::{Xmm, Ymm, Zmm};
+use crate::engine::{Block, Simd, Vector, generate};
+
+/// Indices for a scan of [`Layout::Differenced`] rows.
+#[derive(Clone, Copy)]
+pub(crate) struct RowIndices<V> {
+    /// The low six bits less 16 for each row. A negative index shuffles to zero, so the
+    /// differences of a group add up to the wanted row.
+    in_row: [V; 4],
+    /// Bits 6 and 7, each moved to the top, which choose the group.
+    bit_6: V,
+    bit_7: V,
+}
+
+#[inline(always)]
+fn row_indices<S: Simd>(simd: S, bytes: S::Lanes) -> RowIndices<S::Lanes> {
+    let step = simd.splat_byte(16).opaque();
+    let mut in_row = [bytes & simd.splat_byte(63); 4];
+    for row in 1..4 {
+        in_row[row] = in_row[row - 1].sub_bytes(step);
+    }
+    RowIndices { in_row, bit_6: bytes.add_bytes(bytes), bit_7: bytes }
+}
+
+/// Relies on `pshufb` ignoring bits 4 to 6 of an index.
+#[inline(always)]
+fn scan_rows<S: Simd>(simd: S, indices: &RowIndices<S::Lanes>, table: &ScanTable) -> S::Lanes {
+    let [first, second, third, fourth] = generate(
+        #[inline(always)]
+        |group| {
+            let [a, b, c, d] = generate(
+                #[inline(always)]
+                |row| simd.broadcast(&table.0[4 * group + row]).shuffle(indices.in_row[row]),
+            );
+            a ^ b ^ c ^ d
+        },
+    );
+    let low = indices.bit_6.blend_bytes(second, first);
+    let high = indices.bit_6.blend_bytes(fourth, third);
+    indices.bit_7.blend_bytes(high, low)
+}
+
+macro_rules! scan_by_rows {
+    ($($vector:ty),*) => {$(
+        impl Scan for $vector {
+            const LAYOUT: Layout = Layout::Differenced;
+            type Indices = RowIndices<Self>;
+
+            #[inline(always)]
+            fn indices(self) -> RowIndices<Self> {
+                row_indices(self.simd(), self)
+            }
+
+            #[inline(always)]
+            fn scan(indices: &RowIndices<Self>, table: &ScanTable) -> Self {
+                scan_rows(indices.bit_7.simd(), indices, table)
+            }
+        }
+    )*};
+}
+
+scan_by_rows!(Xmm, Ymm);
+
+/// Indices for a scan that reads the table as 128 pairs of entries.
+#[derive(Clone, Copy)]
+pub(crate) struct PairIndices {
+    /// For the even and the odd bytes: the pair within a half of the table, and that half.
+    pair: [Zmm; 2],
+    upper_half: [__mmask32; 2],
+    /// The shuffle that takes each entry from its pair.
+    in_pair: Zmm,
+}
+
+impl Scan for Zmm {
+    const LAYOUT: Layout = Layout::Plain;
+    type Indices = PairIndices;
+
+    #[inline(always)]
+    fn indices(self) -> PairIndices {
+        const PAIRS: Block = [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14];
+        let simd = self.simd();
+        let in_pair = self & simd.splat_byte(1) | simd.broadcast(&PAIRS);
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        unsafe {
+            let even_top = _mm512_test_epi16_mask(self.0, _mm512_set1_epi16(0x80));
+            PairIndices {
+                pair: [Self(_mm512_srli_epi16::<1>(self.0)), Self(_mm512_srli_epi16::<9>(self.0))],
+                upper_half: [even_top, _mm512_movepi16_mask(self.0)],
+                in_pair,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn scan(indices: &PairIndices, table: &ScanTable) -> Self {
+        const ODD_BYTES: __mmask64 = 0xaaaa_aaaa_aaaa_aaaa;
+        let in_pair = indices.in_pair;
+        let [a, b, c, d] = generate(
+            #[inline(always)]
+            |quarter| in_pair.simd().load(&table.0[4 * quarter..]).0,
+        );
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        unsafe {
+            let [even, odd] = generate(
+                #[inline(always)]
+                |i| {
+                    let lower = _mm512_permutex2var_epi16(a, indices.pair[i].0, b);
+                    let upper = _mm512_permutex2var_epi16(c, indices.pair[i].0, d);
+                    _mm512_mask_blend_epi16(indices.upper_half[i], lower, upper)
+                },
+            );
+            let even = _mm512_shuffle_epi8(even, in_pair.0);
+            Self(_mm512_mask_shuffle_epi8(even, ODD_BYTES, odd, in_pair.0))
+        }
+    }
+}
