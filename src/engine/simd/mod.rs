@@ -3,6 +3,7 @@
 //! A [`Simd`] value is a token: only detection makes one, so it proves that the processor has
 //! its instructions. Vectors are made only from tokens and other vectors, and prove the same.
 
+use super::scan::Scan;
 use super::{Alu, Block, Register, generate};
 
 /// Implements an operator or trait methods with one intrinsic each.
@@ -64,6 +65,9 @@ pub(crate) mod arch {
     }
 }
 
+#[cfg(test)]
+mod tests;
+
 pub(crate) use arch::dispatch;
 
 /// A vector instruction set. Its registers are rows of *segments* of 16 bytes.
@@ -73,6 +77,9 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
 
     /// The number of segments in a register.
     const SEGMENTS: usize = Self::LANES / 4;
+
+    /// Whether one instruction rotates the lanes.
+    const ROTATES: bool = false;
 
     /// The next narrower set, or this one if it has one segment.
     type Narrow: Simd;
@@ -92,7 +99,7 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
 }
 
 /// A vector register. [`Alu`] treats it as 32-bit lanes. Nothing here crosses a segment.
-pub(crate) trait Vector: Alu {
+pub(crate) trait Vector: Alu + Scan {
     /// Stores each segment to a block. Missing blocks are not written.
     fn store(self, blocks: &mut [Block]);
 

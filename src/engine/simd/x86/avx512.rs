@@ -54,6 +54,7 @@ impl Register for Avx512 {
 
 impl Simd for Avx512 {
     const NAME: &'static str = "avx512";
+    const ROTATES: bool = true;
     type Narrow = Avx2;
 
     #[inline(always)]
