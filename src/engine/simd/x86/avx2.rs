@@ -40,16 +40,7 @@ impl Register for Avx2 {
         store_registers(self, transpose_words(words), blocks);
     }
 
-    #[inline(always)]
-    fn enter<T>(self, f: impl FnOnce() -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn enter<T>(f: impl FnOnce() -> T) -> T {
-            f()
-        }
-        // SAFETY: the token proves that the processor has these instructions.
-        unsafe { enter(f) }
-    }
+    enter_with!("avx2,bmi1,bmi2");
 }
 
 impl Simd for Avx2 {

@@ -5,6 +5,31 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use super::Kernel;
 use crate::engine::Register;
 
+/// Implements [`Register::enter`] for a token that proves these target features.
+macro_rules! enter_with {
+    ($features:literal) => {
+        #[inline(always)]
+        fn enter<T>(self, f: impl FnOnce() -> T) -> T {
+            #[inline(never)]
+            #[target_feature(enable = $features)]
+            fn enter<T>(f: impl FnOnce() -> T) -> T {
+                f()
+            }
+
+            // rustc honours `inline(never)` on a function with target features only in calls
+            // from a function that has them too. Without this one, nested entries would merge.
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn call<T>(f: impl FnOnce() -> T) -> T {
+                enter(f)
+            }
+
+            // SAFETY: the token proves that the processor has these instructions.
+            unsafe { call(f) }
+        }
+    };
+}
+
 mod avx2;
 mod avx512;
 mod ssse3;

@@ -51,16 +51,7 @@ impl Register for Ssse3 {
         store_registers(self, transpose_words(words), blocks);
     }
 
-    #[inline(always)]
-    fn enter<T>(self, f: impl FnOnce() -> T) -> T {
-        #[inline(never)]
-        #[target_feature(enable = "ssse3")]
-        fn enter<T>(f: impl FnOnce() -> T) -> T {
-            f()
-        }
-        // SAFETY: the token proves that the processor has these instructions.
-        unsafe { enter(f) }
-    }
+    enter_with!("ssse3");
 }
 
 impl Simd for Ssse3 {
