@@ -53,6 +53,24 @@ pub enum Error {
         /// The highest legal count. The lowest is 1.
         max: usize,
     },
+    /// An XTS sector is shorter than one block, or longer than 2^20 blocks.
+    #[non_exhaustive]
+    SectorLength {
+        /// The sector's length in bytes.
+        given: usize,
+        /// The shortest legal length.
+        min: usize,
+        /// The longest legal length.
+        max: usize,
+    },
+    /// A run of XTS sectors ends inside a sector.
+    #[non_exhaustive]
+    PartialSector {
+        /// The length of the run in bytes.
+        given: usize,
+        /// The length of one sector.
+        sector_len: usize,
+    },
 }
 
 impl fmt::Display for Error {
@@ -79,6 +97,13 @@ impl fmt::Display for Error {
             Self::Rounds { cipher, given, max } => {
                 write!(f, "{cipher} takes 1 to {max} rounds, but was given {given}")
             }
+            Self::SectorLength { given, min, max } => {
+                write!(f, "XTS takes sectors of {min} to {max} bytes, but was given {given} bytes")
+            }
+            Self::PartialSector { given, sector_len } => write!(
+                f,
+                "XTS takes a whole number of {sector_len}-byte sectors, but was given {given} bytes"
+            ),
         }
     }
 }

@@ -1,0 +1,117 @@
+//! Counter mode, from NIST SP 800-38A.
+
+use core::fmt;
+
+use zeroize::ZeroizeOnDrop;
+
+use super::counter;
+use super::scratch::with_scratch;
+use super::xor::{xor, xor_short};
+use crate::BlockCipher;
+use crate::engine::Secret;
+
+/// Counter mode: a stream cipher that can start at any byte.
+///
+/// The IV is the first counter block. The whole block counts up as one big-endian number, and
+/// wraps, as in OpenSSL and `ctr::Ctr128BE`. Blocks may have 4 to 64 bytes.
+///
+/// **Never use a counter block twice under one key:** that reveals the XOR of two messages.
+/// Choose each IV at random. It is treated as public. The mode does not authenticate.
+///
+/// A long call takes 8 KiB of stack for keystream (512 bytes on bare metal), and wipes it.
+///
+/// ```
+/// use aes_finalists::{Twofish, modes::Ctr};
+///
+/// let (key, iv) = ([7; 32], [1; 16]);
+/// let mut ctr = Ctr::new(Twofish::with_key(&key)?, &iv);
+/// let mut message = *b"only the last word is wanted";
+/// ctr.apply(&mut message);
+///
+/// ctr.seek(22);
+/// ctr.apply(&mut message[22..]);
+/// assert_eq!(&message[22..], b"wanted");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Ctr<C, const BLOCK: usize = 16> {
+    cipher: C,
+    iv: [u8; BLOCK],
+    /// The counter of the block after `keystream`.
+    counter: [u8; BLOCK],
+    /// The block that the last call ended in.
+    keystream: Secret<[u8; BLOCK]>,
+    /// How many bytes of `keystream` are spent.
+    used: usize,
+}
+
+impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
+    /// Starts the keystream at the counter block `iv`. The cipher may be a reference.
+    pub fn new(cipher: C, iv: &[u8; BLOCK]) -> Self {
+        const { assert!(4 <= BLOCK && BLOCK <= 64, "Ctr takes blocks of 4 to 64 bytes") };
+        Self { cipher, iv: *iv, counter: *iv, keystream: Secret::new([0; BLOCK]), used: BLOCK }
+    }
+
+    /// Encrypts or decrypts the next bytes of the stream in place.
+    ///
+    /// Any split of the input gives the same result; long pieces are faster.
+    pub fn apply(&mut self, bytes: &mut [u8]) {
+        let (start, rest) = bytes.split_at_mut(bytes.len().min(BLOCK - self.used));
+        self.spend_keystream(start);
+        if rest.len() > BLOCK {
+            with_scratch(rest.len().next_multiple_of(BLOCK), &mut |scratch| {
+                let (keystream, _) = scratch.as_chunks_mut();
+                for piece in rest.chunks_mut(keystream.len() * BLOCK) {
+                    self.apply_batch(piece, keystream);
+                }
+            });
+        } else if !rest.is_empty() {
+            self.next_block();
+            self.spend_keystream(rest);
+        }
+    }
+
+    /// Moves to `byte_offset` bytes from the start of the stream, forwards or backwards.
+    pub fn seek(&mut self, byte_offset: u64) {
+        self.counter = self.iv;
+        counter::add(&mut self.counter, byte_offset / BLOCK as u64);
+        self.used = BLOCK;
+        let within_block = (byte_offset % BLOCK as u64) as usize;
+        if within_block > 0 {
+            self.next_block();
+            self.used = within_block;
+        }
+    }
+
+    fn next_block(&mut self) {
+        *self.keystream = self.counter;
+        self.cipher.encrypt(&mut self.keystream);
+        counter::add(&mut self.counter, 1);
+        self.used = 0;
+    }
+
+    fn spend_keystream(&mut self, bytes: &mut [u8]) {
+        xor_short(bytes, &self.keystream[self.used..]);
+        self.used += bytes.len();
+    }
+
+    /// A partial last block joins the batch, and what is left of its keystream is kept.
+    fn apply_batch(&mut self, bytes: &mut [u8], scratch: &mut [[u8; BLOCK]]) {
+        let keystream = &mut scratch[..bytes.len().div_ceil(BLOCK)];
+        counter::fill(&mut self.counter, keystream);
+        self.cipher.encrypt_batch(keystream);
+        xor(bytes, keystream.as_flattened());
+        if let Some(partial) = keystream.get(bytes.len() / BLOCK) {
+            *self.keystream = *partial;
+            self.used = bytes.len() % BLOCK;
+        }
+    }
+}
+
+impl<C, const BLOCK: usize> fmt::Debug for Ctr<C, BLOCK> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Ctr").finish_non_exhaustive()
+    }
+}
+
+impl<C: ZeroizeOnDrop, const BLOCK: usize> ZeroizeOnDrop for Ctr<C, BLOCK> {}
