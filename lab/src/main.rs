@@ -1,1 +1,52 @@
-fn main() {}
+//! Checks and measurements on the compiled crate, in an emulated Cortex-M. See `docs/lab.md`.
+
+mod device;
+mod firmware;
+mod machine;
+mod paths;
+mod plot;
+mod random;
+mod study;
+mod subject;
+mod table;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+/// Checks and measurements on the compiled code of aes-finalists
+#[derive(Parser)]
+enum Command {
+    /// Count cycles, random bytes, RAM and ROM on an emulated Cortex-M4
+    Study(study::Options),
+    /// Compare speed with libgcrypt, Crypto++ and OpenSSL
+    #[command(disable_help_flag = true)]
+    Peers {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Study(options) => study::run(&options),
+        Command::Peers { arguments } => peers(&arguments),
+    };
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+/// The comparison is a package of its own, because only it needs the native libraries.
+fn peers(arguments: &[OsString]) -> Result<()> {
+    let mut cargo = firmware::cargo();
+    cargo.args(["run", "--release", "-p", "peers", "--manifest-path"]);
+    cargo.arg(paths::root().join("Cargo.toml")).arg("--").args(arguments);
+    let status = cargo.status().context("cannot run cargo")?;
+    ensure!(status.success(), "the comparison with peers failed ({status})");
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! An emulated Cortex-M4 (`rsemu`) that calls firmware functions and shows every step.
+
+mod bus;
+
+use std::sync::Arc;
+
+use anyhow::{Error, Result, bail};
+use rsemu::core::space::{AddressSpace, Region, RomStore, RomWrite};
+use rsemu::cpu::arm::v7m::{ArmV7m, Config, Regs};
+
+pub use bus::{Bus, Masks, POOL, RAM, Transfer};
+
+use crate::firmware::Image;
+
+pub const SP: usize = 13;
+pub const LR: usize = 14;
+pub const PC: usize = 15;
+
+/// RAM from here on is the caller's, for arguments and results.
+pub const BUFFERS: u32 = RAM + (4 << 10);
+pub const STACK_TOP: u32 = RAM + bus::RAM_LEN;
+
+/// An address in the empty first page, at which a call ends.
+const RETURN: u32 = 0x80;
+/// Far more than any call takes.
+const MOST_STEPS: u32 = 500_000_000;
+
+/// One executed instruction.
+pub struct Step<'a> {
+    pub before: &'a Regs,
+    pub after: &'a Regs,
+    pub cycles: u64,
+    /// Its loads and stores, except loads of literals from the code.
+    pub transfers: &'a [Transfer],
+}
+
+impl Step<'_> {
+    pub fn address(&self) -> u32 {
+        self.before.r[PC]
+    }
+}
+
+pub trait Observer {
+    fn step(&mut self, step: &Step);
+}
+
+impl Observer for () {
+    fn step(&mut self, _: &Step) {}
+}
+
+pub struct Machine<'a> {
+    pub image: &'a Image,
+    pub bus: Arc<Bus>,
+    core: ArmV7m,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(image: &'a Image) -> Result<Self> {
+        let bus = Bus::new(&image.constants.bytes);
+        bus.store(RAM, &image.statics.bytes);
+        let code = [&vec![0; image.code.address as usize][..], &image.code.bytes].concat();
+        let code = Region::rom("code", Arc::new(RomStore::new(code)), RomWrite::Fault);
+        let data = Region::io("data", (bus::END - bus::CONSTANTS).into(), bus.clone());
+        let space = AddressSpace::new("memory", 32);
+        space.topology().map(code, 0).map_err(Error::msg)?;
+        space.topology().map(data, bus::CONSTANTS.into()).map_err(Error::msg)?;
+
+        let core = ArmV7m::new(Config::CORTEX_M4.with_bit_band(false));
+        core.attach_space(Arc::new(space));
+        // The first step is the reset.
+        core.step();
+        Ok(Self { image, bus, core })
+    }
+
+    /// Calls an `extern "C"` function with up to four arguments, all other registers zero.
+    pub fn call(&self, name: &str, arguments: &[u32], observer: &mut impl Observer) -> Result<u32> {
+        let mut start = Regs { msp: STACK_TOP, ..Regs::new() };
+        start.r[..arguments.len()].copy_from_slice(arguments);
+        start.r[SP..].copy_from_slice(&[STACK_TOP, RETURN | 1, self.image.entry(name)?]);
+        self.core.set_regs(start);
+
+        let mut log = [Transfer::default(); bus::MOST_TRANSFERS];
+        let (mut before, mut after) = (&mut start, &mut Regs::new());
+        for _ in 0..MOST_STEPS {
+            let cycles = self.core.step();
+            *after = self.core.regs();
+            let transfers = self.bus.take_log(&mut log);
+            if after.in_handler() {
+                bail!("`{name}` panicked or faulted at {}", self.image.describe(before.r[PC])?);
+            }
+            observer.step(&Step { before, after, cycles, transfers });
+            if after.r[PC] == RETURN {
+                return Ok(after.r[0]);
+            }
+            std::mem::swap(&mut before, &mut after);
+        }
+        bail!("`{name}` did not return within {MOST_STEPS} instructions")
+    }
+}

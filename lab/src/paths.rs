@@ -1,0 +1,27 @@
+//! Where the lab reads and writes.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+/// The checkout.
+pub fn root() -> PathBuf {
+    let lab = env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
+    let mut root = PathBuf::from(lab);
+    root.pop();
+    root
+}
+
+/// The folder for firmware and results.
+pub fn output() -> PathBuf {
+    let target = env::var_os("CARGO_TARGET_DIR").and_then(|dir| std::path::absolute(dir).ok());
+    target.unwrap_or_else(|| root().join("target")).join("lab")
+}
+
+/// Writes a file, making its folder if need be.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = folder.and_then(|()| fs::write(path, contents));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
