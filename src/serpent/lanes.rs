@@ -1,0 +1,101 @@
+//! The usual layout: a block in each lane of four registers, scalar or vector.
+
+use super::key_schedule::RoundKeys;
+use super::rounds::{self, State};
+use super::{ROUNDS, sboxes};
+use crate::engine::{Block, Plain, Register, Scalar, Simd, generate};
+
+/// `SETS` independent sets of four registers, which hide each other's latency.
+struct Lanes<'a, R: Register, const SETS: usize> {
+    register: R,
+    sets: [[R::Lanes; 4]; SETS],
+    keys: &'a RoundKeys,
+}
+
+impl<R: Register, const SETS: usize> State for Lanes<'_, R, SETS> {
+    #[inline(always)]
+    fn mix_key(&mut self, n: usize) {
+        let key = generate(
+            #[inline(always)]
+            |i| self.register.splat(self.keys[n][i]),
+        );
+        for set in &mut self.sets {
+            *set = rounds::xor(*set, key);
+        }
+    }
+
+    #[inline(always)]
+    fn substitute<const BOX: usize, const INVERSE: bool>(&mut self) {
+        for set in &mut self.sets {
+            *set = sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), *set);
+        }
+    }
+
+    #[inline(always)]
+    fn transform<const INVERSE: bool>(&mut self) {
+        for set in &mut self.sets {
+            *set = rounds::transform::<INVERSE, _>(*set);
+        }
+    }
+}
+
+/// Runs `rounds` rounds on up to `SETS * R::LANES` blocks.
+#[inline(always)]
+pub(super) fn run<const INVERSE: bool, R: Register, const SETS: usize>(
+    register: R,
+    keys: &RoundKeys,
+    rounds: usize,
+    blocks: &mut [Block],
+) {
+    let sets = generate(
+        #[inline(always)]
+        |i| register.load_words(blocks.get(i * R::LANES..).unwrap_or_default()),
+    );
+    let mut state = Lanes::<R, SETS> { register, sets, keys };
+    rounds::unrolled::<INVERSE>(&mut state, rounds);
+    for i in 0..SETS {
+        register.store_words(state.sets[i], blocks.get_mut(i * R::LANES..).unwrap_or_default());
+    }
+}
+
+/// One block in general-purpose registers.
+#[inline(never)]
+pub(super) fn single<const INVERSE: bool>(keys: &RoundKeys, block: &mut Block) {
+    run::<INVERSE, _, 1>(Scalar, keys, ROUNDS, core::slice::from_mut(block));
+}
+
+/// Any number of blocks, one after another.
+#[inline(always)]
+pub(super) fn serial<const INVERSE: bool>(keys: &RoundKeys, blocks: &mut [Block]) {
+    for block in blocks {
+        single::<INVERSE>(keys, block);
+    }
+}
+
+/// Any number of blocks, two sets of vectors at a time.
+#[inline(always)]
+pub(super) fn batch<const INVERSE: bool, S: Simd>(simd: S, keys: &RoundKeys, blocks: &mut [Block]) {
+    for group in blocks.chunks_mut(2 * S::LANES) {
+        if group.len() > S::LANES {
+            simd.enter(
+                #[inline(always)]
+                move || run::<INVERSE, S, 2>(simd, keys, ROUNDS, group),
+            );
+        } else {
+            few::<INVERSE, S>(simd, keys, group);
+        }
+    }
+}
+
+/// No more blocks than one set of vectors holds.
+#[inline(always)]
+pub(super) fn few<const INVERSE: bool, S: Simd>(simd: S, keys: &RoundKeys, blocks: &mut [Block]) {
+    match blocks {
+        [] => {}
+        [block] => single::<INVERSE>(keys, block),
+        _ => simd.enter(
+            #[inline(always)]
+            move || run::<INVERSE, S, 1>(simd, keys, ROUNDS, blocks),
+        ),
+    }
+}
