@@ -29,6 +29,12 @@ impl GateWords {
         generate | propagate & generate << 16
     }
 
+    /// Three addends as two: `a + b + c = sum + 2 * carry`.
+    #[inline(always)]
+    fn carry_save(a: u32, b: u32, c: u32) -> (u32, u32) {
+        (a ^ b ^ c, a & b | (a ^ b) & c)
+    }
+
     /// Five multiplexers, for the bits of `amount` from the highest down.
     #[inline(always)]
     fn barrel(mut word: u32, amount: u32, rotate: impl Fn(u32, u32) -> u32) -> u32 {
@@ -74,17 +80,25 @@ impl Words for GateWords {
     fn mul(&mut self, a: u32, mut b: u32) -> u32 {
         let (mut sum, mut carry) = (0, 0);
         for _ in 0..32 {
-            let (x, y, z) = (sum << 1, carry << 2, a & Self::spread_top_bit(b));
-            (sum, carry) = (x ^ z ^ y, x & z | (x ^ z) & y);
+            (sum, carry) = Self::carry_save(a & Self::spread_top_bit(b), sum << 1, carry << 2);
             // The barrier keeps unrolled shifts by one from merging into a variable shift.
             b = opaque(b << 1);
         }
         self.add(sum, carry << 1)
     }
 
-    #[inline(always)]
+    /// `x²` is the sum of `x_i 4^i (4 (x >> (i + 1)) + 1)`, which has half as many rows as a
+    /// general product. What the rotation brings in at the top is shifted out again.
+    #[inline]
     fn quadratic(&mut self, x: u32) -> u32 {
-        self.mul(x, x << 1 | 1)
+        let (mut sum, mut carry, mut rotated) = (0, 0, x.rotate_right(16));
+        for _ in 0..16 {
+            let row = (rotated << 2 | 1) & Self::spread_top_bit(rotated);
+            (sum, carry) = Self::carry_save(row, sum << 2, carry << 3);
+            rotated = opaque(rotated.rotate_left(1));
+        }
+        (sum, carry) = Self::carry_save(x, sum << 1, carry << 2);
+        self.add(sum, carry << 1)
     }
 
     #[inline]

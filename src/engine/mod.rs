@@ -11,6 +11,7 @@
 
 pub(crate) mod aes;
 mod barrier;
+pub(crate) mod fork;
 mod gate_words;
 mod gates;
 mod planes;

@@ -65,6 +65,13 @@ pub(crate) trait Words {
     fn rotl_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word;
 
     fn rotr_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word;
+
+    /// `rotl_by` for an amount that is the result of arithmetic.
+    #[inline(always)]
+    fn rotl_by_number(&mut self, word: Self::Word, amount: Self::Number) -> Self::Word {
+        let amount = self.to_word(amount);
+        self.rotl_by(word, amount)
+    }
 }
 
 /// The processor's own adder, multiplier and rotator, on a scalar or on each lane of a vector.

@@ -1,0 +1,79 @@
+//! Rotation of a Boolean sharing by a secret amount.
+
+use super::{and, refresh_boolean, to_arithmetic, xor};
+use crate::engine::generate;
+use crate::masking::{Random, Share};
+
+/// From this many shares on, multiplexers cost less than converting the amount.
+const MULTIPLEXERS_FROM: usize = 5;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Left,
+    Right,
+}
+
+impl Direction {
+    #[inline(always)]
+    fn rotate<W: Share, const N: usize>(self, x: [W; N], amount: W) -> [W; N] {
+        generate(
+            #[inline(always)]
+            |i| match self {
+                Self::Left => x[i].rotl_by(amount),
+                Self::Right => x[i].rotr_by(amount),
+            },
+        )
+    }
+}
+
+/// Rotates by each arithmetic share of the amount in turn.
+#[inline(always)]
+pub(crate) fn rotate_by_arithmetic<W: Share, const N: usize>(
+    x: [W; N],
+    amount: [W; N],
+    direction: Direction,
+    rng: &mut (impl Random<W> + ?Sized),
+) -> [W; N] {
+    let mut x = refresh_boolean(x, rng);
+    for share in amount {
+        x = direction.rotate(x, share);
+        // Two probes could otherwise compare one share before and after.
+        if N > 2 {
+            x = refresh_boolean(x, rng);
+        }
+    }
+    x
+}
+
+#[inline(always)]
+pub(crate) fn rotate_by_boolean<W: Share, const N: usize>(
+    x: [W; N],
+    amount: [W; N],
+    direction: Direction,
+    rng: &mut (impl Random<W> + ?Sized),
+) -> [W; N] {
+    if N < MULTIPLEXERS_FROM {
+        let amount = to_arithmetic(amount, rng);
+        rotate_by_arithmetic(x, amount, direction, rng)
+    } else {
+        rotate_by_multiplexers(x, amount, direction, rng)
+    }
+}
+
+#[inline(never)]
+pub(super) fn rotate_by_multiplexers<W: Share, const N: usize>(
+    mut x: [W; N],
+    amount: [W; N],
+    direction: Direction,
+    rng: &mut (impl Random<W> + ?Sized),
+) -> [W; N] {
+    for bit in 0..W::BITS.ilog2() {
+        let choice = generate(
+            #[inline(always)]
+            |i| amount[i].spread(bit),
+        );
+        let change = xor(x, direction.rotate(x, W::constant(1 << bit)));
+        x = xor(x, and(choice, change, rng));
+    }
+    x
+}

@@ -1,0 +1,228 @@
+//! What all masked ciphers have in common: shares in and out, and the generator they own.
+
+use core::cell::RefCell;
+
+use rand_core::CryptoRng;
+
+use super::Boolean;
+use crate::Error;
+use crate::engine::{Secret, generate, wipe};
+use crate::key::{self, KeyLengths};
+
+/// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
+const GROUP_WORDS: usize = 8;
+
+/// A cipher's masked subkeys, and its rounds on shares.
+pub(crate) trait Scheme<const SHARES: usize>: Copy {
+    const KEY_LENGTHS: KeyLengths;
+
+    /// Storage for `expand` to fill.
+    const BLANK: Self;
+
+    /// Runs the key schedule. The key has a legal length.
+    fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R);
+
+    /// Encrypts the freshly masked little-endian words of one block, or of two 16-byte blocks,
+    /// and refreshes the stored subkeys.
+    fn encrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R);
+
+    fn decrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R);
+}
+
+/// The XOR shares of a key. An empty share after the first stands for zeros.
+#[derive(Clone, Copy)]
+pub(crate) struct KeyShares<'k, const SHARES: usize>([&'k [u8]; SHARES]);
+
+impl<const SHARES: usize> KeyShares<'_, SHARES> {
+    /// The length in bytes.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0[0].len()
+    }
+
+    /// Little-endian word `index`, freshly masked. The key is padded with zeros.
+    #[inline]
+    pub fn word<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
+        Boolean::from_shares(generate(|i| key::word(self.0[i], index))).refresh(rng)
+    }
+}
+
+/// A block as the caller holds it: whole, or as shares.
+pub(crate) trait Shared<const BLOCK: usize, const SHARES: usize> {
+    fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES>;
+
+    fn write<R: CryptoRng>(&mut self, index: usize, word: Boolean<SHARES>, rng: &mut R);
+}
+
+impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [u8; BLOCK] {
+    #[inline(always)]
+    fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
+        Boolean::mask(u32::from_le_bytes(self.as_chunks().0[index]), rng)
+    }
+
+    #[inline(always)]
+    fn write<R: CryptoRng>(&mut self, index: usize, word: Boolean<SHARES>, rng: &mut R) {
+        self.as_chunks_mut().0[index] = word.unmask(rng).to_le_bytes();
+    }
+}
+
+impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [[u8; BLOCK]; SHARES] {
+    #[inline(always)]
+    fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
+        let shares = generate(|i| u32::from_le_bytes(self[i].as_chunks().0[index]));
+        Boolean::from_shares(shares).refresh(rng)
+    }
+
+    #[inline(always)]
+    fn write<R: CryptoRng>(&mut self, index: usize, word: Boolean<SHARES>, rng: &mut R) {
+        for (block, share) in self.iter_mut().zip(word.refresh(rng).0) {
+            block.as_chunks_mut().0[index] = share.to_le_bytes();
+        }
+    }
+}
+
+/// A scheme with its generator. The cell lets `&self` refresh subkeys, and rules out `Sync`.
+pub(crate) struct Keyed<S: Copy, R> {
+    state: RefCell<(Secret<S>, R)>,
+}
+
+impl<S: Copy, R: CryptoRng> Keyed<S, R> {
+    #[inline(always)]
+    pub fn with_key<const SHARES: usize>(key: &[u8], rng: R) -> Result<Self, Error>
+    where
+        S: Scheme<SHARES>,
+    {
+        S::KEY_LENGTHS.check(key)?;
+        Ok(Self::expand(KeyShares(generate(|i| if i == 0 { key } else { &[] })), rng))
+    }
+
+    #[inline(always)]
+    pub fn with_key_shares<const SHARES: usize>(key: [&[u8]; SHARES], rng: R) -> Result<Self, Error>
+    where
+        S: Scheme<SHARES>,
+    {
+        S::KEY_LENGTHS.check_shares(&key)?;
+        Ok(Self::expand(KeyShares(key), rng))
+    }
+
+    #[inline(always)]
+    fn expand<const SHARES: usize>(key: KeyShares<'_, SHARES>, mut rng: R) -> Self
+    where
+        S: Scheme<SHARES>,
+    {
+        const { assert!(SHARES >= 2, "masking needs at least two shares") };
+        let scheme = Secret::build(S::BLANK, |scheme| scheme.expand(key, &mut rng));
+        Self { state: RefCell::new((scheme, rng)) }
+    }
+
+    /// Takes `blocks` through `rounds`, which is the scheme's `encrypt` or `decrypt`.
+    #[inline]
+    pub fn process<const BLOCK: usize, const SHARES: usize>(
+        &self,
+        blocks: &mut [impl Shared<BLOCK, SHARES>],
+        rounds: impl Fn(&mut S, &mut [Boolean<SHARES>], &mut R),
+    ) {
+        let (scheme, rng) = &mut *self.state.borrow_mut();
+        let width = BLOCK / 4;
+        let mut words = [Boolean::ZERO; GROUP_WORDS];
+        for group in blocks.chunks_mut(GROUP_WORDS / width) {
+            let words = &mut words[..group.len() * width];
+            for (block, words) in group.iter().zip(words.chunks_exact_mut(width)) {
+                for (index, word) in words.iter_mut().enumerate() {
+                    *word = block.read(index, rng);
+                }
+            }
+            rounds(scheme, words, rng);
+            for (block, words) in group.iter_mut().zip(words.chunks_exact(width)) {
+                for (index, &word) in words.iter().enumerate() {
+                    block.write(index, word, rng);
+                }
+            }
+        }
+        wipe(&mut words, Boolean::ZERO);
+    }
+}
+
+/// Gives `struct Name<const A: usize, .., R>(Keyed<_, R>)` the interface of a masked cipher.
+///
+/// A macro, because these are inherent methods of several public types.
+macro_rules! masked_api {
+    ($name:ident<$($parameter:ident),*>, block = $block:expr, shares = $shares:expr) => {
+        impl<$(const $parameter: usize,)* R: rand_core::CryptoRng> $name<$($parameter,)* R> {
+            /// Masks `key` and runs the masked key schedule. All masks will come from `rng`.
+            ///
+            /// The key is in the clear while it is being split;
+            /// [`with_key_shares`](Self::with_key_shares) avoids that.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
+            pub fn with_key(key: &[u8], rng: R) -> Result<Self, $crate::Error> {
+                $crate::masking::Keyed::with_key::<{ $shares }>(key, rng).map(Self)
+            }
+
+            /// Runs the masked key schedule on the key whose XOR shares these are.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::UnequalKeyShares`](crate::Error::UnequalKeyShares) if their lengths differ,
+            /// and [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
+            pub fn with_key_shares(key: [&[u8]; $shares], rng: R) -> Result<Self, $crate::Error> {
+                $crate::masking::Keyed::with_key_shares(key, rng).map(Self)
+            }
+
+            /// Encrypts a block that is held as XOR shares, without ever unmasking it.
+            pub fn encrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
+                self.encrypt_shares_batch(core::slice::from_mut(shares));
+            }
+
+            /// Decrypts a block that is held as XOR shares, without ever unmasking it.
+            pub fn decrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
+                self.decrypt_shares_batch(core::slice::from_mut(shares));
+            }
+
+            /// [`encrypt_shares`](Self::encrypt_shares) for any number of independent blocks.
+            pub fn encrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
+                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::encrypt);
+            }
+
+            /// [`decrypt_shares`](Self::decrypt_shares) for any number of independent blocks.
+            pub fn decrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
+                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::decrypt);
+            }
+        }
+
+        impl<$(const $parameter: usize,)* R: rand_core::CryptoRng> $crate::BlockCipher<{ $block }>
+            for $name<$($parameter,)* R>
+        {
+            fn encrypt(&self, block: &mut [u8; $block]) {
+                $crate::BlockCipher::encrypt_batch(self, core::slice::from_mut(block));
+            }
+
+            fn decrypt(&self, block: &mut [u8; $block]) {
+                $crate::BlockCipher::decrypt_batch(self, core::slice::from_mut(block));
+            }
+
+            fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::encrypt);
+            }
+
+            fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::decrypt);
+            }
+        }
+
+        impl<$(const $parameter: usize,)* R> core::fmt::Debug for $name<$($parameter,)* R> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($name)).field("shares", &$shares).finish_non_exhaustive()
+            }
+        }
+
+        impl<$(const $parameter: usize,)* R: zeroize::ZeroizeOnDrop> zeroize::ZeroizeOnDrop
+            for $name<$($parameter,)* R>
+        {
+        }
+    };
+}
+
+pub(crate) use masked_api;

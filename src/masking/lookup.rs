@@ -1,0 +1,1 @@
+//! Masked look-ups at fixed addresses.
