@@ -6,6 +6,7 @@
 
 pub use crate::mars::reduced::ReducedMars;
 pub use crate::rc6::reduced::ReducedRc6;
+pub use crate::rc6::resized::Rc6Wr;
 pub use crate::rijndael::reduced::ReducedRijndael;
 pub use crate::serpent::reduced::ReducedSerpent;
 pub use crate::twofish::reduced::ReducedTwofish;

@@ -1,0 +1,68 @@
+//! The key schedule, for any engine.
+
+use super::{KEY_LENGTHS, SUBKEYS, Subkeys};
+use crate::engine::{Secret, Word, Words, wipe};
+use crate::{Error, key};
+
+/// The words of the longest key.
+pub(super) const MAX_KEY_WORDS: usize = KEY_LENGTHS.max.div_ceil(4);
+
+/// The subkeys before the key is mixed in: `P + iQ`.
+pub(super) const INITIAL: Subkeys = {
+    let mut subkeys = [0xb7e1_5163_u32; SUBKEYS];
+    let mut i = 1;
+    while i < SUBKEYS {
+        subkeys[i] = subkeys[i - 1].wrapping_add(0x9e37_79b9);
+        i += 1;
+    }
+    subkeys
+};
+
+/// The number of words in a key. The empty key has one.
+#[inline]
+pub(super) fn key_words(key_bytes: usize, word_bytes: usize) -> usize {
+    key_bytes.div_ceil(word_bytes).max(1)
+}
+
+/// Mixes the key's words `l` into the subkeys `s`. Neither may be empty.
+#[inline(always)]
+pub(super) fn mix<E: Words>(e: &mut E, s: &mut [E::Number], l: &mut [E::Number]) {
+    let (mut a_plus_b, mut b) = (e.constant(0), e.constant(0));
+    let (mut i, mut j) = (0, 0);
+    for _ in 0..3 * s.len().max(l.len()) {
+        let sum = e.add(s[i], a_plus_b);
+        let word = e.to_word(sum).rotl(3);
+        let a = e.to_number(word);
+        s[i] = a;
+
+        let amount = e.add(a, b);
+        let sum = e.add(l[j], amount);
+        let word = e.to_word(sum);
+        let word = e.rotl_by_number(word, amount);
+        b = e.to_number(word);
+        l[j] = b;
+
+        a_plus_b = e.add(a, b);
+        i = if i + 1 == s.len() { 0 } else { i + 1 };
+        j = if j + 1 == l.len() { 0 } else { j + 1 };
+    }
+}
+
+/// Checks an unmasked key, and expands it into the first `count` subkeys.
+#[inline(always)]
+pub(super) fn expand(
+    mut engine: impl Words<Number = u32>,
+    key: &[u8],
+    count: usize,
+) -> Result<Secret<Subkeys>, Error> {
+    KEY_LENGTHS.check(key)?;
+    Ok(Secret::build(INITIAL, |subkeys| {
+        let mut words = [0; MAX_KEY_WORDS];
+        let words = &mut words[..key_words(key.len(), 4)];
+        for (index, word) in words.iter_mut().enumerate() {
+            *word = key::word(key, index);
+        }
+        mix(&mut engine, &mut subkeys[..count], words);
+        wipe(words, 0);
+    }))
+}
