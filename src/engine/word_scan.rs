@@ -1,1 +1,0 @@
-//! Look-ups in word tables that read every entry.

@@ -1,0 +1,96 @@
+//! The revised key schedule, for any engine of one block.
+
+use super::rounds::{Engine, Subkeys};
+use crate::engine::{Secret, Word};
+
+/// `S[265]` to `S[268]`, which break up runs in multiplication keys.
+const PATTERNS: [u32; 4] = [0xa4a8_d57b, 0x5b5d_193b, 0xc8a8_309b, 0x73f9_a978];
+
+/// What the key schedule needs beyond the rounds.
+pub(super) trait Scheduler: Engine<Word: Word> {
+    fn constant(&mut self, value: u32) -> Self::Word;
+
+    fn and(&mut self, a: Self::Word, b: Self::Word) -> Self::Word;
+
+    /// All ones if the top bit is set, else zero.
+    fn spread_top_bit(word: Self::Word) -> Self::Word;
+}
+
+/// Expands a key of `length` words, 4 to 14, which `key_word` reads.
+#[inline(always)]
+pub(super) fn expand<E: Scheduler>(
+    engine: &mut E,
+    length: usize,
+    key_word: impl Fn(&mut E, usize) -> E::Word,
+    keys: &mut Subkeys<E::Word>,
+) {
+    let mut pool = Secret::new([engine.constant(0); 15]);
+    for (i, word) in pool.iter_mut().enumerate().take(length) {
+        *word = key_word(engine, i);
+    }
+    pool[length] = engine.constant(length as u32);
+
+    for (pass, keys) in (0..).zip(keys.as_chunks_mut::<10>().0) {
+        for i in 0..15 {
+            let earlier = pool[behind(i, 7)] ^ pool[behind(i, 2)];
+            pool[i] = pool[i] ^ earlier.rotl(3) ^ engine.constant(4 * i as u32 + pass);
+        }
+        let mut previous = pool[14];
+        for _ in 0..4 {
+            for word in pool.iter_mut() {
+                let entry = engine.entry(previous);
+                previous = engine.add(*word, entry).rotl(9);
+                *word = previous;
+            }
+        }
+        for (key, i) in keys.iter_mut().zip([0, 4, 8, 12, 1, 5, 9, 13, 2, 6]) {
+            *key = pool[i];
+        }
+    }
+    for [addend, factor] in keys[4..36].as_chunks_mut().0 {
+        *factor = fix(engine, *factor, *addend);
+    }
+}
+
+/// `i - distance` modulo 15.
+#[inline(always)]
+fn behind(i: usize, distance: usize) -> usize {
+    if i < distance { i + 15 - distance } else { i - distance }
+}
+
+/// Makes a multiplication key end in two ones, and breaks up its runs of ten or more equal bits.
+#[inline(always)]
+fn fix<E: Scheduler>(engine: &mut E, key: E::Word, previous: E::Word) -> E::Word {
+    let word = !(!key).shr(2).shl(2);
+    let pattern = pattern(engine, key);
+    let pattern = engine.rotl_by(pattern, previous);
+    let inside = inside_runs(engine, word);
+    word ^ engine.and(pattern, inside)
+}
+
+/// The pattern that the low two bits of `key` choose.
+#[inline(always)]
+fn pattern<E: Scheduler>(engine: &mut E, key: E::Word) -> E::Word {
+    let (bit_0, bit_1) = (E::spread_top_bit(key.shl(31)), E::spread_top_bit(key.shl(30)));
+    let [a, b, c, d] = PATTERNS.map(|pattern| engine.constant(pattern));
+    let low = a ^ engine.and(bit_0, a ^ b);
+    let high = c ^ engine.and(bit_0, c ^ d);
+    low ^ engine.and(bit_1, low ^ high)
+}
+
+/// The bits from 2 to 30 that lie in a run of ten or more, but at neither of its ends.
+#[inline(always)]
+fn inside_runs<E: Scheduler>(engine: &mut E, word: E::Word) -> E::Word {
+    // Bit `i` says that bits `i` and `i + 1` agree. Nine such bits in a row start a long run.
+    let agree = (!(word ^ word.shr(1))).shl(1).shr(1);
+    let mut starts = agree;
+    for distance in [1, 2, 4, 1] {
+        starts = engine.and(starts, starts.shr(distance));
+    }
+    // Each start covers the eight bits above it, and none lies above bit 22.
+    let mut outside = !starts.shl(1);
+    for distance in [1, 2, 4] {
+        outside = engine.and(outside, outside.rotl(distance));
+    }
+    (!outside).shr(2).shl(2)
+}

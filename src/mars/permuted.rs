@@ -1,0 +1,108 @@
+//! The kernel for registers that permute words, where a look-up needs no change of layout.
+
+use super::rounds::{self, CORE_ROUNDS, Direction, Subkeys};
+use super::sbox::SBOX;
+use super::split_leftovers;
+use super::unmasked::{Sbox, Unmasked};
+use crate::engine::word_scan::Permute;
+use crate::engine::{Block, Native, Scalar, Vector, Word, generate, read_words};
+
+#[inline(always)]
+pub(super) fn expand_key<S: Permute>(simd: S, key: &[u8], keys: &mut Subkeys) {
+    Unmasked(Native(Scalar), OneIndex(simd)).expand_key(key, keys);
+}
+
+#[inline(always)]
+pub(super) fn crypt<S: Permute>(
+    simd: S,
+    keys: &Subkeys,
+    direction: Direction,
+    blocks: &mut [Block],
+) {
+    let (batches, rest) = split_leftovers(blocks, S::LANES, S::SEGMENTS + 1);
+    for batch in batches.chunks_mut(S::LANES) {
+        let engine = &mut Unmasked(Native(simd), BlockPerLane(simd));
+        let state = rounds::crypt(engine, keys, CORE_ROUNDS, direction, simd.load_words(batch));
+        simd.store_words(state, batch);
+    }
+    if !rest.is_empty() {
+        let engine = &mut Unmasked(Native(simd), BlockPerSegment(simd));
+        let state = spread_words(simd, simd.load(rest));
+        let [a, b, c, d] = rounds::crypt(engine, keys, CORE_ROUNDS, direction, state);
+        a.zip_low_32(b).zip_low_64(c.zip_low_32(d)).store(rest);
+    }
+}
+
+/// The S-box for a batch: each lane belongs to another block.
+#[derive(Clone, Copy)]
+struct BlockPerLane<S>(S);
+
+impl<S: Permute> Sbox<S::Lanes> for BlockPerLane<S> {
+    #[inline(always)]
+    fn entry(self, index: S::Lanes) -> S::Lanes {
+        self.0.look_up_9(&SBOX, index)
+    }
+
+    #[inline(always)]
+    fn byte_entries(self, word: S::Lanes) -> [S::Lanes; 4] {
+        generate(
+            #[inline(always)]
+            |i| self.0.look_up_8(SBOX.half(i % 2), word.shr(8 * i as u32)),
+        )
+    }
+}
+
+/// The S-box for a few blocks. A word fills a segment, so one look-up serves its four bytes.
+#[derive(Clone, Copy)]
+struct BlockPerSegment<S>(S);
+
+impl<S: Permute> Sbox<S::Lanes> for BlockPerSegment<S> {
+    #[inline(always)]
+    fn entry(self, index: S::Lanes) -> S::Lanes {
+        self.0.look_up_9(&SBOX, index)
+    }
+
+    #[inline(always)]
+    fn byte_entries(self, word: S::Lanes) -> [S::Lanes; 4] {
+        const BYTE_PER_LANE: Block =
+            [0, 128, 128, 128, 1, 128, 128, 128, 2, 128, 128, 128, 3, 128, 128, 128];
+        const BIT_8: Block = [0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0];
+        let simd = self.0;
+        let indices = word.shuffle(simd.broadcast(&BYTE_PER_LANE)) | simd.broadcast(&BIT_8);
+        spread_words(simd, simd.look_up_9(&SBOX, indices))
+    }
+}
+
+/// Fills each segment of register `i` with that segment's word `i`.
+#[inline(always)]
+fn spread_words<S: Permute>(simd: S, words: S::Lanes) -> [S::Lanes; 4] {
+    generate(
+        #[inline(always)]
+        |i| words.shuffle(simd.splat(0x0302_0100 + 0x0404_0404 * i as u32)),
+    )
+}
+
+/// The S-box for the key schedule, whose words are scalars.
+#[derive(Clone, Copy)]
+struct OneIndex<S>(S);
+
+impl<S: Permute> OneIndex<S> {
+    #[inline(always)]
+    fn first_lane(lanes: S::Lanes) -> u32 {
+        let mut blocks = [[0; 16]; 4];
+        lanes.store(&mut blocks);
+        read_words(&blocks[0])[0]
+    }
+}
+
+impl<S: Permute> Sbox<u32> for OneIndex<S> {
+    #[inline(always)]
+    fn entry(self, index: u32) -> u32 {
+        Self::first_lane(self.0.look_up_9(&SBOX, self.0.splat(index)))
+    }
+
+    #[inline(always)]
+    fn byte_entries(self, word: u32) -> [u32; 4] {
+        BlockPerSegment(self.0).byte_entries(self.0.splat(word)).map(Self::first_lane)
+    }
+}
