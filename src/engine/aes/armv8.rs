@@ -1,0 +1,69 @@
+//! The AES instructions of Armv8.
+
+use core::arch::aarch64::*;
+
+use super::{Aes, AesKernel};
+use crate::engine::Register;
+use crate::engine::simd::arch::{Neon, Quad};
+
+/// The proof of aes and neon.
+#[derive(Clone, Copy)]
+pub(crate) struct Instructions(Neon);
+
+impl Instructions {
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        cpufeatures::new!(has_aes, "aes");
+        Neon::detect().filter(|_| has_aes::get()).map(Self)
+    }
+
+    pub fn name(self) -> &'static str {
+        "armv8-aes"
+    }
+
+    #[inline(always)]
+    pub fn run(self, kernel: impl AesKernel) {
+        #[target_feature(enable = "aes")]
+        fn enter(kernel: impl AesKernel, aes: Instructions) {
+            kernel.run(aes);
+        }
+        // SAFETY: the token proves that the processor has these instructions.
+        unsafe { enter(kernel, self) }
+    }
+
+    #[inline(always)]
+    pub fn run_narrow(self, kernel: impl AesKernel) {
+        self.run(kernel);
+    }
+}
+
+/// These instructions add their key first. Here that key is zero, and the compiler moves the
+/// previous round's XOR into its place.
+impl Aes for Instructions {
+    type Simd = Neon;
+
+    #[inline(always)]
+    fn simd(self) -> Neon {
+        self.0
+    }
+
+    #[inline(always)]
+    fn round<const DECRYPT: bool>(self, state: Quad, key: Quad) -> Quad {
+        let state = self.last_round::<DECRYPT>(state, self.0.splat(0));
+        // SAFETY: the token proves that the processor has these instructions.
+        key ^ Quad(unsafe { if DECRYPT { vaesimcq_u8(state.0) } else { vaesmcq_u8(state.0) } })
+    }
+
+    #[inline(always)]
+    fn last_round<const DECRYPT: bool>(self, Quad(state): Quad, key: Quad) -> Quad {
+        let Quad(zero) = self.0.splat(0);
+        // SAFETY: the token proves that the processor has these instructions.
+        key ^ Quad(unsafe { if DECRYPT { vaesdq_u8(state, zero) } else { vaeseq_u8(state, zero) } })
+    }
+
+    #[inline(always)]
+    fn unmix_columns(self, state: Quad) -> Quad {
+        // SAFETY: the token proves that the processor has this instruction.
+        Quad(unsafe { vaesimcq_u8(state.0) })
+    }
+}

@@ -1,0 +1,300 @@
+//! Rounds on eight 32-bit planes, which hold two 16-byte blocks or one wider block.
+//!
+//! Byte `r` of a plane is row `r`. Its bit `c` is column `c` of a wide block, and its bit
+//! `2c + b` is column `c` of the 16-byte block `b`.
+//!
+//! Rounds on 16-byte blocks are *fixsliced* (Adomnicai and Peyrin): they skip ShiftRows, so the
+//! state lags by one ShiftRows for each round, modulo 4. MixColumns follows the slanted columns,
+//! the round keys lag alike, and the state catches up at the end. Wider blocks never lag.
+
+use super::circuit::{self, mix_columns, transpose, undo_affine, xor};
+use super::columns::AFFINE_CONSTANT;
+use super::key_schedule::expand;
+use super::{FORWARD, INVERSE, MAX_ROUND_KEYS, row_shift};
+use crate::engine::{Plain, generate};
+
+pub(super) type Planes = [u32; 8];
+
+/// The bytes in a full state, for a given block size.
+pub(super) const fn state_len(block_len: usize) -> usize {
+    if block_len == 16 { 32 } else { block_len }
+}
+
+/// A state in eight planes, perhaps masked, with its round keys.
+pub(super) trait State {
+    /// The circuit of [`circuit::sub_bytes`].
+    fn sub_bytes(&mut self);
+
+    /// Applies `before`, adds a round key, and applies `after`. Both maps are linear.
+    fn add_key(
+        &mut self,
+        before: impl Fn(Planes) -> Planes,
+        round: usize,
+        after: impl Fn(Planes) -> Planes,
+    );
+}
+
+/// Runs the cipher on a state that holds columns before and after, and planes in between.
+#[inline(always)]
+pub(super) fn encrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize) {
+    state.add_key(slice, 0, |x| x);
+    for round in 1.. {
+        state.sub_bytes();
+        if round == rounds {
+            break;
+        }
+        state.add_key(
+            #[inline(always)]
+            |x| shift_and_mix::<BLOCK, FORWARD>(x, round),
+            round,
+            |x| x,
+        );
+    }
+    state.add_key(|x| last_shift::<BLOCK, FORWARD>(x, rounds), rounds, slice);
+}
+
+/// The inverse of [`encrypt`].
+#[inline(always)]
+pub(super) fn decrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize) {
+    state.add_key(slice, rounds, |x| undo_affine(last_shift::<BLOCK, INVERSE>(x, rounds)));
+    for round in (0..rounds).rev() {
+        state.sub_bytes();
+        if round == 0 {
+            break;
+        }
+        state.add_key(
+            undo_affine,
+            round,
+            #[inline(always)]
+            |x| undo_affine(shift_and_mix::<BLOCK, INVERSE>(x, round)),
+        );
+    }
+    state.add_key(undo_affine, 0, slice);
+}
+
+/// Turns eight columns into planes, or back.
+#[inline(always)]
+pub(super) fn slice(words: Planes) -> Planes {
+    transpose(words, |mask| mask)
+}
+
+/// ShiftRows and MixColumns of round `round`, or their inverse.
+#[inline(always)]
+fn shift_and_mix<const BLOCK: usize, const DECRYPT: bool>(x: Planes, round: usize) -> Planes {
+    match round % 4 {
+        _ if BLOCK > 16 && DECRYPT => shift_rows::<BLOCK, INVERSE, 1>(mix::<INVERSE, 0>(x)),
+        _ if BLOCK > 16 => mix::<FORWARD, 0>(shift_rows::<BLOCK, FORWARD, 1>(x)),
+        0 => mix::<DECRYPT, 0>(x),
+        1 => mix::<DECRYPT, 1>(x),
+        2 => mix::<DECRYPT, 2>(x),
+        _ => mix::<DECRYPT, 3>(x),
+    }
+}
+
+/// MixColumns on a state that lags by `LAG`.
+#[inline(always)]
+fn mix<const DECRYPT: bool, const LAG: usize>(x: Planes) -> Planes {
+    mix_columns::<u32, DECRYPT>(
+        x,
+        #[inline(always)]
+        |plane, rows| {
+            // Bits move down by `rows` bytes, and by `slant` places within their byte.
+            let slant = (2 * LAG * rows % 8) as u32;
+            let wrapping = plane & u32::from_ne_bytes([!(0xff << slant); 4]);
+            let distance = 8 * rows as u32 + slant;
+            (plane ^ wrapping).rotate_right(distance) ^ wrapping.rotate_right(distance - 8)
+        },
+    )
+}
+
+/// The last round's ShiftRows, with all those that earlier rounds skipped, or their inverse.
+#[inline(always)]
+fn last_shift<const BLOCK: usize, const DECRYPT: bool>(x: Planes, rounds: usize) -> Planes {
+    shift_rows_times::<BLOCK, DECRYPT>(x, if BLOCK == 16 { rounds } else { 1 })
+}
+
+/// ShiftRows or its inverse, `times` modulo 4 times.
+#[inline(always)]
+fn shift_rows_times<const BLOCK: usize, const DECRYPT: bool>(
+    mut x: Planes,
+    times: usize,
+) -> Planes {
+    if times & 1 != 0 {
+        x = shift_rows::<BLOCK, DECRYPT, 1>(x);
+    }
+    if times & 2 != 0 {
+        x = shift_rows::<BLOCK, DECRYPT, 2>(x);
+    }
+    x
+}
+
+#[inline(always)]
+fn shift_rows<const BLOCK: usize, const DECRYPT: bool, const TIMES: usize>(x: Planes) -> Planes {
+    let width = state_len(BLOCK) / 4;
+    let rotate = |plane: u32, row: usize| {
+        let by = row_shift::<DECRYPT>(BLOCK / 4, row) * TIMES * (state_len(BLOCK) / BLOCK) % width;
+        let all = ((1 << width) - 1) << (8 * row);
+        let wrapping = ((1 << by) - 1) << (8 * row);
+        (plane & (all ^ wrapping)) >> by | (plane & wrapping) << (width - by)
+    };
+    generate(
+        #[inline(always)]
+        |i| rotate(x[i], 0) | rotate(x[i], 1) | rotate(x[i], 2) | rotate(x[i], 3),
+    )
+}
+
+/// The columns of a state, from its blocks' bytes. A missing second block reads as zeros.
+#[inline(always)]
+pub(super) fn read_columns<const BLOCK: usize>(
+    block: impl Fn(usize) -> Option<[u8; BLOCK]>,
+) -> Planes {
+    let mut columns = [0; 8];
+    let stride = state_len(BLOCK) / BLOCK;
+    for b in 0..stride {
+        if let Some(block) = block(b) {
+            for (c, bytes) in block.as_chunks().0.iter().enumerate() {
+                columns[stride * c + b] = u32::from_le_bytes(*bytes);
+            }
+        }
+    }
+    columns
+}
+
+/// Writes block `b` of a state.
+#[inline(always)]
+pub(super) fn write_columns<const BLOCK: usize>(
+    columns: &Planes,
+    b: usize,
+    block: &mut [u8; BLOCK],
+) {
+    for (c, bytes) in block.as_chunks_mut().0.iter_mut().enumerate() {
+        *bytes = columns[state_len(BLOCK) / BLOCK * c + b].to_le_bytes();
+    }
+}
+
+/// Spreads one column over the planes. Only the lowest bit of each byte counts.
+#[inline(always)]
+pub(super) fn spread_column(column: u32) -> Planes {
+    generate(|i| column >> i)
+}
+
+/// The inverse of [`spread_column`].
+#[inline(always)]
+pub(super) fn gather_column(planes: Planes) -> u32 {
+    let bits: Planes = generate(|i| (planes[i] & 0x0101_0101) << i);
+    bits.into_iter().fold(0, |column, bit| column | bit)
+}
+
+/// Turns the columns of a round key, which include the S-box's constant, into planes.
+#[inline(always)]
+pub(super) fn slice_key<const BLOCK: usize>(
+    columns: Planes,
+    round: usize,
+    rounds: usize,
+) -> Planes {
+    if BLOCK > 16 {
+        return slice(columns);
+    }
+    let planes = slice(generate(|slot| columns[slot / 2]));
+    shift_rows_times::<BLOCK, INVERSE>(planes, if round < rounds { round } else { 0 })
+}
+
+/// The one copy of the S-box that unmasked scalar code calls.
+#[inline(never)]
+pub(super) fn sub_bytes(planes: &mut Planes) {
+    *planes = circuit::sub_bytes(&mut Plain::new(), *planes);
+}
+
+/// Round keys as planes.
+#[derive(Clone, Copy)]
+pub(super) struct SlicedKeys {
+    pub keys: [Planes; MAX_ROUND_KEYS],
+    pub rounds: usize,
+}
+
+impl SlicedKeys {
+    #[inline(always)]
+    pub fn blank(rounds: usize) -> Self {
+        Self { keys: [[0; 8]; MAX_ROUND_KEYS], rounds }
+    }
+
+    pub fn expand<const BLOCK: usize>(&mut self, key: &[u8]) {
+        let (rounds, width) = (self.rounds, BLOCK / 4);
+        expand_columns(&mut self.keys.as_flattened_mut()[..width * (rounds + 1)], key);
+        // Planes take more room than columns, so work from the end.
+        for round in (0..=rounds).rev() {
+            let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
+            let columns = &self.keys.as_flattened()[width * round..][..width];
+            let columns = generate(|c| columns.get(c).map_or(0, |column| column ^ constant));
+            self.keys[round] = slice_key::<BLOCK>(columns, round, rounds);
+        }
+    }
+
+    /// Encrypts or decrypts the blocks that `bytes` holds.
+    #[inline(always)]
+    pub fn crypt<const BLOCK: usize, const DECRYPT: bool>(&self, bytes: &mut [u8]) {
+        match BLOCK {
+            16 if DECRYPT => self.decrypt_narrow(bytes),
+            16 => self.encrypt_narrow(bytes),
+            _ => self.crypt_blocks::<BLOCK, DECRYPT>(bytes),
+        }
+    }
+
+    fn encrypt_narrow(&self, bytes: &mut [u8]) {
+        self.crypt_blocks::<16, FORWARD>(bytes);
+    }
+
+    fn decrypt_narrow(&self, bytes: &mut [u8]) {
+        self.crypt_blocks::<16, INVERSE>(bytes);
+    }
+
+    #[inline(always)]
+    fn crypt_blocks<const BLOCK: usize, const DECRYPT: bool>(&self, bytes: &mut [u8]) {
+        for blocks in bytes.as_chunks_mut::<BLOCK>().0.chunks_mut(state_len(BLOCK) / BLOCK) {
+            let planes = read_columns(|b| blocks.get(b).copied());
+            let mut state = PlainState { planes, keys: &self.keys };
+            if DECRYPT {
+                decrypt::<BLOCK>(&mut state, self.rounds);
+            } else {
+                encrypt::<BLOCK>(&mut state, self.rounds);
+            }
+            for (b, block) in blocks.iter_mut().enumerate() {
+                write_columns(&state.planes, b, block);
+            }
+        }
+    }
+}
+
+fn expand_columns(columns: &mut [u32], key: &[u8]) {
+    for (column, bytes) in columns.iter_mut().zip(key.as_chunks().0) {
+        *column = u32::from_le_bytes(*bytes);
+    }
+    let mut planes = crate::engine::Secret::new([0; 8]);
+    expand(columns, key.len() / 4, |column| {
+        *planes = spread_column(column);
+        sub_bytes(&mut planes);
+        gather_column(*planes) ^ AFFINE_CONSTANT
+    });
+}
+
+struct PlainState<'a> {
+    planes: Planes,
+    keys: &'a [Planes; MAX_ROUND_KEYS],
+}
+
+impl State for PlainState<'_> {
+    #[inline(always)]
+    fn sub_bytes(&mut self) {
+        sub_bytes(&mut self.planes);
+    }
+
+    #[inline(always)]
+    fn add_key(
+        &mut self,
+        before: impl Fn(Planes) -> Planes,
+        round: usize,
+        after: impl Fn(Planes) -> Planes,
+    ) {
+        self.planes = after(xor(before(self.planes), self.keys[round]));
+    }
+}

@@ -1,0 +1,112 @@
+//! The key schedule, for any form of column and any S-box.
+
+use super::MAX_ROUND_KEYS;
+use super::columns::double;
+
+/// Powers of x. A 32-byte block with a 16-byte key needs 29 of them.
+pub(super) const ROUND_CONSTANTS: [u8; 29] = {
+    let mut powers = [1; 29];
+    let mut i = 1;
+    while i < powers.len() {
+        powers[i] = double(powers[i - 1] as u32) as u8;
+        i += 1;
+    }
+    powers
+};
+
+/// A column of the expanded key, perhaps masked.
+pub(super) trait Column: Copy {
+    fn xor(self, other: Self) -> Self;
+
+    /// RotWord, and then the round constant.
+    fn rotate_and_add(self, constant: u8) -> Self;
+}
+
+impl Column for u32 {
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        self ^ other
+    }
+
+    #[inline(always)]
+    fn rotate_and_add(self, constant: u8) -> Self {
+        self.rotate_right(8) ^ u32::from(constant)
+    }
+}
+
+impl Column for [u8; 4] {
+    #[inline(always)]
+    fn xor(self, other: Self) -> Self {
+        (u32::from_le_bytes(self) ^ u32::from_le_bytes(other)).to_le_bytes()
+    }
+
+    #[inline(always)]
+    fn rotate_and_add(self, constant: u8) -> Self {
+        u32::from_le_bytes(self).rotate_and_add(constant).to_le_bytes()
+    }
+}
+
+/// A place in the expanded key, which is a series of groups, each as long as the key.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    pub key_columns: usize,
+    /// From 1, since group 0 is the key itself.
+    pub group: usize,
+    pub offset: usize,
+}
+
+impl Position {
+    /// The XOR of the column here and the one a group earlier, given the column just before.
+    #[inline(always)]
+    pub fn feedback<C: Column>(self, previous: C, sub_word: impl FnOnce(C) -> C) -> C {
+        if self.offset != 0 && (self.offset != 4 || self.key_columns <= 6) {
+            return previous;
+        }
+        let substituted = sub_word(previous);
+        match self.offset {
+            0 => substituted.rotate_and_add(ROUND_CONSTANTS[self.group - 1]),
+            _ => substituted,
+        }
+    }
+}
+
+/// Fills `columns`, which starts with the key.
+#[inline(always)]
+pub(super) fn expand<C: Column>(
+    columns: &mut [C],
+    key_columns: usize,
+    mut sub_word: impl FnMut(C) -> C,
+) {
+    let mut position = Position { key_columns, group: 1, offset: 0 };
+    let mut column = columns[key_columns - 1];
+    for i in key_columns..columns.len() {
+        column = columns[i - key_columns].xor(position.feedback(column, &mut sub_word));
+        columns[i] = column;
+        position.offset += 1;
+        if position.offset == key_columns {
+            (position.group, position.offset) = (position.group + 1, 0);
+        }
+    }
+}
+
+/// Round keys as bytes, in the order of use, for the cipher and the equivalent inverse cipher.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(super) struct Schedule<const BLOCK: usize> {
+    /// Indexed by `DECRYPT`.
+    pub keys: [[[u8; BLOCK]; MAX_ROUND_KEYS]; 2],
+    pub rounds: usize,
+}
+
+impl<const BLOCK: usize> Schedule<BLOCK> {
+    #[inline(always)]
+    pub fn blank(rounds: usize) -> Self {
+        Self { keys: [[[0; BLOCK]; MAX_ROUND_KEYS]; 2], rounds }
+    }
+
+    /// The keys of one direction: one more than there are rounds.
+    #[inline(always)]
+    pub fn keys<const DECRYPT: bool>(&self) -> &[[u8; BLOCK]] {
+        &self.keys[usize::from(DECRYPT)][..self.rounds + 1]
+    }
+}

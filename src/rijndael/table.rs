@@ -1,0 +1,165 @@
+//! The classic form: SubBytes and MixColumns merged into four tables of words.
+
+use core::fmt;
+
+use super::columns::{mix_column, sbox};
+use super::key_schedule::{Schedule, expand};
+use super::{FORWARD, INVERSE, KEY_LENGTHS, round_count, row_shift};
+use crate::engine::{Block, Secret, generate};
+use crate::{BlockCipher, Error};
+
+/// Rijndael with the look-up tables of its submission. **Its addresses depend on the key and the
+/// data, so it leaks both through caches.** It is the baseline for the cost of protection.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, rijndael::wide};
+///
+/// let cipher = wide::Table::<24>::with_key(&[7; 20])?;
+/// let mut block = [1; 24];
+/// cipher.encrypt(&mut block);
+/// cipher.decrypt(&mut block);
+/// assert_eq!(block, [1; 24]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Table<const BLOCK: usize>(Secret<Schedule<BLOCK>>);
+
+impl<const BLOCK: usize> Table<BLOCK> {
+    /// Expands a key.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::KeyLength`] unless the key has 16, 20, 24, 28 or 32 bytes.
+    pub fn with_key(key: &[u8]) -> Result<Self, Error> {
+        KEY_LENGTHS.check(key)?;
+        Ok(Self::with_rounds(key, round_count::<BLOCK>(key.len())))
+    }
+
+    /// Takes a legal key, and from one round to the full count.
+    #[inline(always)]
+    pub(super) fn with_rounds(key: &[u8], rounds: usize) -> Self {
+        Self(Secret::build(Schedule::blank(rounds), |schedule| {
+            let [forward, inverse] = &mut schedule.keys;
+            let bytes = forward[..=rounds].as_flattened_mut();
+            bytes[..key.len()].copy_from_slice(key);
+            expand_columns(bytes.as_chunks_mut().0, key.len() / 4);
+            for (to, from) in inverse.iter_mut().zip(forward[..=rounds].iter().rev()) {
+                *to = *from;
+            }
+            unmix_columns(inverse[1..rounds].as_flattened_mut().as_chunks_mut().0);
+        }))
+    }
+
+    #[inline(always)]
+    fn crypt<const DECRYPT: bool>(&self, block: &mut [u8; BLOCK]) {
+        let keys = self.0.keys::<DECRYPT>();
+        match <&mut Block>::try_from(&mut block[..]) {
+            Ok(block) if DECRYPT => decrypt_narrow(keys.as_flattened().as_chunks().0, block),
+            Ok(block) => encrypt_narrow(keys.as_flattened().as_chunks().0, block),
+            Err(_) => rounds::<BLOCK, DECRYPT>(keys, block),
+        }
+    }
+}
+
+impl<const BLOCK: usize> BlockCipher<BLOCK> for Table<BLOCK> {
+    #[inline]
+    fn encrypt(&self, block: &mut [u8; BLOCK]) {
+        self.crypt::<FORWARD>(block);
+    }
+
+    #[inline]
+    fn decrypt(&self, block: &mut [u8; BLOCK]) {
+        self.crypt::<INVERSE>(block);
+    }
+}
+
+impl<const BLOCK: usize> fmt::Debug for Table<BLOCK> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").finish_non_exhaustive()
+    }
+}
+
+impl<const BLOCK: usize> zeroize::ZeroizeOnDrop for Table<BLOCK> {}
+
+/// The tables of one direction.
+#[repr(align(64))]
+struct Tables {
+    /// What a byte in each row adds to its column.
+    round: [[u32; 256]; 4],
+    sbox: [u8; 256],
+}
+
+static ENCRYPTION: Tables = Tables::new::<FORWARD>();
+static DECRYPTION: Tables = Tables::new::<INVERSE>();
+
+impl Tables {
+    const fn new<const DECRYPT: bool>() -> Self {
+        let sbox = sbox::<DECRYPT>();
+        let mut round = [[0; 256]; 4];
+        let mut i = 0;
+        while i < 4 * 256 {
+            let (row, byte) = (i / 256, i % 256);
+            round[row][byte] = mix_column::<DECRYPT>((sbox[byte] as u32) << (8 * row));
+            i += 1;
+        }
+        Self { round, sbox }
+    }
+}
+
+fn expand_columns(columns: &mut [[u8; 4]], key_columns: usize) {
+    expand(columns, key_columns, |column| column.map(|byte| ENCRYPTION.sbox[usize::from(byte)]));
+}
+
+fn unmix_columns(columns: &mut [[u8; 4]]) {
+    for column in columns {
+        *column = mix_column::<INVERSE>(u32::from_le_bytes(*column)).to_le_bytes();
+    }
+}
+
+fn encrypt_narrow(keys: &[Block], block: &mut Block) {
+    rounds::<16, FORWARD>(keys, block);
+}
+
+fn decrypt_narrow(keys: &[Block], block: &mut Block) {
+    rounds::<16, INVERSE>(keys, block);
+}
+
+#[inline(always)]
+fn rounds<const BLOCK: usize, const DECRYPT: bool>(keys: &[[u8; BLOCK]], block: &mut [u8; BLOCK]) {
+    let tables = if DECRYPT { &DECRYPTION } else { &ENCRYPTION };
+    let [first, middle @ .., last] = keys else { return };
+    let (input, first) = (read_columns(block), read_columns(first));
+    let mut state = generate(|c| input[c] ^ first[c]);
+    for key in middle {
+        state = round::<BLOCK, DECRYPT>(state, key, |row, byte| tables.round[row][byte]);
+    }
+    state =
+        round::<BLOCK, DECRYPT>(state, last, |row, byte| u32::from(tables.sbox[byte]) << (8 * row));
+    for (bytes, column) in block.as_chunks_mut().0.iter_mut().zip(state) {
+        *bytes = column.to_le_bytes();
+    }
+}
+
+/// Adds `look_up(row, byte)` for each byte to the key, in the column where ShiftRows puts it.
+#[inline(always)]
+fn round<const BLOCK: usize, const DECRYPT: bool>(
+    state: [u32; 8],
+    key: &[u8; BLOCK],
+    look_up: impl Fn(usize, usize) -> u32,
+) -> [u32; 8] {
+    let columns = BLOCK / 4;
+    let mut next = read_columns(key);
+    for (c, column) in state.into_iter().enumerate().take(columns) {
+        for row in 0..4 {
+            let to = (c + columns - row_shift::<DECRYPT>(columns, row)) % columns;
+            next[to] ^= look_up(row, (column >> (8 * row) & 0xff) as usize);
+        }
+    }
+    next
+}
+
+/// The columns of a block, and then zeros.
+#[inline(always)]
+fn read_columns<const BLOCK: usize>(block: &[u8; BLOCK]) -> [u32; 8] {
+    generate(|c| block.as_chunks().0.get(c).map_or(0, |bytes| u32::from_le_bytes(*bytes)))
+}
