@@ -1,0 +1,189 @@
+//! The public masked words and `MaskRng`.
+
+use std::convert::Infallible;
+use std::fmt;
+
+use aes_finalists::Error;
+use aes_finalists::masking::{Arithmetic, Boolean, MaskRng};
+use chacha20::{ChaCha8Rng, ChaCha12Rng};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
+
+/// Counts the words drawn.
+struct Counting(ChaCha8Rng, usize);
+
+impl TryRng for Counting {
+    type Error = Infallible;
+
+    #[inline(never)]
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.1 += 1;
+        self.0.try_next_u32()
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_u64_via_u32(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
+    }
+}
+
+impl TryCryptoRng for Counting {}
+
+fn computes_like_plain_words<const N: usize>() {
+    // Uniform words almost never have long carry chains.
+    let word = || prop_oneof![any::<u32>(), (0..32u32).prop_map(|n| u32::MAX >> n), 0..3u32];
+    let rng_seed = RngSeed::Fixed(N as u64);
+    let mut runner =
+        TestRunner::new(Config { rng_seed, failure_persistence: None, ..Config::default() });
+    let outcome = runner.run(&(word(), word(), any::<u64>()), |(x, y, seed)| {
+        let rng = &mut Counting(ChaCha8Rng::seed_from_u64(seed), 0);
+        let (a, b) = (Boolean::<N>::mask(x, rng), Boolean::<N>::mask(y, rng));
+        let booleans = [
+            (a ^ b, x ^ y),
+            (!a ^ y, !x ^ y),
+            (a & y, x & y),
+            (a | y, x | y),
+            (a << y, x.wrapping_shl(y)),
+            (a >> y, x.wrapping_shr(y)),
+            (a.rotate_left(y), x.rotate_left(y)),
+            (a.rotate_right(y), x.rotate_right(y)),
+            (a.and(b, rng), x & y),
+            (a.add(b, rng), x.wrapping_add(y)),
+            (a.mul(b, rng), x.wrapping_mul(y)),
+            (a.rotate_left_by(b, rng), x.rotate_left(y)),
+            (a.rotate_right_by(b, rng), x.rotate_right(y)),
+            (Arithmetic::mask(x, rng).to_boolean(rng), x),
+            (Boolean::from_shares(a.refresh(rng).to_shares()), x),
+        ];
+        for (index, (masked, plain)) in booleans.into_iter().enumerate() {
+            prop_assert_eq!(masked.unmask(rng), plain, "Boolean operation {}", index);
+        }
+
+        let (a, b) = (a.to_arithmetic(rng), Arithmetic::<N>::mask(y, rng));
+        let numbers = [
+            (a + b, x.wrapping_add(y)),
+            (a - b, x.wrapping_sub(y)),
+            (-a + y, y.wrapping_sub(x)),
+            (a * y - 1, x.wrapping_mul(y).wrapping_sub(1)),
+            (a.mul(b, rng), x.wrapping_mul(y)),
+            (Arithmetic::from_shares(a.refresh(rng).to_shares()), x),
+        ];
+        for (index, (masked, plain)) in numbers.into_iter().enumerate() {
+            prop_assert_eq!(masked.unmask(rng), plain, "arithmetic operation {}", index);
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+/// These counts reach each form of each gadget, on both sides of every switch between forms.
+#[test]
+fn words_compute_like_plain_ones() {
+    computes_like_plain_words::<2>();
+    computes_like_plain_words::<3>();
+    computes_like_plain_words::<4>();
+    computes_like_plain_words::<5>();
+    computes_like_plain_words::<7>();
+    computes_like_plain_words::<9>();
+    computes_like_plain_words::<11>();
+}
+
+fn draws<const N: usize>() -> [usize; 7] {
+    let rng = &mut Counting(ChaCha8Rng::seed_from_u64(0), 0);
+    let (x, n) = (Boolean::<N>::mask(1, rng), Arithmetic::<N>::mask(1, rng));
+    let mut count = |gadget: &dyn Fn(&mut Counting) -> [u32; N]| {
+        rng.1 = 0;
+        gadget(rng);
+        rng.1
+    };
+    [
+        count(&|rng| x.refresh(rng).to_shares()),
+        count(&|rng| x.and(x, rng).to_shares()),
+        count(&|rng| x.add(x, rng).to_shares()),
+        count(&|rng| n.mul(n, rng).to_shares()),
+        count(&|rng| n.to_boolean(rng).to_shares()),
+        count(&|rng| x.to_arithmetic(rng).to_shares()),
+        count(&|rng| x.rotate_left_by(x, rng).to_shares()),
+    ]
+}
+
+#[test]
+fn each_gadget_draws_its_fresh_words() {
+    assert_eq!(draws::<2>(), [1, 1, 3, 2, 3, 2, 3]);
+    assert_eq!(draws::<3>(), [3, 3, 30, 6, 33, 7, 19]);
+    assert_eq!(draws::<4>(), [6, 6, 60, 12, 66, 18, 48]);
+}
+
+#[test]
+fn debug_shows_no_share() {
+    assert_eq!(format!("{:?}", Boolean::from_shares([11, 12])), "Boolean<2>(..)");
+    assert_eq!(format!("{:?}", Arithmetic::from_shares([11, 12])), "Arithmetic<2>(..)");
+    assert_eq!(format!("{:?}", MaskRng::from_os().unwrap()), "MaskRng { .. }");
+}
+
+/// A source whose byte `i` is a function of `i`, and that fails where the function does.
+struct Source<F>(F, usize);
+
+impl<F: FnMut(usize) -> Option<u8>> TryRng for Source<F> {
+    type Error = fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, fmt::Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, fmt::Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), fmt::Error> {
+        for byte in bytes {
+            *byte = (self.0)(self.1).ok_or(fmt::Error)?;
+            self.1 += 1;
+        }
+        Ok(())
+    }
+}
+
+impl<F: FnMut(usize) -> Option<u8>> TryCryptoRng for Source<F> {}
+
+fn seeded_from(bytes: impl FnMut(usize) -> Option<u8>) -> Result<MaskRng, Error> {
+    MaskRng::from_source(&mut Source(bytes, 0))
+}
+
+#[test]
+fn failing_and_stuck_sources_are_refused() {
+    for good in [0, 31, 63] {
+        let error = seeded_from(|i| (i < good).then_some(i as u8)).unwrap_err();
+        assert_eq!(error, Error::EntropyFailed);
+    }
+    for period in (1..=16).chain([32]) {
+        let error = seeded_from(|i| Some((i % period) as u8 ^ 0x5a)).unwrap_err();
+        assert_eq!(error, Error::EntropyConstant, "period {period}");
+    }
+    assert_eq!(seeded_from(|_| Some(0)).unwrap_err(), Error::EntropyConstant);
+    let sticks_later = |i: usize| Some(i.min(32) as u8);
+    assert_eq!(seeded_from(sticks_later).unwrap_err(), Error::EntropyConstant);
+}
+
+#[test]
+fn the_stream_is_chacha12_of_the_seed() {
+    let mut masks = seeded_from(|i| Some(i as u8)).unwrap();
+    let mut reference = ChaCha12Rng::from_seed(std::array::from_fn(|i| i as u8));
+    for _ in 0..100 {
+        assert_eq!(masks.next_u32(), reference.next_u32());
+        assert_eq!(masks.next_u64(), reference.next_u64());
+    }
+    let (mut bytes, mut expected) = ([0; 301], [0; 301]);
+    masks.fill_bytes(&mut bytes);
+    reference.fill_bytes(&mut expected);
+    assert_eq!(bytes, expected);
+}
+
+#[test]
+fn generators_from_the_system_differ() {
+    assert_ne!(MaskRng::from_os().unwrap().next_u64(), MaskRng::from_os().unwrap().next_u64());
+}
