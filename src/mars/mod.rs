@@ -8,22 +8,29 @@
 //! | [`Mars`] | timing and cache attacks |
 //! | [`Table`] | nothing |
 //! | [`Bitsliced`] | the same as `Mars`, also where multiplication or rotation takes variable time |
+//! | [`Masked`] | also power analysis |
+//! | [`MaskedTable`] | first-order power analysis, on cores with no cache |
 
 mod bitsliced;
 mod byte_sliced;
 mod circuit;
-mod constant_time;
+mod default;
 mod key_schedule;
+mod masked;
+mod masked_table;
 mod permuted;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
 mod rounds;
 mod sbox;
+mod shared;
 mod table;
 mod unmasked;
 
 pub use bitsliced::Bitsliced;
-pub use constant_time::Mars;
+pub use default::Mars;
+pub use masked::Masked;
+pub use masked_table::MaskedTable;
 pub use table::Table;
 
 use crate::engine::Block;
