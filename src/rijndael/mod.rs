@@ -23,6 +23,8 @@ mod default;
 mod fixsliced;
 mod hardware;
 mod key_schedule;
+mod masked;
+mod masked_table;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
 mod shuffles;
@@ -30,8 +32,10 @@ mod table;
 mod vector;
 
 use crate::key::KeyLengths;
+use crate::masking::MaskRng;
 
 pub use compact::Compact;
+pub use masked_table::MaskedTable;
 
 /// Rijndael with blocks of `BLOCK` bytes: 16, 20, 24, 28 or 32.
 ///
@@ -54,6 +58,7 @@ pub use compact::Compact;
 pub mod wide {
     pub use super::bitsliced::Bitsliced;
     pub use super::default::Rijndael;
+    pub use super::masked::Masked;
     pub use super::table::Table;
 }
 
@@ -87,6 +92,19 @@ pub type Table = wide::Table<16>;
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
 pub type Bitsliced = wide::Bitsliced<16>;
+
+/// AES on `SHARES` shares: [`wide::Masked`] with 16-byte blocks.
+///
+/// ```
+/// use aes_finalists::{masking::MaskRng, rijndael};
+///
+/// let key_shares: [&[u8]; 2] = [&[3; 16], &[4; 16]];
+/// let cipher = rijndael::Masked::with_key_shares(key_shares, MaskRng::from_os()?)?;
+/// let mut block_shares = [[5; 16], [6; 16]];
+/// cipher.encrypt_shares(&mut block_shares);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub type Masked<const SHARES: usize, R = MaskRng> = wide::Masked<16, SHARES, R>;
 
 const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "Rijndael", min: 16, max: 32, step: 4 };
 

@@ -1,0 +1,160 @@
+//! Every Rijndael type against the conformance suite and the `aes` crate.
+
+mod suite;
+
+use aes_finalists::hazmat::ReducedRijndael;
+use aes_finalists::rijndael::{Bitsliced, Compact, Masked, MaskedTable, Table, wide};
+use aes_finalists::{BlockCipher, Error, Rijndael};
+use proptest::prelude::*;
+use suite::checks::runner;
+use suite::{Definition, Masks, conformance, masked_conformance};
+
+const fn rijndael<const BLOCK: usize>() -> Definition<BLOCK> {
+    Definition {
+        name: "rijndael",
+        is_key_length: |len| matches!(len, 16 | 20 | 24 | 28 | 32),
+        reference: |key| Box::new(wide::Table::<BLOCK>::with_key(key).unwrap()),
+    }
+}
+
+const AES: Definition<16> =
+    Definition { is_key_length: |len| matches!(len, 16 | 24 | 32), ..rijndael() };
+
+conformance!(table, rijndael(), Table, widest_batch = 1);
+conformance!(default, rijndael(), Rijndael, widest_batch = 32);
+conformance!(bitsliced, rijndael(), Bitsliced, widest_batch = 32);
+conformance!(compact, AES, Compact, widest_batch = 1);
+masked_conformance!(masked_2, rijndael(), Masked<2, Masks>, shares = 2);
+masked_conformance!(masked_3, rijndael(), Masked<3, Masks>, shares = 3);
+masked_conformance!(masked_4, rijndael(), Masked<4, Masks>, shares = 4);
+masked_conformance!(masked_table, rijndael(), MaskedTable<Masks>, shares = 2);
+
+macro_rules! wide_conformance {
+    ($module:ident, block = $block:literal, shares = $shares:literal) => {
+        mod $module {
+            use super::*;
+
+            type Masked = wide::Masked<$block, $shares, Masks>;
+
+            conformance!(table, rijndael(), wide::Table<$block>, widest_batch = 1, block = $block);
+            conformance!(
+                default,
+                rijndael(),
+                wide::Rijndael<$block>,
+                widest_batch = 32,
+                block = $block
+            );
+            conformance!(
+                bitsliced,
+                rijndael(),
+                wide::Bitsliced<$block>,
+                widest_batch = 32,
+                block = $block
+            );
+            masked_conformance!(masked, rijndael(), Masked, shares = $shares, block = $block);
+        }
+    };
+}
+
+wide_conformance!(block_20, block = 20, shares = 2);
+wide_conformance!(block_24, block = 24, shares = 2);
+wide_conformance!(block_28, block = 28, shares = 3);
+wide_conformance!(block_32, block = 32, shares = 2);
+
+fn agrees_with<C>()
+where
+    C: cipher::KeyInit + cipher::BlockCipherEncrypt<BlockSize = cipher::consts::U16>,
+{
+    runner(256)
+        .run(&any::<([u8; 32], [u8; 16])>(), |(key, mut block)| {
+            let (key, mut expected) = (&key[..C::key_size()], block.into());
+            C::new_from_slice(key).unwrap().encrypt_block(&mut expected);
+            Rijndael::with_key(key).unwrap().encrypt(&mut block);
+            prop_assert_eq!(&block[..], &expected[..]);
+            Ok(())
+        })
+        .unwrap();
+}
+
+#[test]
+fn agrees_with_rustcrypto() {
+    agrees_with::<aes::Aes128>();
+    agrees_with::<aes::Aes192>();
+    agrees_with::<aes::Aes256>();
+}
+
+fn encrypted(cipher: &impl BlockCipher, mut block: [u8; 16]) -> [u8; 16] {
+    cipher.encrypt(&mut block);
+    block
+}
+
+#[test]
+fn a_short_key_differs_from_its_padded_form() {
+    for len in [20, 28] {
+        let mut key = [0; 32];
+        key[..len].fill(7);
+        let [short, padded] = [len, len + 4].map(|len| Rijndael::with_key(&key[..len]).unwrap());
+        assert_ne!(encrypted(&short, [0; 16]), encrypted(&padded, [0; 16]));
+    }
+}
+
+#[test]
+fn the_default_uses_the_aes_instructions_where_they_exist() {
+    #[cfg(target_arch = "x86_64")]
+    let present = is_x86_feature_detected!("aes") && !cfg!(aes_finalists_backend = "neon");
+    #[cfg(target_arch = "aarch64")]
+    let present = std::arch::is_aarch64_feature_detected!("aes") && cfg!(target_endian = "little");
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let present = false;
+
+    let debug = format!("{:?}", wide::Rijndael::<32>::with_key(&[0; 16]).unwrap());
+    let allowed = !cfg!(aes_finalists_backend = "portable");
+    assert_eq!(debug.contains("aes"), present && allowed, "{debug}");
+}
+
+#[test]
+fn stored_keys_are_no_wider_than_they_need_be() {
+    assert!(size_of::<Compact>() <= 80);
+    assert!(size_of::<Table>() <= 496);
+    assert!(size_of::<Rijndael>() <= 512);
+    assert!(size_of::<wide::Rijndael<32>>() <= 992);
+    assert!(size_of::<wide::Bitsliced<32>>() <= 488);
+    assert!(size_of::<MaskedTable<()>>() <= 496);
+    assert!(size_of::<Masked<2, ()>>() <= 976);
+}
+
+/// FIPS 197, appendix C.1, gives each round's state after ShiftRows, and its key.
+#[test]
+fn reduced_rounds_end_without_mix_columns() {
+    let key: [u8; 16] = std::array::from_fn(|i| i as u8);
+    let plaintext = 0x00112233_44556677_8899aabb_ccddeeff_u128.to_be_bytes();
+    for (rounds, shifted, round_key) in [
+        (1, 0x6353e08c_0960e104_cd70b751_bacad0e7_u128, 0xd6aa74fd_d2af72fa_daa678f1_d6ab76fe),
+        (2, 0xa7be1a69_97ad739b_d8c9ca45_1f618b61, 0xb692cf0b_643dbdf1_be9bc500_6830b3fe),
+    ] {
+        let cipher = ReducedRijndael::with_key(&key, rounds).unwrap();
+        assert_eq!(u128::from_be_bytes(encrypted(&cipher, plaintext)), shifted ^ round_key);
+    }
+}
+
+#[test]
+fn reduced_rounds_invert_and_only_the_full_count_is_the_cipher() {
+    for len in rijndael::<16>().key_lengths() {
+        let (key, full) = ((1..=len as u8).collect::<Vec<_>>(), len / 4 + 6);
+        let expected = encrypted(&Rijndael::with_key(&key).unwrap(), [9; 16]);
+        for rounds in 1..=full {
+            let cipher = ReducedRijndael::with_key(&key, rounds).unwrap();
+            let mut block = encrypted(&cipher, [9; 16]);
+            assert_eq!(block == expected, rounds == full);
+            cipher.decrypt(&mut block);
+            assert_eq!(block, [9; 16]);
+        }
+        for rounds in [0, full + 1, usize::MAX] {
+            let error = ReducedRijndael::with_key(&key, rounds).unwrap_err();
+            assert!(
+                matches!(error, Error::Rounds { given, max, .. } if (given, max) == (rounds, full))
+            );
+        }
+    }
+    assert!(matches!(ReducedRijndael::with_key(&[0; 17], 1), Err(Error::KeyLength { .. })));
+}
