@@ -11,6 +11,12 @@ mod neon;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
+/// Whether this target has a back end that can scan.
+pub(crate) const AVAILABLE: bool = cfg!(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+));
+
 /// How a back end wants a table's sixteen rows.
 #[derive(Clone, Copy)]
 pub(crate) enum Layout {
@@ -69,6 +75,13 @@ pub(crate) trait Scan: Copy {
 
     /// The entry for each index. The table must be in `Self::LAYOUT`.
     fn scan(indices: &Self::Indices, table: &ScanTable) -> Self;
+
+    /// Looks up byte `i` of each word in `tables[i]`, with as little latency as possible.
+    /// All segments must be equal, and will be equal in the result.
+    fn scan_columns(self, tables: &[ScanTable; 4]) -> Self;
+
+    /// Zero in each byte whose top bit is set, and elsewhere the byte that `splat` is made of.
+    fn unless_top_bit(self, splat: Self) -> Self;
 }
 
 /// Turns four registers of words into four byte planes, the least significant first.
@@ -118,35 +131,59 @@ pub(crate) fn store_batch<S: Simd>(simd: S, words: &[[S::Lanes; 4]; 4], blocks: 
     }
 }
 
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::simd::arch::{Backend, backend};
+    use crate::engine::{Kernel, dispatch};
 
-    fn scans_every_index<S: Simd<Lanes: Scan>>(simd: S) {
-        let entries = generate(|i| (i * i * 6 + i * 167 + 13) as u8 ^ (i >> 3) as u8);
-        let table = ScanTable::new(&entries, S::Lanes::LAYOUT);
-        let mut arranged = ScanTable::new(&entries, Layout::Plain);
+    /// Runs the checks on the widest back end and on the narrower ones.
+    struct Checks;
+
+    impl Kernel for Checks {
+        type Output = ();
+
+        fn vector<S: Simd>(self, simd: S) {
+            check(simd);
+            check(simd.narrow());
+            check(simd.narrow().narrow());
+        }
+
+        fn portable(self) {}
+    }
+
+    fn check<S: Simd>(simd: S) {
+        let entries: [[u8; 256]; 4] =
+            generate(|t| generate(|i| ((6 * i + 167) * i + 13 * t) as u8 ^ (i >> 3) as u8));
+        let tables = entries.map(|entries| ScanTable::new(&entries, S::Lanes::LAYOUT));
+        let mut arranged = ScanTable::new(&entries[0], Layout::Plain);
         arranged.arrange(S::Lanes::LAYOUT);
-        assert_eq!(arranged.0, table.0);
+        assert_eq!(arranged.0, tables[0].0);
+
+        let expect = |found: S::Lanes, expected: [Block; 4]| {
+            let mut blocks = [[0; 16]; 4];
+            found.store(&mut blocks);
+            assert_eq!(blocks[..S::SEGMENTS], expected[..S::SEGMENTS], "{}", S::NAME);
+        };
         for first in 0..256 {
             let indices: [Block; 4] = generate(|i| generate(|j| (first + 37 * (16 * i + j)) as u8));
-            let mut found = [[0; 16]; 4];
-            S::Lanes::scan(&simd.load(&indices).indices(), &table).store(&mut found);
-            let expected = indices.map(|row| row.map(|index| entries[usize::from(index)]));
-            assert_eq!(found[..S::SEGMENTS], expected[..S::SEGMENTS], "{}", S::NAME);
+            let bytes = simd.load(&indices);
+            expect(
+                S::Lanes::scan(&bytes.indices(), &tables[0]),
+                indices.map(|row| row.map(|index| entries[0][usize::from(index)])),
+            );
+            expect(
+                simd.broadcast(&indices[0]).scan_columns(&tables),
+                [generate(|i| entries[i % 4][usize::from(indices[0][i])]); 4],
+            );
+            expect(
+                bytes.unless_top_bit(simd.splat_byte(0x69)),
+                indices.map(|row| row.map(|index| if index < 0x80 { 0x69 } else { 0 })),
+            );
         }
     }
 
     #[test]
-    fn scan_finds_every_entry() {
-        match backend() {
-            Backend::Avx512(simd) => {
-                scans_every_index(simd);
-                scans_every_index(simd.narrow());
-                scans_every_index(simd.narrow().narrow());
-            }
-            _ => {}
-        }
+    fn scans_find_every_entry() {
+        dispatch(Checks);
     }
 }

@@ -4,7 +4,7 @@ use core::arch::aarch64::*;
 
 use super::{Layout, Scan, ScanTable};
 use crate::engine::simd::arch::Quad;
-use crate::engine::{Simd, generate};
+use crate::engine::{Register, Simd, Vector, generate};
 
 impl Scan for Quad {
     const LAYOUT: Layout = Layout::Plain;
@@ -31,5 +31,20 @@ impl Scan for Quad {
             }
             Self(found)
         }
+    }
+
+    #[inline(always)]
+    fn scan_columns(self, tables: &[ScanTable; 4]) -> Self {
+        let indices = self.indices();
+        let [a, b, c, d] = generate(
+            #[inline(always)]
+            |i| Self::scan(&indices, &tables[i]) & self.simd().splat(0xff << (8 * i)),
+        );
+        a | b | c | d
+    }
+
+    #[inline(always)]
+    fn unless_top_bit(self, splat: Self) -> Self {
+        splat & !self.simd().splat(0).greater_bytes(self)
     }
 }

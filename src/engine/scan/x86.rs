@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use super::{Layout, Scan, ScanTable};
 use crate::engine::simd::arch::{Xmm, Ymm, Zmm};
-use crate::engine::{Block, Simd, Vector, generate};
+use crate::engine::{Block, Register, Simd, Vector, Word, generate};
 
 /// Indices for a scan of [`Layout::Differenced`] rows.
 #[derive(Clone, Copy)]
@@ -15,6 +15,15 @@ pub(crate) struct RowIndices<V> {
     /// Bits 6 and 7, each moved to the top, which choose the group.
     bit_6: V,
     bit_7: V,
+}
+
+impl<V: Vector> RowIndices<V> {
+    #[inline(always)]
+    fn choose(&self, [first, second, third, fourth]: [V; 4]) -> V {
+        let low = self.bit_6.blend_bytes(second, first);
+        let high = self.bit_6.blend_bytes(fourth, third);
+        self.bit_7.blend_bytes(high, low)
+    }
 }
 
 #[inline(always)]
@@ -30,7 +39,7 @@ fn row_indices<S: Simd>(simd: S, bytes: S::Lanes) -> RowIndices<S::Lanes> {
 /// Relies on `pshufb` ignoring bits 4 to 6 of an index.
 #[inline(always)]
 fn scan_rows<S: Simd>(simd: S, indices: &RowIndices<S::Lanes>, table: &ScanTable) -> S::Lanes {
-    let [first, second, third, fourth] = generate(
+    indices.choose(generate(
         #[inline(always)]
         |group| {
             let [a, b, c, d] = generate(
@@ -39,10 +48,52 @@ fn scan_rows<S: Simd>(simd: S, indices: &RowIndices<S::Lanes>, table: &ScanTable
             );
             a ^ b ^ c ^ d
         },
-    );
-    let low = indices.bit_6.blend_bytes(second, first);
-    let high = indices.bit_6.blend_bytes(fourth, third);
-    indices.bit_7.blend_bytes(high, low)
+    ))
+}
+
+/// For each column and each row of a group, what is added to the low six bits of an index.
+/// The bytes of the other columns become negative.
+static COLUMN_STEPS: [[Block; 4]; 4] = {
+    let mut steps = [[[0x80; 16]; 4]; 4];
+    let mut i = 0;
+    while i < 64 {
+        let (row, byte) = (i / 16, i % 16);
+        steps[byte % 4][row][byte] = (16 * row as u8).wrapping_neg();
+        i += 1;
+    }
+    steps
+};
+
+/// Gives each segment different rows, so the entries are the XOR of the result's segments.
+#[inline(always)]
+fn scan_column_rows<S: Simd>(simd: S, bytes: S::Lanes, tables: &[ScanTable; 4]) -> S::Lanes {
+    let indices = row_indices(simd, bytes);
+    let mut groups = [simd.splat(0); 4];
+    for (table, steps) in tables.iter().zip(&COLUMN_STEPS) {
+        for part in 0..4 / S::SEGMENTS {
+            let row = part * S::SEGMENTS;
+            let in_row = indices.in_row[0].add_bytes(simd.load(&steps[row..]));
+            for (group, sum) in groups.iter_mut().enumerate() {
+                *sum = *sum ^ simd.load(&table.0[4 * group + row..]).shuffle(in_row);
+            }
+        }
+    }
+    indices.choose(groups)
+}
+
+impl Xmm {
+    #[inline(always)]
+    fn xor_segments(self) -> Self {
+        self
+    }
+}
+
+impl Ymm {
+    #[inline(always)]
+    fn xor_segments(self) -> Self {
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        self ^ Self(unsafe { _mm256_permute2x128_si256::<1>(self.0, self.0) })
+    }
 }
 
 macro_rules! scan_by_rows {
@@ -59,6 +110,16 @@ macro_rules! scan_by_rows {
             #[inline(always)]
             fn scan(indices: &RowIndices<Self>, table: &ScanTable) -> Self {
                 scan_rows(indices.bit_7.simd(), indices, table)
+            }
+
+            #[inline(always)]
+            fn scan_columns(self, tables: &[ScanTable; 4]) -> Self {
+                scan_column_rows(self.simd(), self, tables).xor_segments()
+            }
+
+            #[inline(always)]
+            fn unless_top_bit(self, splat: Self) -> Self {
+                splat.shuffle(self)
             }
         }
     )*};
@@ -117,5 +178,50 @@ impl Scan for Zmm {
             let even = _mm512_shuffle_epi8(even, in_pair.0);
             Self(_mm512_mask_shuffle_epi8(even, ODD_BYTES, odd, in_pair.0))
         }
+    }
+
+    /// Reads each table as 64 words. Segment `s` finds the entries of word `s`, one in each lane.
+    #[inline(always)]
+    fn scan_columns(self, tables: &[ScanTable; 4]) -> Self {
+        const BYTE_OF_LANE: [Block; 4] = {
+            let mut order = [[0x80; 16]; 4];
+            let mut lane = 0;
+            while lane < 16 {
+                order[lane / 4][lane % 4 * 4] = lane as u8;
+                lane += 1;
+            }
+            order
+        };
+        const DIAGONAL: Block = [0, 0, 0, 0, 5, 0, 0, 0, 10, 0, 0, 0, 15, 0, 0, 0];
+        let simd = self.simd();
+        let index = self.shuffle(simd.load(&BYTE_OF_LANE).opaque());
+        let in_word = self & simd.splat_byte(3) | simd.splat(0x0c08_0400);
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        unsafe {
+            let [lower, upper] = generate(
+                #[inline(always)]
+                |half| {
+                    let [a, b, c, d] = generate(
+                        #[inline(always)]
+                        |column| {
+                            let rows = &tables[column].0[8 * half..];
+                            let (first, second) = (simd.load(rows).0, simd.load(&rows[4..]).0);
+                            let (lanes, word) = (0x1111 << column, index.shr(2).0);
+                            // Without the barrier, the ORs below become more shuffles.
+                            Self(_mm512_maskz_permutex2var_epi32(lanes, first, word, second)).opaque()
+                        },
+                    );
+                    a | b | c | d
+                },
+            );
+            let in_upper = _mm512_test_epi32_mask(index.0, simd.splat(0x80).0);
+            let entries = Self(_mm512_mask_blend_epi32(in_upper, lower.0, upper.0)).shuffle(in_word);
+            Self(_mm512_permutexvar_epi32(simd.broadcast(&DIAGONAL).0, entries.0)).opaque()
+        }
+    }
+
+    #[inline(always)]
+    fn unless_top_bit(self, splat: Self) -> Self {
+        splat.shuffle(self)
     }
 }

@@ -1,0 +1,78 @@
+//! The Feistel network.
+
+use crate::engine::{Word, Words};
+
+pub(super) const ROUNDS: usize = 16;
+
+/// The number of pairs of whitening subkeys, which come before the rounds' subkeys.
+pub(super) const WHITENING: usize = 4;
+
+/// The keyed parts of the network, on one kind of word.
+pub(super) trait Network {
+    type Word: Word;
+
+    /// The subkeys of `pair`, which is below [`WHITENING`].
+    fn whitening(&mut self, pair: usize) -> [Self::Word; 2];
+
+    /// The round function: [`mix`] of `g(a)`, `g(b <<< 8)` and the round's two subkeys.
+    fn f(&mut self, a: Self::Word, b: Self::Word, round: usize) -> [Self::Word; 2];
+}
+
+/// The pseudo-Hadamard transform, and the addition of two subkeys.
+#[inline(always)]
+pub(super) fn mix<E: Words>(
+    engine: &mut E,
+    [t0, t1]: [E::Word; 2],
+    [k0, k1]: [E::Number; 2],
+) -> [E::Word; 2] {
+    let (t0, t1) = (engine.to_number(t0), engine.to_number(t1));
+    let (sum, keyed) = (engine.add(t0, t1), engine.add(t1, k1));
+    let (f0, f1) = (engine.add(sum, k0), engine.add(sum, keyed));
+    [engine.to_word(f0), engine.to_word(f1)]
+}
+
+/// [`Encrypt`] or [`Decrypt`].
+pub(super) trait Direction {
+    const DECRYPTS: bool;
+
+    /// Takes a block's words through the whitening and the first `rounds` rounds.
+    fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4];
+}
+
+pub(super) struct Encrypt;
+
+impl Direction for Encrypt {
+    const DECRYPTS: bool = false;
+
+    #[inline(always)]
+    fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
+        let [mut a, mut b, mut c, mut d] = whiten(network, words, 0);
+        for round in 0..rounds {
+            let [f0, f1] = network.f(a, b, round);
+            (a, b, c, d) = ((c ^ f0).rotr(1), d.rotl(1) ^ f1, a, b);
+        }
+        whiten(network, [c, d, a, b], 2)
+    }
+}
+
+pub(super) struct Decrypt;
+
+impl Direction for Decrypt {
+    const DECRYPTS: bool = true;
+
+    #[inline(always)]
+    fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
+        let [mut c, mut d, mut a, mut b] = whiten(network, words, 2);
+        for round in (0..rounds).rev() {
+            let [f0, f1] = network.f(c, d, round);
+            (a, b, c, d) = (c, d, a.rotl(1) ^ f0, (b ^ f1).rotr(1));
+        }
+        whiten(network, [a, b, c, d], 0)
+    }
+}
+
+#[inline(always)]
+fn whiten<N: Network>(network: &mut N, [a, b, c, d]: [N::Word; 4], pair: usize) -> [N::Word; 4] {
+    let ([k0, k1], [k2, k3]) = (network.whitening(pair), network.whitening(pair + 1));
+    [a ^ k0, b ^ k1, c ^ k2, d ^ k3]
+}

@@ -1,0 +1,195 @@
+//! The function `h` on two words at once, from gates and fixed shifts.
+//!
+//! The eight bytes are *sliced* into two words, one of high nibbles and one of low nibbles.
+//! Byte `p` of such a word holds bit `p` of all eight, so rotating the word by bytes rotates
+//! every nibble. The nibbles of a word go through different tables, so each table is evaluated
+//! as a polynomial whose coefficients differ from bit to bit.
+
+use super::constants::{LAST_LAYER, LAYERS, T};
+use super::key_schedule::{KeyWords, Schedule, counters};
+use super::linear::mds;
+use crate::engine::{GateWords, Gates, Plain, Register, Scalar, Secret, Word, generate};
+
+/// Each step exchanges the choice of word with one bit of the position in it: `(distance, mask)`.
+const SLICING: [(u32, u32); 5] =
+    [(2, 0x3333_3333), (16, 0x0000_ffff), (1, 0x5555_5555), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f)];
+
+/// The position in its word of the byte that ends up in each bit of a sliced byte.
+const COLUMN_OF_BIT: [usize; 8] = [0, 2, 0, 2, 1, 3, 1, 3];
+
+#[inline(always)]
+fn exchange<R: Register>(register: R, [x, y]: [R::Lanes; 2], step: usize) -> [R::Lanes; 2] {
+    let (distance, mask) = SLICING[step];
+    let difference = (x.shr(distance) ^ y) & register.splat(mask);
+    [x ^ difference.shl(distance), y ^ difference]
+}
+
+/// Slices two words into their low and their high nibbles.
+#[inline(always)]
+pub(super) fn slice<R: Register>(register: R, mut words: [R::Lanes; 2]) -> [R::Lanes; 2] {
+    for step in 0..SLICING.len() {
+        words = exchange(register, words, step);
+    }
+    words
+}
+
+/// Undoes the slicing, and applies the MDS matrix to both words.
+#[inline(always)]
+pub(super) fn finish<R: Register>(register: R, mut words: [R::Lanes; 2]) -> [R::Lanes; 2] {
+    for step in (0..SLICING.len()).rev() {
+        words = exchange(register, words, step);
+    }
+    [mds(register, words[0]), mds(register, words[1])]
+}
+
+/// The linear step before each half of `q`.
+#[inline(always)]
+pub(super) fn mix_nibbles<W: Word>(a: W, b: W) -> [W; 2] {
+    [a ^ b, a ^ b.rotr(8) ^ a.shl(24)]
+}
+
+/// The bits of a nibble in each kind of monomial, counted cyclically from the first.
+const MONOMIALS: [usize; 4] = [0b0001, 0b0011, 0b0111, 0b0101];
+
+/// The [`MONOMIALS`] of sliced nibbles. A permutation has none of degree four.
+#[inline(always)]
+pub(super) fn monomials<G: Gates<Wire: Word>>(gates: &mut G, x: G::Wire) -> [G::Wire; 4] {
+    let adjacent = gates.and(x, x.rotr(8));
+    let opposite = x.rotr(16);
+    [x, adjacent, gates.and(adjacent, opposite), gates.and(x, opposite)]
+}
+
+/// The algebraic normal forms of the tables that the eight nibbles of a sliced word go through.
+#[derive(Clone, Copy)]
+pub(super) struct Polynomial {
+    pub constant: u32,
+    /// `terms[k][m]` selects the monomials of kind `m` that are added `k` bytes higher.
+    terms: [[u32; 4]; 4],
+}
+
+impl Polynomial {
+    /// For the table `t0`, `t1`, `t2` or `t3` of each byte's permutation in `layer`.
+    const fn new(layer: usize, table: usize) -> Self {
+        let mut polynomial = Self { constant: 0, terms: [[0; 4]; 4] };
+        let mut position = 0;
+        while position < 32 {
+            let (first, q) = (position / 8, LAYERS[layer][COLUMN_OF_BIT[position % 8]]);
+            let table = &T[q as usize][table];
+            polynomial.constant |= (table[0] as u32 >> first & 1) << position;
+            let mut term = 0;
+            while term < 16 {
+                let (k, kind) = (term / 4, term % 4);
+                let bits = (MONOMIALS[kind] * 0x11) << first >> 4 & 15;
+                let coefficient = coefficients(table, bits) >> ((first + k) % 4) & 1;
+                polynomial.terms[k][kind] |= (coefficient as u32) << position;
+                term += 1;
+            }
+            position += 1;
+        }
+        polynomial
+    }
+
+    /// The sum of all terms but the constant, which is linear in the monomials.
+    #[inline(always)]
+    pub fn sum<R: Register>(&self, register: R, monomials: [R::Lanes; 4]) -> R::Lanes {
+        let mut sum = register.splat(0);
+        for k in (0..4).rev() {
+            sum = sum.rotl(8);
+            // Products of opposite bits repeat after two bytes.
+            let kinds = if k < 2 { 4 } else { 3 };
+            for (&monomial, &mask) in monomials[..kinds].iter().zip(&self.terms[k]) {
+                sum = sum ^ (monomial & register.splat(mask));
+            }
+        }
+        sum
+    }
+}
+
+/// The coefficient of the product of the input bits `bits`, in each output bit of `table`.
+const fn coefficients(table: &[u8; 16], bits: usize) -> u8 {
+    let (mut sum, mut input) = (0, 0);
+    while input < 16 {
+        if input & !bits == 0 {
+            sum ^= table[input];
+        }
+        input += 1;
+    }
+    sum
+}
+
+/// For each layer and each half of `q`, the polynomials of the nibbles `a` and `b`.
+pub(super) static POLYNOMIALS: [[[Polynomial; 2]; 2]; 5] = {
+    let mut all = [[[Polynomial::new(0, 0); 2]; 2]; 5];
+    let mut i = 0;
+    while i < 20 {
+        all[i / 4][i / 2 % 2][i % 2] = Polynomial::new(i / 4, i % 4);
+        i += 1;
+    }
+    all
+};
+
+/// The sliced key words of the two words that [`SlicedKey::h`] takes.
+#[derive(Clone, Copy)]
+pub(super) struct SlicedKey {
+    words: [[u32; 2]; LAST_LAYER],
+    first_layer: u8,
+}
+
+impl SlicedKey {
+    pub const BLANK: Self = Self { words: [[0; 2]; LAST_LAYER], first_layer: 0 };
+
+    /// Takes the two key words of each layer from `pair`.
+    #[inline(always)]
+    pub fn fill(&mut self, first_layer: usize, pair: impl Fn(usize) -> [u32; 2]) {
+        self.first_layer = first_layer as u8;
+        for layer in first_layer..LAST_LAYER {
+            self.words[layer] = slice(Scalar, pair(layer));
+        }
+    }
+
+    /// `h` of two words, compiled once for each kind of register.
+    #[inline(always)]
+    pub fn h<R: Register>(&self, register: R, first: R::Lanes, second: R::Lanes) -> [R::Lanes; 2] {
+        register.enter(
+            #[inline(always)]
+            move || self.layers(register, [first, second]),
+        )
+    }
+
+    #[inline(always)]
+    fn layers<R: Register>(&self, register: R, words: [R::Lanes; 2]) -> [R::Lanes; 2] {
+        let [mut low, mut high] = slice(register, words);
+        for (layer, halves) in POLYNOMIALS.iter().enumerate().skip(self.first_layer.into()) {
+            let (mut a, mut b) = (high, low);
+            for polynomials in halves {
+                let mixed = mix_nibbles(a, b);
+                [a, b] = generate(
+                    #[inline(always)]
+                    |i| {
+                        let monomials = monomials(&mut Plain::new(), mixed[i]);
+                        polynomials[i].sum(register, monomials) ^ register.splat(polynomials[i].constant)
+                    },
+                );
+            }
+            (low, high) = (a, b);
+            if let Some(&[key_low, key_high]) = self.words.get(layer) {
+                (low, high) = (low ^ register.splat(key_low), high ^ register.splat(key_high));
+            }
+        }
+        finish(register, [low, high])
+    }
+}
+
+impl Schedule {
+    /// Runs the key schedule on gates.
+    pub fn expand_by_gates(&mut self, words: &KeyWords) {
+        let mut key = Secret::new(SlicedKey::BLANK);
+        key.fill(words.first_layer, |layer| words.pairs[layer]);
+        for (pair, outputs) in self.subkeys.0.iter_mut().enumerate() {
+            let [even, odd] = counters(pair);
+            *outputs = key.h(Scalar, even, odd);
+        }
+        self.subkeys.finish(GateWords);
+        (self.sbox, self.first_layer) = (words.sbox, words.first_layer);
+    }
+}
