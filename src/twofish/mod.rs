@@ -14,6 +14,8 @@ mod constants;
 mod default;
 mod key_schedule;
 mod linear;
+mod masked;
+mod masked_table;
 mod planes;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
@@ -25,6 +27,8 @@ mod vector;
 pub use bitsliced::Bitsliced;
 pub use compact::Compact;
 pub use default::Twofish;
+pub use masked::Masked;
+pub use masked_table::MaskedTable;
 pub use table::Table;
 
 use crate::key::KeyLengths;
