@@ -62,8 +62,7 @@ pub(crate) struct Recomputed<const TABLES: usize> {
 }
 
 impl<const TABLES: usize> Recomputed<TABLES> {
-    pub const BLANK: Self =
-        Self { entries: [[[0; 4]; 64]; TABLES], input_mask: 0, output_mask: 0 };
+    pub const BLANK: Self = Self { entries: [[[0; 4]; 64]; TABLES], input_mask: 0, output_mask: 0 };
 
     /// Draws new masks and fills the tables, four entries at a time.
     #[inline]
@@ -75,7 +74,8 @@ impl<const TABLES: usize> Recomputed<TABLES> {
         let (first, rotation) = (usize::from(m >> 2 | (m & 1) << 6), u32::from(m & 2) << 3);
         for (entries, source) in self.entries.iter_mut().zip(sources) {
             for (index, word) in entries.iter_mut().enumerate() {
-                *word = (source.0[index ^ first].rotate_right(rotation) ^ output_mask).to_le_bytes();
+                *word =
+                    (source.0[index ^ first].rotate_right(rotation) ^ output_mask).to_le_bytes();
             }
         }
     }

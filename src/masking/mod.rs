@@ -25,6 +25,7 @@
 
 mod arithmetic;
 mod boolean;
+pub(crate) mod byte_table;
 mod engine;
 pub(crate) mod gadgets;
 mod keyed;

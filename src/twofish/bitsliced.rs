@@ -8,7 +8,9 @@ use super::key_schedule::{KeyWords, Schedule, Subkeys};
 use super::rounds::{Decrypt, Direction, Encrypt, Network, ROUNDS};
 use super::sliced::SlicedKey;
 use super::{KEY_LENGTHS, planes};
-use crate::engine::{Bits, Block, Kernel, PlaneWords, Portable, Register, Scalar, Secret, Simd, Word, dispatch};
+use crate::engine::{
+    Bits, Block, Kernel, PlaneWords, Portable, Register, Scalar, Secret, Simd, Word, dispatch,
+};
 use crate::{BlockCipher, Error};
 
 /// Twofish from Boolean gates and fixed shifts alone, key schedule included.
@@ -85,7 +87,11 @@ impl<D: Direction> Kernel for Run<'_, D> {
 const LANE_PASSES: usize = 7;
 
 #[inline(always)]
-pub(super) fn run<R: Register, D: Direction>(register: R, schedule: &Schedule, blocks: &mut [Block]) {
+pub(super) fn run<R: Register, D: Direction>(
+    register: R,
+    schedule: &Schedule,
+    blocks: &mut [Block],
+) {
     for blocks in blocks.chunks_mut(PlaneWords::<R>::BLOCKS) {
         if blocks.len() > LANE_PASSES * R::LANES {
             planes::run::<R, D>(register, schedule, blocks);
@@ -136,7 +142,10 @@ impl<R: Register> Network for Lanes<'_, R> {
     fn f(&mut self, a: R::Lanes, b: R::Lanes, round: usize) -> [R::Lanes; 2] {
         let [t0, t1] = self.sboxes.h(self.register, a, b.rotl(8));
         let [k0, k1] = self.subkeys.of_round(round);
-        [add_three(t0, t1, self.register.splat(k0)), add_three(t0, t1.shl(1), self.register.splat(k1))]
+        [
+            add_three(t0, t1, self.register.splat(k0)),
+            add_three(t0, t1.shl(1), self.register.splat(k1)),
+        ]
     }
 }
 

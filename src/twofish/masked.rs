@@ -42,7 +42,12 @@ pub(super) trait MaskedH<const SHARES: usize>: Copy {
     const BLANK: Self;
 
     /// Takes the two key words that follow each layer from `first_layer` on.
-    fn prepare<R: CryptoRng>(&mut self, first_layer: usize, keys: &[Pair<SHARES>; LAST_LAYER], rng: &mut R);
+    fn prepare<R: CryptoRng>(
+        &mut self,
+        first_layer: usize,
+        keys: &[Pair<SHARES>; LAST_LAYER],
+        rng: &mut R,
+    );
 
     fn h<R: CryptoRng>(&self, words: Pair<SHARES>, rng: &mut R) -> Pair<SHARES>;
 }
@@ -174,7 +179,12 @@ impl<const SHARES: usize> MaskedH<SHARES> for Circuit<SHARES> {
     const BLANK: Self = Self { keys: [[Boolean::ZERO; 2]; LAST_LAYER], first_layer: 0 };
 
     #[inline(never)]
-    fn prepare<R: CryptoRng>(&mut self, first_layer: usize, keys: &[Pair<SHARES>; LAST_LAYER], _: &mut R) {
+    fn prepare<R: CryptoRng>(
+        &mut self,
+        first_layer: usize,
+        keys: &[Pair<SHARES>; LAST_LAYER],
+        _: &mut R,
+    ) {
         self.first_layer = first_layer;
         for (sliced, &pair) in self.keys.iter_mut().zip(keys).skip(first_layer) {
             *sliced = share_by_share(pair, |pair| slice(Scalar, pair));

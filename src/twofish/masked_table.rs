@@ -31,7 +31,7 @@ static Q_TABLES: [ByteTable; 2] = [ByteTable::new(&Q::Q0.table()), ByteTable::ne
 /// ```
 pub struct MaskedTable<R = MaskRng>(Keyed<Schedule<Tables, 2>, R>);
 
-masked_api!(MaskedTable<>, block = 16, shares = 2);
+masked_api!(MaskedTable, block = 16, shares = 2);
 
 #[derive(Clone, Copy)]
 struct Tables {
@@ -46,7 +46,12 @@ impl MaskedH<2> for Tables {
         Self { q: Recomputed::BLANK, links: [[[Link::BLANK; 4]; LAST_LAYER]; 2], first_layer: 0 };
 
     #[inline(never)]
-    fn prepare<R: CryptoRng>(&mut self, first_layer: usize, keys: &[Pair<2>; LAST_LAYER], rng: &mut R) {
+    fn prepare<R: CryptoRng>(
+        &mut self,
+        first_layer: usize,
+        keys: &[Pair<2>; LAST_LAYER],
+        rng: &mut R,
+    ) {
         self.first_layer = first_layer;
         self.q.recompute(&Q_TABLES, rng);
         for (layer, pair) in keys.iter().enumerate().skip(first_layer) {
@@ -64,7 +69,12 @@ impl MaskedH<2> for Tables {
 
 impl Tables {
     #[inline(never)]
-    fn one_h<R: CryptoRng>(&self, word: Boolean<2>, links: &[[Link; 4]; LAST_LAYER], rng: &mut R) -> Boolean<2> {
+    fn one_h<R: CryptoRng>(
+        &self,
+        word: Boolean<2>,
+        links: &[[Link; 4]; LAST_LAYER],
+        rng: &mut R,
+    ) -> Boolean<2> {
         let y = match self.first_layer {
             0 => self.sboxes::<0, R>(word, links, rng),
             1 => self.sboxes::<1, R>(word, links, rng),

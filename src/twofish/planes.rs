@@ -9,7 +9,11 @@ use crate::engine::{Bits, Block, PlaneWords, Planes, Register, Words, generate, 
 
 /// Takes up to `PlaneWords::<R>::BLOCKS` blocks through the cipher.
 #[inline(always)]
-pub(super) fn run<R: Register, D: Direction>(register: R, schedule: &Schedule, blocks: &mut [Block]) {
+pub(super) fn run<R: Register, D: Direction>(
+    register: R,
+    schedule: &Schedule,
+    blocks: &mut [Block],
+) {
     register.enter(
         #[inline(always)]
         move || {
@@ -48,7 +52,10 @@ impl<R: Register> Sliced<'_, R> {
                     |column| self.sbox(column, bytes[(column + 4 - skew) % 4]),
                 );
                 let bytes = mds(y);
-                Planes(generate(#[inline(always)] |i| bytes[i / 8][i % 8]))
+                Planes(generate(
+                    #[inline(always)]
+                    |i| bytes[i / 8][i % 8],
+                ))
             },
         )
     }
@@ -111,5 +118,8 @@ fn halve<W: Bits>(byte: [W; 8]) -> [W; 8] {
 
 #[inline(always)]
 fn xor<W: Bits>(a: [W; 8], b: [W; 8]) -> [W; 8] {
-    generate(#[inline(always)] |i| a[i] ^ b[i])
+    generate(
+        #[inline(always)]
+        |i| a[i] ^ b[i],
+    )
 }

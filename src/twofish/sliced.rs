@@ -167,7 +167,8 @@ impl SlicedKey {
                     #[inline(always)]
                     |i| {
                         let monomials = monomials(&mut Plain::new(), mixed[i]);
-                        polynomials[i].sum(register, monomials) ^ register.splat(polynomials[i].constant)
+                        polynomials[i].sum(register, monomials)
+                            ^ register.splat(polynomials[i].constant)
                     },
                 );
             }

@@ -101,7 +101,8 @@ impl Tables {
     #[inline(always)]
     fn fill<const FIRST_LAYER: usize>(&mut self, words: &KeyWords) {
         for byte in 0..=u8::MAX {
-            for (column, entry) in h_terms::<FIRST_LAYER>(byte, &words.sbox).into_iter().enumerate() {
+            for (column, entry) in h_terms::<FIRST_LAYER>(byte, &words.sbox).into_iter().enumerate()
+            {
                 self.columns[column][usize::from(byte)] = entry;
             }
         }

@@ -208,14 +208,16 @@ impl Scan for Zmm {
                             let (first, second) = (simd.load(rows).0, simd.load(&rows[4..]).0);
                             let (lanes, word) = (0x1111 << column, index.shr(2).0);
                             // Without the barrier, the ORs below become more shuffles.
-                            Self(_mm512_maskz_permutex2var_epi32(lanes, first, word, second)).opaque()
+                            Self(_mm512_maskz_permutex2var_epi32(lanes, first, word, second))
+                                .opaque()
                         },
                     );
                     a | b | c | d
                 },
             );
             let in_upper = _mm512_test_epi32_mask(index.0, simd.splat(0x80).0);
-            let entries = Self(_mm512_mask_blend_epi32(in_upper, lower.0, upper.0)).shuffle(in_word);
+            let entries =
+                Self(_mm512_mask_blend_epi32(in_upper, lower.0, upper.0)).shuffle(in_word);
             Self(_mm512_permutexvar_epi32(simd.broadcast(&DIAGONAL).0, entries.0)).opaque()
         }
     }

@@ -10,7 +10,12 @@ use crate::twofish::rounds::{Direction, Network, ROUNDS, mix};
 
 /// Takes up to `4 * S::LANES` blocks through the cipher.
 #[inline(always)]
-pub fn run<S: Simd, D: Direction>(simd: S, subkeys: &Subkeys, sboxes: &Sboxes, blocks: &mut [Block]) {
+pub fn run<S: Simd, D: Direction>(
+    simd: S,
+    subkeys: &Subkeys,
+    sboxes: &Sboxes,
+    blocks: &mut [Block],
+) {
     let [a, b, c, d] = load_batch(simd, blocks);
     let words = [Four(a), Four(b), Four(c), Four(d)];
     let [a, b, c, d] = D::run(&mut Batch { simd, subkeys, sboxes }, words, ROUNDS);
@@ -65,7 +70,10 @@ struct Four<W>([W; 4]);
 impl<W: Word> Four<W> {
     #[inline(always)]
     fn map(self, f: impl Fn(W) -> W) -> Self {
-        Self(generate(#[inline(always)] |i| f(self.0[i])))
+        Self(generate(
+            #[inline(always)]
+            |i| f(self.0[i]),
+        ))
     }
 }
 
@@ -74,7 +82,10 @@ impl<W: Word> BitXor for Four<W> {
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        Self(generate(#[inline(always)] |i| self.0[i] ^ other.0[i]))
+        Self(generate(
+            #[inline(always)]
+            |i| self.0[i] ^ other.0[i],
+        ))
     }
 }
 
@@ -83,23 +94,35 @@ impl<W: Word> Not for Four<W> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        self.map(#[inline(always)] |w| !w)
+        self.map(
+            #[inline(always)]
+            |w| !w,
+        )
     }
 }
 
 impl<W: Word> Word for Four<W> {
     #[inline(always)]
     fn shl(self, distance: u32) -> Self {
-        self.map(#[inline(always)] |w| w.shl(distance))
+        self.map(
+            #[inline(always)]
+            |w| w.shl(distance),
+        )
     }
 
     #[inline(always)]
     fn shr(self, distance: u32) -> Self {
-        self.map(#[inline(always)] |w| w.shr(distance))
+        self.map(
+            #[inline(always)]
+            |w| w.shr(distance),
+        )
     }
 
     #[inline(always)]
     fn rotl(self, distance: u32) -> Self {
-        self.map(#[inline(always)] |w| w.rotl(distance))
+        self.map(
+            #[inline(always)]
+            |w| w.rotl(distance),
+        )
     }
 }

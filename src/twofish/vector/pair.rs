@@ -14,7 +14,12 @@ const NONE: u8 = 0x80;
 
 /// Takes up to two blocks through the cipher.
 #[inline(always)]
-pub fn run<S: Simd, D: Direction>(simd: S, subkeys: &Subkeys, sboxes: &Sboxes, blocks: &mut [Block]) {
+pub fn run<S: Simd, D: Direction>(
+    simd: S,
+    subkeys: &Subkeys,
+    sboxes: &Sboxes,
+    blocks: &mut [Block],
+) {
     let (Some(first), Some(last)) = (blocks.first(), blocks.last()) else { return };
     let (first, last) = (simd.broadcast(first), simd.broadcast(last));
     let (input, output) = if D::DECRYPTS { (2, 0) } else { (0, 2) };
@@ -29,7 +34,8 @@ pub fn run<S: Simd, D: Direction>(simd: S, subkeys: &Subkeys, sboxes: &Sboxes, b
     for step in 0..ROUNDS {
         let keys = both(simd, subkeys.of_round(if D::DECRYPTS { ROUNDS - 1 - step } else { step }));
         let t = mds_words(simd, left.scan_columns(sboxes));
-        let swapped = t.shuffle(simd.broadcast(&[4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11]));
+        let swapped =
+            t.shuffle(simd.broadcast(&[4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11]));
         let f = t.add(keys).add(swapped).add(t & both(simd, [0, !0]));
         (left, right) = ((right.rotl_by(before) ^ f).rotl_by(after), left);
     }

@@ -59,12 +59,21 @@ pub fn expand<S: Simd>(simd: S, words: &KeyWords, subkeys: &mut Subkeys, sboxes:
         tabulate::<S, WIDTH>(simd, column, words.first_layer, &keys, &mut sbox.0);
         sbox.arrange(S::Lanes::LAYOUT);
         let keys = generate(|layer| [byte(words.pairs[layer][0]), byte(words.pairs[layer][1])]);
-        tabulate::<S, 1>(simd, column, words.first_layer, &keys, &mut plane[..3usize.next_multiple_of(S::SEGMENTS)]);
+        tabulate::<S, 1>(
+            simd,
+            column,
+            words.first_layer,
+            &keys,
+            &mut plane[..3usize.next_multiple_of(S::SEGMENTS)],
+        );
     }
     let narrow = simd.narrow().narrow();
     let outputs = subkeys.0.as_flattened_mut().chunks_mut(16);
     for (row, outputs) in outputs.enumerate() {
-        let entries = generate(#[inline(always)] |column| narrow.broadcast(&planes[column][row]));
+        let entries = generate(
+            #[inline(always)]
+            |column| narrow.broadcast(&planes[column][row]),
+        );
         let registers = bytes_to_words(mds_planes(narrow, entries));
         for (outputs, register) in outputs.as_chunks_mut().0.iter_mut().zip(registers) {
             let mut block = [[0; 16]];
@@ -114,7 +123,11 @@ fn split<S: Simd>(simd: S, bytes: S::Lanes) -> [S::Lanes; 2] {
 }
 
 #[inline(always)]
-fn permute<S: Simd>(simd: S, halves: &[[Block; 2]; 2], [mut b, mut a]: [S::Lanes; 2]) -> [S::Lanes; 2] {
+fn permute<S: Simd>(
+    simd: S,
+    halves: &[[Block; 2]; 2],
+    [mut b, mut a]: [S::Lanes; 2],
+) -> [S::Lanes; 2] {
     for [for_a, for_b] in halves {
         (a, b) = (look_up(simd, for_a, a ^ b), look_up(simd, for_b, look_up(simd, &MIX, a) ^ b));
     }
