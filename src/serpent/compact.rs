@@ -3,7 +3,8 @@
 use zeroize::ZeroizeOnDrop;
 
 use super::key_schedule::{self, Prekeys};
-use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, rounds, sboxes};
+use super::rounds::{self, Layers};
+use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, sboxes};
 use crate::engine::{Block, Plain, Secret, read_words, write_words};
 use crate::{BlockCipher, Error, key};
 
@@ -29,7 +30,7 @@ pub struct Compact {
     ends: Secret<Ends>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Ends {
     first: Prekeys<u32>,
     last: Prekeys<u32>,
@@ -43,8 +44,8 @@ impl Compact {
     /// [`Error::KeyLength`] for any other length.
     pub fn with_key(key: &[u8]) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
-        let ends = Secret::build(Ends::default(), |ends| {
-            ends.first = Prekeys::new(key.len(), |i| key::word(key, i));
+        let ends = Secret::build(Ends { first: Prekeys::BLANK, last: Prekeys::BLANK }, |ends| {
+            ends.first.load(key.len(), |i| key::word(key, i));
             ends.last = ends.first;
             for n in 0..=ROUNDS {
                 ends.last.advance(n);
@@ -56,12 +57,24 @@ impl Compact {
     #[inline(always)]
     fn run<const INVERSE: bool>(&self, block: &mut Block) {
         let mut prekeys = Secret::new(if INVERSE { self.ends.last } else { self.ends.first });
-        let round_key = |n| {
-            let words = if INVERSE { prekeys.retreat(n) } else { prekeys.advance(n) };
-            key_schedule::round_key(n, words, substitute::<false>)
-        };
-        let words = read_words(block);
-        write_words(rounds::rolled::<INVERSE, _>(words, round_key, substitute::<INVERSE>), block);
+        let mut words = read_words(block);
+        rounds::rolled::<INVERSE, _>(&mut *prekeys, &mut words);
+        write_words(words, block);
+    }
+}
+
+impl Layers for Prekeys<u32> {
+    type Word = u32;
+
+    #[inline(always)]
+    fn round_key<const INVERSE: bool>(&mut self, n: usize) -> [u32; 4] {
+        let prekeys = if INVERSE { self.retreat(n) } else { self.advance(n) };
+        key_schedule::round_key(n, prekeys, substitute::<false>)
+    }
+
+    #[inline(always)]
+    fn substitute<const INVERSE: bool>(&mut self, n: usize, x: [u32; 4]) -> [u32; 4] {
+        substitute::<INVERSE>(n, x)
     }
 }
 

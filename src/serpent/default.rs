@@ -76,7 +76,7 @@ impl<const INVERSE: bool> Kernel for Batch<'_, INVERSE> {
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
         let Self(keys, blocks) = self;
-        if const { !S::ROTATES } && blocks.len() >= split::MIN_BLOCKS {
+        if const { !S::ROTATES } && blocks.len() > 2 * S::LANES {
             split::batch::<INVERSE, S>(simd, keys, blocks);
         } else {
             lanes::batch::<INVERSE, S>(simd, keys, blocks);

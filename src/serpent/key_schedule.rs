@@ -15,10 +15,14 @@ pub(super) type RoundKeys<W = u32> = [[W; 4]; ROUNDS + 1];
 
 /// A word of the key schedule, perhaps masked.
 pub(super) trait KeyWord: Word {
+    const ZERO: Self;
+
     fn xor_public(self, constant: u32) -> Self;
 }
 
 impl KeyWord for u32 {
+    const ZERO: u32 = 0;
+
     #[inline(always)]
     fn xor_public(self, constant: u32) -> u32 {
         self ^ constant
@@ -26,17 +30,21 @@ impl KeyWord for u32 {
 }
 
 /// Eight consecutive words of the linear recurrence, which can slide either way.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Prekeys<W>([W; 8]);
 
 impl<W: KeyWord> Prekeys<W> {
-    /// The padded key. `word` gives the words of the key of `len` bytes, and zeros after it.
+    pub const BLANK: Self = Self([W::ZERO; 8]);
+
+    /// Puts a padded key of `len` bytes in a blank window. `word` gives the key's words.
     #[inline(always)]
-    pub fn new(len: usize, mut word: impl FnMut(usize) -> W) -> Self {
-        Self(generate(
-            #[inline(always)]
-            |i| word(i).xor_public(u32::from(i == len / 4) << (len % 4 * 8)),
-        ))
+    pub fn load(&mut self, len: usize, mut word: impl FnMut(usize) -> W) {
+        for (i, slot) in self.0.iter_mut().enumerate().take(len.div_ceil(4)) {
+            *slot = word(i);
+        }
+        if let Some(slot) = self.0.get_mut(len / 4) {
+            *slot = slot.xor_public(1 << (len % 4 * 8));
+        }
     }
 
     /// Slides on to take in the four words of round key `n`, and returns them.
@@ -126,14 +134,20 @@ pub(super) fn fill<W: KeyWord>(
     for (n, key) in keys.iter_mut().enumerate() {
         *key = prekeys.advance(n);
     }
-    for (n, key) in keys.iter_mut().enumerate() {
-        *key = round_key(n, *key, &mut substitute);
+    // All the keys of one S-box in turn, so that its circuit is chosen once.
+    for first in 0..8 {
+        let mut n = first;
+        while let Some(key) = keys.get_mut(n) {
+            *key = round_key(n, *key, |_, words| substitute(key_box(first), words));
+            n += 8;
+        }
     }
 }
 
 #[inline(never)]
 fn fill_unmasked(keys: &mut RoundKeys, key: &[u8], rounds: usize) {
-    let mut prekeys = Prekeys::new(key.len(), |i| key::word(key, i));
+    let mut prekeys = Secret::new(Prekeys::BLANK);
+    prekeys.load(key.len(), |i| key::word(key, i));
     fill(&mut keys[..=rounds.min(ROUNDS)], &mut prekeys, |index, words| {
         sboxes::select::<false, _>(&mut Plain::new(), index, words)
     });

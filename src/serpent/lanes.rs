@@ -1,7 +1,7 @@
 //! The usual layout: a block in each lane of four registers, scalar or vector.
 
 use super::key_schedule::RoundKeys;
-use super::rounds::{self, State};
+use super::rounds::{self, Set, State};
 use super::{ROUNDS, sboxes};
 use crate::engine::{Block, Plain, Register, Scalar, Simd, generate};
 
@@ -13,28 +13,21 @@ struct Lanes<'a, R: Register, const SETS: usize> {
 }
 
 impl<R: Register, const SETS: usize> State for Lanes<'_, R, SETS> {
+    type Word = R::Lanes;
+
     #[inline(always)]
-    fn mix_key(&mut self, n: usize) {
+    fn substitute<const BOX: usize, const INVERSE: bool>(x: Set<Self>) -> Set<Self> {
+        sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), x)
+    }
+
+    #[inline(always)]
+    fn update(&mut self, n: usize, step: impl Fn(Set<Self>, Set<Self>) -> Set<Self>) {
         let key = generate(
             #[inline(always)]
             |i| self.register.splat(self.keys[n][i]),
         );
         for set in &mut self.sets {
-            *set = rounds::xor(*set, key);
-        }
-    }
-
-    #[inline(always)]
-    fn substitute<const BOX: usize, const INVERSE: bool>(&mut self) {
-        for set in &mut self.sets {
-            *set = sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), *set);
-        }
-    }
-
-    #[inline(always)]
-    fn transform<const INVERSE: bool>(&mut self) {
-        for set in &mut self.sets {
-            *set = rounds::transform::<INVERSE, _>(*set);
+            *set = step(*set, key);
         }
     }
 }
@@ -52,7 +45,7 @@ pub(super) fn run<const INVERSE: bool, R: Register, const SETS: usize>(
         |i| register.load_words(blocks.get(i * R::LANES..).unwrap_or_default()),
     );
     let mut state = Lanes::<R, SETS> { register, sets, keys };
-    rounds::unrolled::<INVERSE>(&mut state, rounds);
+    rounds::unrolled::<INVERSE, _>(&mut state, rounds);
     for i in 0..SETS {
         register.store_words(state.sets[i], blocks.get_mut(i * R::LANES..).unwrap_or_default());
     }

@@ -23,6 +23,7 @@ mod compact;
 mod default;
 mod key_schedule;
 mod lanes;
+mod masked;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
 mod rounds;
@@ -33,6 +34,7 @@ mod table;
 pub use bitsliced::Bitsliced;
 pub use compact::Compact;
 pub use default::Serpent;
+pub use masked::Masked;
 pub use table::Table;
 
 use crate::key::KeyLengths;

@@ -7,10 +7,10 @@
 use core::ops::{BitXor, Not};
 
 use super::key_schedule::RoundKeys;
-use super::rounds::{self, State};
-use super::{ROUNDS, lanes, sboxes};
+use super::rounds::{self, Set, State};
+use super::{ROUNDS, sboxes};
 use crate::engine::simd::{load_registers, store_registers, transpose_words};
-use crate::engine::{Block, Plain, Secret, Simd, Vector, Word, generate, write_words};
+use crate::engine::{Block, Plain, Simd, Vector, Word, generate};
 
 /// The byte of a segment that holds bit `2 * pair` or `2 * pair + 1` of a word.
 ///
@@ -45,6 +45,15 @@ struct Halves<S: Simd> {
 }
 
 impl<S: Simd> Halves<S> {
+    /// The same word in every block.
+    #[inline(always)]
+    fn splat(simd: S, word: u32) -> Self {
+        const EVEN_BITS: Block = [1, 1, 1, 1, 4, 4, 4, 4, 16, 16, 16, 16, 64, 64, 64, 64];
+        let (word, even) = (simd.splat(word), simd.broadcast(&EVEN_BITS));
+        let odd = even.shl(1);
+        Self { simd, even: (word & even).equal_bytes(even), odd: (word & odd).equal_bytes(odd) }
+    }
+
     /// Moves each bit up by `distance`, which is at most 32.
     #[inline(always)]
     fn moved(self, moves: &[Block; 17], distance: u32) -> Self {
@@ -93,124 +102,102 @@ impl<S: Simd> Word for Halves<S> {
     }
 }
 
-/// Round keys with a byte for each bit: the even halves of the four words, then the odd halves.
-type SpreadKeys = [[Block; 8]; ROUNDS + 1];
-
-/// For each byte of a spread round key, the byte of the round key and the bit that it repeats.
-const SOURCES: &([Block; 8], [Block; 8]) = &{
-    let (mut bytes, mut bits) = ([[0; 16]; 8], [[0; 16]; 8]);
-    let mut i = 0;
-    while i < 8 * 16 {
-        let (half, pair) = (i / 16, i % 16);
-        let bit = half % 4 * 32 + 2 * pair + half / 4;
-        bytes[half][position(pair)] = (bit / 8) as u8;
-        bits[half][position(pair)] = 1 << (bit % 8);
-        i += 1;
-    }
-    (bytes, bits)
-};
-
-#[inline(always)]
-fn spread<S: Simd>(simd: S, keys: &RoundKeys, spread_keys: &mut SpreadKeys) {
-    let (bytes, bits) = SOURCES;
-    for (&key, halves) in keys.iter().zip(spread_keys) {
-        let mut block = Block::default();
-        write_words(key, &mut block);
-        let key = simd.broadcast(&block);
-        for register in 0..8 / S::SEGMENTS {
-            let half = register * S::SEGMENTS;
-            let bit = simd.load(&bits[half..]);
-            let picked = key.shuffle(simd.load(&bytes[half..])) & bit;
-            picked.equal_bytes(bit).store(&mut halves[half..]);
-        }
-    }
-}
-
 /// Transposes the 8 x 8 bit matrices whose rows are the same byte of each register.
 #[inline(always)]
 fn transpose_bits<S: Simd>(simd: S, rows: &mut [S::Lanes; 8]) {
-    for (distance, mask) in [(1, 0x55), (2, 0x33), (4, 0x0f)] {
-        for pair in 0..4 {
-            let low = pair / distance * 2 * distance + pair % distance;
-            let high = low + distance;
-            let change = (rows[low].shr(distance as u32) ^ rows[high]) & simd.splat_byte(mask);
-            rows[low] = rows[low] ^ change.shl(distance as u32);
-            rows[high] = rows[high] ^ change;
-        }
+    swap_bits::<1, S>(rows, simd.splat_byte(0x55));
+    swap_bits::<2, S>(rows, simd.splat_byte(0x33));
+    swap_bits::<4, S>(rows, simd.splat_byte(0x0f));
+}
+
+#[inline(always)]
+fn swap_bits<const DISTANCE: usize, S: Simd>(rows: &mut [S::Lanes; 8], mask: S::Lanes) {
+    for pair in 0..4 {
+        let low = pair / DISTANCE * 2 * DISTANCE + pair % DISTANCE;
+        let change = (rows[low].shr(DISTANCE as u32) ^ rows[low + DISTANCE]) & mask;
+        rows[low] = rows[low] ^ change.shl(DISTANCE as u32);
+        rows[low + DISTANCE] = rows[low + DISTANCE] ^ change;
     }
 }
 
+#[inline(always)]
+fn join<S: Simd>(simd: S, even: [S::Lanes; 4], odd: [S::Lanes; 4]) -> [Halves<S>; 4] {
+    generate(
+        #[inline(always)]
+        |i| Halves { simd, even: even[i], odd: odd[i] },
+    )
+}
+
+#[inline(always)]
+fn part<S: Simd>([a, b, c, d]: [Halves<S>; 4]) -> ([S::Lanes; 4], [S::Lanes; 4]) {
+    ([a.even, b.even, c.even, d.even], [a.odd, b.odd, c.odd, d.odd])
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, blocks: &[Block]) -> [Halves<S>; 4] {
+    let mut rows = load_registers(simd, blocks);
+    transpose_bits(simd, &mut rows);
+    let [r0, r1, r2, r3, r4, r5, r6, r7] = rows;
+    join(simd, transpose_words([r0, r2, r4, r6]), transpose_words([r1, r3, r5, r7]))
+}
+
+#[inline(always)]
+fn store<S: Simd>(simd: S, set: [Halves<S>; 4], blocks: &mut [Block]) {
+    let (even, odd) = part(set);
+    let ([r0, r2, r4, r6], [r1, r3, r5, r7]) = (transpose_words(even), transpose_words(odd));
+    let mut rows = [r0, r1, r2, r3, r4, r5, r6, r7];
+    transpose_bits(simd, &mut rows);
+    store_registers(simd, rows, blocks);
+}
+
+/// Sets that wait in memory and pass through each round in turn.
+///
+/// They hide each other's latency, and share the work of spreading the round key.
 struct Split<'a, S: Simd> {
     simd: S,
-    even: [S::Lanes; 4],
-    odd: [S::Lanes; 4],
-    keys: &'a SpreadKeys,
-}
-
-impl<'a, S: Simd> Split<'a, S> {
-    #[inline(always)]
-    fn load(simd: S, keys: &'a SpreadKeys, blocks: &[Block]) -> Self {
-        let mut rows = load_registers(simd, blocks);
-        transpose_bits(simd, &mut rows);
-        let [r0, r1, r2, r3, r4, r5, r6, r7] = rows;
-        let (even, odd) = (transpose_words([r0, r2, r4, r6]), transpose_words([r1, r3, r5, r7]));
-        Self { simd, even, odd, keys }
-    }
-
-    #[inline(always)]
-    fn store(self, blocks: &mut [Block]) {
-        let [r0, r2, r4, r6] = transpose_words(self.even);
-        let [r1, r3, r5, r7] = transpose_words(self.odd);
-        let mut rows = [r0, r1, r2, r3, r4, r5, r6, r7];
-        transpose_bits(self.simd, &mut rows);
-        store_registers(self.simd, rows, blocks);
-    }
+    sets: &'a mut [[Halves<S>; 4]],
+    keys: &'a RoundKeys,
 }
 
 impl<S: Simd> State for Split<'_, S> {
+    type Word = Halves<S>;
+
     #[inline(always)]
-    fn mix_key(&mut self, n: usize) {
-        for i in 0..4 {
-            self.even[i] = self.even[i] ^ self.simd.broadcast(&self.keys[n][i]);
-            self.odd[i] = self.odd[i] ^ self.simd.broadcast(&self.keys[n][4 + i]);
-        }
+    fn substitute<const BOX: usize, const INVERSE: bool>(x: Set<Self>) -> Set<Self> {
+        let (even, odd) = part(x);
+        let even = sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), even);
+        let odd = sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), odd);
+        join(x[0].simd, even, odd)
     }
 
     #[inline(always)]
-    fn substitute<const BOX: usize, const INVERSE: bool>(&mut self) {
-        self.even = sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), self.even);
-        self.odd = sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), self.odd);
-    }
-
-    #[inline(always)]
-    fn transform<const INVERSE: bool>(&mut self) {
-        let words = rounds::transform::<INVERSE, _>(generate(
+    fn update(&mut self, n: usize, step: impl Fn(Set<Self>, Set<Self>) -> Set<Self>) {
+        let key = generate(
             #[inline(always)]
-            |i| Halves { simd: self.simd, even: self.even[i], odd: self.odd[i] },
-        ));
-        for (i, word) in words.iter().enumerate() {
-            (self.even[i], self.odd[i]) = (word.even, word.odd);
+            |i| Halves::splat(self.simd, self.keys[n][i]),
+        );
+        for set in &mut *self.sets {
+            *set = step(*set, key);
         }
     }
 }
 
-/// The fewest blocks that repay spreading the round keys.
-pub(super) const MIN_BLOCKS: usize = 25;
+/// The most sets that go through the rounds together.
+const SETS: usize = 16;
 
 /// Any number of blocks.
-///
-/// Spread keys take 4 KiB, so they are made for each call and not kept with the cipher.
 #[inline(always)]
 pub(super) fn batch<const INVERSE: bool, S: Simd>(simd: S, keys: &RoundKeys, blocks: &mut [Block]) {
-    let mut spread_keys = Secret::new([[[0; 16]; 8]; ROUNDS + 1]);
-    spread(simd, keys, &mut spread_keys);
-    for group in blocks.chunks_mut(2 * S::LANES) {
-        if group.len() > S::LANES {
-            let mut state = Split::load(simd, &spread_keys, group);
-            rounds::unrolled::<INVERSE>(&mut state, ROUNDS);
-            state.store(group);
-        } else {
-            lanes::few::<INVERSE, S>(simd, keys, group);
+    let width = 2 * S::LANES;
+    let mut sets = [[Halves::splat(simd, 0); 4]; SETS];
+    for group in blocks.chunks_mut(SETS * width) {
+        let sets = &mut sets[..group.len().div_ceil(width)];
+        for (set, blocks) in sets.iter_mut().zip(group.chunks(width)) {
+            *set = load(simd, blocks);
+        }
+        rounds::unrolled::<INVERSE, _>(&mut Split { simd, sets, keys }, ROUNDS);
+        for (set, blocks) in sets.iter().zip(group.chunks_mut(width)) {
+            store(simd, *set, blocks);
         }
     }
 }
