@@ -1,4 +1,107 @@
-//! The five AES finalists in table-based, constant-time, bitsliced and masked form.
+//! Rijndael (AES), Serpent, Twofish, RC6 and MARS, in constant-time, bitsliced, masked and
+//! table-based form. The crate is `no_std` and allocates nothing. **It has had no outside audit.**
+//!
+//! ```
+//! use aes_finalists::{BlockCipher, Twofish};
+//!
+//! let cipher = Twofish::with_key(&[0x42; 32])?;
+//! let mut block = *b"sixteen byte msg";
+//! cipher.encrypt(&mut block);
+//! cipher.decrypt(&mut block);
+//! assert_eq!(&block, b"sixteen byte msg");
+//! # Ok::<(), aes_finalists::Error>(())
+//! ```
+//!
+//! # Which type do I want?
+//!
+//! | You need | Use | It resists |
+//! |---|---|---|
+//! | A safe, fast default | [`Rijndael`], [`Serpent`], [`Twofish`], [`Rc6`], [`Mars`] | timing and cache attacks |
+//! | A key size in the type, for RustCrypto's modes | `Serpent256`, `Aes128` and so on | the same |
+//! | Rijndael with blocks of up to 256 bits | [`rijndael::wide`] | the same |
+//! | The least RAM and code | [`Compact`](serpent::Compact) (Rijndael, Serpent, Twofish) | the same |
+//! | A core whose multiplier or shifter takes variable time | [`Bitsliced`](rc6::Bitsliced) | the same, there too |
+//! | A device that an attacker can measure | [`Masked<SHARES>`](rc6::Masked) | also power analysis, in the [stated model](masking) |
+//! | Cheaper masking on a core with no cache | [`MaskedTable`](mars::MaskedTable) (Rijndael, Twofish, MARS) | first-order power analysis only |
+//! | A baseline for measurements | [`Table`](mars::Table) | **nothing** |
+//!
+//! The variants live in each cipher's module, as in `serpent::Masked<3>`. All implement
+//! [`BlockCipher`], and all variants of a cipher give the same bytes. `with_key` takes every
+//! length that the cipher defines, and returns an [`Error`] for any other.
+//!
+//! # Messages
+//!
+//! A block cipher alone does not protect a message. Unless a format dictates the mode, use one
+//! that authenticates, such as GCM. The `sealed_message` example is this in full:
+//!
+//! ```
+//! use aes_finalists::Serpent256;
+//! use aes_gcm::aead::{Aead, Generate, consts::U12};
+//! use aes_gcm::{AesGcm, Key, KeyInit, Nonce};
+//!
+//! type SerpentGcm = AesGcm<Serpent256, U12>;
+//!
+//! let gcm = SerpentGcm::new(&Key::<SerpentGcm>::generate());
+//! let nonce = Nonce::generate(); // a new one for every message
+//! let sealed = gcm.encrypt(&nonce, &b"a message"[..])?;
+//! assert_eq!(gcm.decrypt(&nonce, &sealed[..])?, b"a message");
+//! # Ok::<(), aes_gcm::Error>(())
+//! ```
+//!
+//! CTR and XTS are in [`modes`]. The others come from RustCrypto's crates: `cbc`, `cfb-mode`,
+//! `cfb8`, `ofb`, `cmac`, `aes-gcm` and `eax`. A fixed-key type lets the mode build the cipher,
+//! as above. Any other type, `&dyn BlockCipher` included, is built first and handed over:
+//!
+//! ```
+//! use aes_finalists::{masking::MaskRng, rc6};
+//! use cbc::cipher::{BlockModeEncrypt, InnerIvInit, block_padding::Pkcs7};
+//!
+//! let (key, iv) = ([0x42; 16], [1; 16]);
+//! let masked = rc6::Masked::<2>::with_key(&key, MaskRng::from_os()?)?;
+//! let cbc = cbc::Encryptor::inner_iv_init(&masked, &iv.into());
+//! assert_eq!(cbc.encrypt_padded_vec::<Pkcs7>(b"a message").len(), 16);
+//! # Ok::<(), aes_finalists::Error>(())
+//! ```
+//!
+//! Only `eax` cannot do that, since it builds and clones its ciphers. No mode is masked: over a
+//! masked cipher, the mode's own state, such as GCM's hash key, is a plain value.
+//!
+//! # Speed
+//!
+//! The default types are fastest on many blocks at once. CTR, XTS, GCM and the `Decryptor`s of
+//! `cbc` and `cfb-mode` give them that. CBC and CFB encryption, OFB, CMAC and
+//! `cfb_mode::BufDecryptor` go block by block, which constant-time Twofish and MARS feel most.
+//!
+//! The kernel is chosen at run time, so no compiler flags are needed. To cap the choice, build
+//! with `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `avx512` or `neon`).
+//! A debug build stays fast, except for masked types and RustCrypto's own code, with:
+//!
+//! ```toml
+//! [profile.dev.package.aes-finalists]
+//! opt-level = 3
+//! ```
+//!
+//! # Secrets in memory
+//!
+//! Every cipher wipes itself when it is dropped, and `Debug` shows no secret. A move in Rust is
+//! a copy that nothing wipes, so keep a long-lived cipher in one place and lend it by reference.
+//! The key that you pass in is yours to wipe.
+//!
+//! # Features and targets
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, and the fixed-key types |
+//! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
+//! | `hazmat` | no | reduced rounds and RC6-w/r, which are not for protecting data |
+//!
+//! The default features also build for firmware and WebAssembly, where masks come from
+//! [`MaskRng::from_source`](masking::MaskRng::from_source).
+//!
+//! Masks and branch-free selections are kept from the optimiser by empty inline assembly. Where
+//! Rust has none, WebAssembly included, a volatile read stands in. That holds rustc back, but not
+//! the engine that compiles WebAssembly again: **there, neither constant time nor masking is
+//! promised.**
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -19,13 +122,19 @@ pub mod masking;
 pub mod modes;
 pub mod rc6;
 pub mod rijndael;
+#[cfg(feature = "cipher")]
+mod rustcrypto;
 pub mod serpent;
 pub mod twofish;
 
+#[cfg(feature = "cipher")]
+pub use cipher;
 pub use error::Error;
 pub use mars::Mars;
 pub use rc6::Rc6;
 pub use rijndael::Rijndael;
+#[cfg(feature = "cipher")]
+pub use rustcrypto::*;
 pub use serpent::Serpent;
 pub use twofish::Twofish;
 
@@ -90,3 +199,7 @@ impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for 
         T::decrypt_batch(self, blocks);
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/interop.md")]
+struct InteropPage;
