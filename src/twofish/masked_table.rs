@@ -31,7 +31,7 @@ static Q_TABLES: [ByteTable; 2] = [ByteTable::new(&Q::Q0.table()), ByteTable::ne
 /// ```
 pub struct MaskedTable<R = MaskRng>(Keyed<Schedule<Tables, 2>, R>);
 
-masked_api!(MaskedTable, block = 16, shares = 2);
+masked_api! { MaskedTable<>, block = 16, shares = 2 }
 
 #[derive(Clone, Copy)]
 struct Tables {
