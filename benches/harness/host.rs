@@ -1,0 +1,42 @@
+//! The machine that the figures come from.
+
+use super::finalist::Finalist;
+use super::stopwatch::{self, TURN};
+use std::{env::consts::ARCH, fs, sync::LazyLock, thread};
+
+static NANOS_PER_CYCLE: LazyLock<f64> = LazyLock::new(|| {
+    let mut cycle = stopwatch::cycle();
+    cycle.take_turn(100 * TURN);
+    cycle.nanos()
+});
+
+/// A time in cycles of the clock that the core keeps while it runs scalar code.
+pub fn cycles(nanos: f64) -> f64 {
+    nanos / *NANOS_PER_CYCLE
+}
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Prints the processor, its clock and the back end of each default type.
+pub fn print() {
+    let backends = Finalist::ALL.map(|cipher| format!("{cipher} `{}`", cipher.backend()));
+    println!("\n## Hardware\n");
+    println!("{}, {} cores, measured at {:.2} GHz.", processor(), cores(), cycles(1.0));
+    println!("Back ends: {}.", backends.join(", "));
+}
+
+fn processor() -> String {
+    let info = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| {
+        let mut fields = info.lines().filter_map(|line| line.split_once(':'));
+        fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim())
+    };
+    match (field("model name"), field("cpu family"), field("model")) {
+        (Some(name), Some(family), Some(model)) => {
+            format!("{name} (family {family}, model {model})")
+        }
+        _ => format!("An {ARCH} processor"),
+    }
+}
