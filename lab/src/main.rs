@@ -2,13 +2,17 @@
 
 mod device;
 mod firmware;
+mod leakage;
 mod machine;
 mod paths;
 mod plot;
 mod random;
+mod reference;
 mod study;
 mod subject;
 mod table;
+mod timing;
+mod workers;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -21,6 +25,10 @@ use clap::Parser;
 enum Command {
     /// Count cycles, random bytes, RAM and ROM on an emulated Cortex-M4
     Study(study::Options),
+    /// Test simulated power traces of the masked types for first-order leaks
+    Leakage(leakage::Options),
+    /// Check that secrets change no branch or address on Cortex-M4 and Cortex-M0
+    Timing(timing::Options),
     /// Compare speed with libgcrypt, Crypto++ and OpenSSL
     #[command(disable_help_flag = true)]
     Peers {
@@ -32,6 +40,8 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Study(options) => study::run(&options),
+        Command::Leakage(options) => leakage::run(&options),
+        Command::Timing(options) => timing::run(&options),
         Command::Peers { arguments } => peers(&arguments),
     };
     if let Err(error) = outcome {

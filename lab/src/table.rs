@@ -9,8 +9,9 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(text_columns: usize, header: &[impl ToString]) -> Self {
-        Self { text_columns, rows: vec![header.iter().map(ToString::to_string).collect()] }
+    /// Commas separate the headings.
+    pub fn new(text_columns: usize, header: &str) -> Self {
+        Self { text_columns, rows: vec![header.split(',').map(Into::into).collect()] }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {

@@ -6,6 +6,8 @@
 #![no_std]
 
 mod cipher;
+pub mod controls;
+mod gadgets;
 mod pool;
 
 pub use aes_finalists;

@@ -66,11 +66,17 @@ impl Image {
     }
 
     pub fn instruction(&self, address: u32) -> Insn {
+        let [first, second] = self.encoding(address);
+        isa::decode(first, second)
+    }
+
+    /// An instruction's halfwords. The second is zero if there is only one.
+    pub fn encoding(&self, address: u32) -> [u16; 2] {
         let half = |address: u32| {
             let rest = self.code.bytes.get(address.wrapping_sub(self.code.address) as usize..);
             rest.and_then(<[u8]>::first_chunk).map_or(0, |&bytes| u16::from_le_bytes(bytes))
         };
-        isa::decode(half(address), half(address + 2))
+        [half(address), if isa::is_32bit(half(address)) { half(address + 2) } else { 0 }]
     }
 
     /// For each address, the functions that it is part of, innermost first.

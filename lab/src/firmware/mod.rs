@@ -7,6 +7,7 @@
 mod image;
 mod program;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt, fs};
@@ -19,7 +20,7 @@ pub use program::{Interface, Program};
 use crate::paths;
 
 /// How firmware is compiled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Build {
     pub target: &'static str,
     pub opt_level: &'static str,
@@ -29,9 +30,12 @@ impl Build {
     pub const CORTEX_M4: Self = Self { target: "thumbv7em-none-eabi", opt_level: "3" };
 
     /// Compiles `programs`. One that fails to compile does not hold back the others.
-    pub fn compile(self, programs: &[Program]) -> Result<Vec<Result<Image>>> {
+    pub fn compile(self, programs: impl Iterator<Item = Program>) -> Result<Images> {
+        let mut programs: Vec<_> = programs.collect();
+        programs.sort();
+        programs.dedup();
         let package = paths::output().join("firmware");
-        write_package(&package, programs)?;
+        write_package(&package, &programs)?;
         let target_dir = package.join(format!("opt-{}", self.opt_level));
         let binaries = target_dir.join(self.target).join("release");
 
@@ -52,19 +56,16 @@ impl Build {
             cargo.env(format!("CARGO_PROFILE_RELEASE_{setting}"), value);
         }
         cargo.env("CARGO_INCREMENTAL", "0");
-        for program in programs {
+        for program in &programs {
             cargo.args(["--bin", &program.name]);
             // Cargo links the file again if it is up to date, and leaves it out if it fails.
             fs::remove_file(binaries.join(&program.name)).ok();
         }
         cargo.status().context("cannot run cargo")?;
 
-        let load = |program: &Program| {
-            let path = binaries.join(&program.name);
-            ensure!(path.exists(), "the firmware `{}` did not compile", program.name);
-            Image::load(&path)
-        };
-        Ok(programs.iter().map(load).collect())
+        let built = programs.into_iter().filter(|program| binaries.join(&program.name).exists());
+        let load = |Program { name, .. }| Image::load(&binaries.join(&name)).map(|it| (name, it));
+        Ok(Images(built.map(load).collect::<Result<_>>()?))
     }
 
     fn rustflags(self) -> Result<Vec<String>> {
@@ -82,7 +83,7 @@ impl Build {
         let root = paths::root();
         Ok(vec![
             format!("--sysroot={}", sysroot.display()),
-            "--cap-lints=allow".into(),
+            "-Aunused".into(),
             format!("-Clink-arg=-T{}", root.join("lab/firmware/link.x").display()),
             // Panic locations are constants, so the checkout's path would count as ROM.
             format!("--remap-path-prefix={}=", root.display()),
@@ -93,6 +94,15 @@ impl Build {
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at opt-level {}", self.target, self.opt_level)
+    }
+}
+
+/// The programs that compiled.
+pub struct Images(HashMap<String, Image>);
+
+impl Images {
+    pub fn get(&self, program: &Program) -> Result<&Image> {
+        self.0.get(&program.name).context("its firmware did not compile")
     }
 }
 

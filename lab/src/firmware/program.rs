@@ -13,6 +13,7 @@ pub enum Interface {
     Shares,
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Program {
     pub name: String,
     body: String,

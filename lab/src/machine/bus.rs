@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
 
 use rsemu::core::error::BusError;
 use rsemu::core::space::{AccessConstraints, MemAttrs, MemOps, MemResult};
@@ -19,6 +19,8 @@ pub const RAM_LEN: u32 = 512 << 10;
 /// Random words.
 pub const POOL: u32 = 0x6000_0000;
 pub const END: u32 = 0xa000_0000;
+
+const PAGE: usize = 1 << 10;
 
 /// No instruction moves more than 16 words.
 pub const MOST_TRANSFERS: usize = 16;
@@ -40,6 +42,8 @@ pub enum Masks {
 pub struct Bus {
     constants: Vec<AtomicU8>,
     ram: Vec<AtomicU8>,
+    /// For each page of RAM, whether the firmware has written to it.
+    dirty: Vec<AtomicBool>,
     seed: AtomicU64,
     /// All ones, or zero to blank the pool.
     pool_bits: AtomicU32,
@@ -53,6 +57,7 @@ impl Bus {
         Arc::new(Self {
             constants: constants.iter().map(|&byte| byte.into()).collect(),
             ram: (0..RAM_LEN).map(|_| 0.into()).collect(),
+            dirty: (0..RAM_LEN).step_by(PAGE).map(|_| false.into()).collect(),
             seed: 0.into(),
             pool_bits: u32::MAX.into(),
             pool_read: 0.into(),
@@ -75,6 +80,15 @@ impl Bus {
     /// How many bytes into the pool the firmware has read since it was filled.
     pub fn pool_read(&self) -> u32 {
         self.pool_read.load(Relaxed)
+    }
+
+    /// Zeroes what the firmware has written to RAM.
+    pub fn erase(&self) {
+        for (page, dirty) in self.ram.chunks(PAGE).zip(&self.dirty).filter(|it| it.1.load(Relaxed))
+        {
+            store(page, &[0; PAGE]);
+            dirty.store(false, Relaxed);
+        }
     }
 
     pub fn store(&self, address: u32, bytes: &[u8]) {
@@ -137,6 +151,7 @@ impl MemOps for Bus {
     fn write(&self, offset: u64, bytes: &[u8], _: MemAttrs) -> MemResult {
         let address = CONSTANTS + offset as u32;
         store(cells(&self.ram, address.wrapping_sub(RAM), bytes.len())?, bytes);
+        self.dirty[(address - RAM) as usize / PAGE].store(true, Relaxed);
         self.record(address, bytes)
     }
 

@@ -1,6 +1,7 @@
 //! An emulated Cortex-M4 (`rsemu`) that calls firmware functions and shows every step.
 
 mod bus;
+pub mod effects;
 
 use std::sync::Arc;
 
@@ -70,6 +71,12 @@ impl<'a> Machine<'a> {
         // The first step is the reset.
         core.step();
         Ok(Self { image, bus, core })
+    }
+
+    /// Forgets earlier calls, so that nothing left on the stack gets into the next trace.
+    pub fn reset(&self) {
+        self.bus.erase();
+        self.bus.store(RAM, &self.image.statics.bytes);
     }
 
     /// Calls an `extern "C"` function with up to four arguments, all other registers zero.

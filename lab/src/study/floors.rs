@@ -10,7 +10,7 @@ const MASKED_AES_IN_PAIRS: u64 = 5_288;
 const DEFAULT_AES_IN_PAIRS: u64 = 2_000;
 
 pub fn print(rows: &Rows) {
-    let mut table = Table::new(2, &["Type", "Figure", "Measured", "At most", "Verdict"]);
+    let mut table = Table::new(2, "Type,Figure,Measured,At most,Verdict");
     let mut floor = |subject: Subject, figure: &str, measured: u64, limit: u64| {
         let verdict = if measured <= limit { "met" } else { "MISSED" };
         let numbers = [grouped(measured), grouped(limit), verdict.into()];

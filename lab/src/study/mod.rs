@@ -68,41 +68,54 @@ impl Options {
     }
 }
 
+/// One image to measure.
+enum Job {
+    OneBlock(Subject),
+    Pair(Subject),
+    MaskRng,
+}
+
+impl Job {
+    fn program(&self) -> Program {
+        match *self {
+            Self::OneBlock(subject) => Program::cipher(subject, Interface::OneBlock),
+            Self::Pair(subject) => Program::cipher(subject, Interface::Batch),
+            Self::MaskRng => Program::new("mask-rng", "mask_rng!();\n"),
+        }
+    }
+
+    fn run(&self, image: &Image, options: &Options, rows: &mut Rows) -> Result<()> {
+        match *self {
+            Self::OneBlock(subject) => {
+                rows.cost.push(Row::measure(subject, image)?);
+                profile::print(&options.profile, subject, image, Interface::OneBlock)
+            }
+            Self::Pair(subject) => {
+                rows.pairs.push((subject, measure::pair(subject, image)?));
+                profile::print(&options.profile, subject, image, Interface::Batch)
+            }
+            Self::MaskRng => measure::mask_rng(image).map(|cycles| rows.mask_rng = Some(cycles)),
+        }
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let subjects = options.subjects()?;
-    let pairs: Vec<_> = subjects.iter().copied().filter(is_measured_in_pairs).collect();
-    let mut programs = Vec::new();
-    programs.extend(subjects.iter().map(|&it| Program::cipher(it, Interface::OneBlock)));
-    programs.extend(pairs.iter().map(|&it| Program::cipher(it, Interface::Batch)));
-    if subjects.iter().any(|subject| subject.variant.is_masked()) {
-        programs.push(Program::new("mask-rng", "mask_rng!();\n"));
-    }
-    let mut images = Build::CORTEX_M4.compile(&programs)?.into_iter();
+    let pairs = subjects.iter().copied().filter(is_measured_in_pairs);
+    let mut jobs: Vec<_> = subjects.iter().copied().map(Job::OneBlock).collect();
+    jobs.extend(pairs.map(Job::Pair));
+    jobs.extend(subjects.iter().any(|it| it.variant.is_masked()).then_some(Job::MaskRng));
+    let images = Build::CORTEX_M4.compile(jobs.iter().map(Job::program))?;
 
+    let mut rows = Rows::default();
     let mut failures = 0;
-    let mut attempt = |name: String, work: &mut dyn FnMut(&Image) -> Result<()>| {
-        if let Some(Err(error)) = images.next().map(|image| work(&image?)) {
-            eprintln!("{name}: {error:#}");
+    for job in jobs {
+        let program = job.program();
+        if let Err(error) = images.get(&program).and_then(|it| job.run(it, options, &mut rows)) {
+            eprintln!("{}: {error:#}", program.name);
             failures += 1;
         }
-    };
-    let mut rows = Rows::default();
-    for &subject in &subjects {
-        attempt(subject.to_string(), &mut |image| {
-            rows.cost.push(Row::measure(subject, image)?);
-            profile::print(&options.profile, subject, image, Interface::OneBlock)
-        });
     }
-    for &subject in &pairs {
-        attempt(format!("{subject}, pair"), &mut |image| {
-            rows.pairs.push((subject, measure::pair(subject, image)?));
-            profile::print(&options.profile, subject, image, Interface::Batch)
-        });
-    }
-    attempt("MaskRng".into(), &mut |image| {
-        rows.mask_rng = Some(measure::mask_rng(image)?);
-        Ok(())
-    });
 
     if options.tsv {
         report::print_tsv(&rows);

@@ -51,7 +51,7 @@ fn overhead(rows: &Rows, row: &Row, cycles: fn(&Row) -> u64) -> String {
 fn cost(rows: &Rows) -> Table {
     let header = "Cipher,Variant,Block instr.,Block cycles,Over Table,Decrypt cycles,\
                   Key instr.,Key cycles,RAM,Of it stack,ROM";
-    let mut table = Table::new(2, &header.split(',').collect::<Vec<_>>());
+    let mut table = Table::new(2, header);
     for row in listed(rows) {
         let block = [row.encrypt.instructions, row.encrypt.cycles].map(grouped);
         let overhead = [overhead(rows, row, |row| row.encrypt.cycles)];
@@ -63,9 +63,8 @@ fn cost(rows: &Rows) -> Table {
 }
 
 fn randomness(rows: &Rows) -> Table {
-    let header =
-        ["Cipher", "Variant", "Block bytes", "MaskRng cycles", "Key bytes", "MaskRng cycles"];
-    let mut table = Table::new(2, &header);
+    let header = "Cipher,Variant,Block bytes,MaskRng cycles,Key bytes,MaskRng cycles";
+    let mut table = Table::new(2, header);
     let price =
         |bytes: u64| rows.mask_rng.map_or("-".into(), |it| grouped((it * bytes as f64) as u64));
     for row in listed(rows).filter(|row| row.subject.variant.is_masked()) {
@@ -77,7 +76,7 @@ fn randomness(rows: &Rows) -> Table {
 }
 
 fn pairs(rows: &Rows) -> Table {
-    let mut table = Table::new(1, &["Variant", "Instructions", "Cycles", "Random bytes"]);
+    let mut table = Table::new(1, "Variant,Instructions,Cycles,Random bytes");
     for (subject, pair) in &rows.pairs {
         let figures = [pair.instructions, pair.cycles, pair.random_bytes];
         let halves = figures.map(|figure| grouped(figure.div_ceil(2)));
@@ -89,7 +88,7 @@ fn pairs(rows: &Rows) -> Table {
 fn against_messerges(rows: &Rows) -> Table {
     let header = "Cipher,Variant,Block,Key and block,His cycles,Overhead with key,His overhead,\
                   RAM,His RAM,ROM,His ROM";
-    let mut table = Table::new(2, &header.split(',').collect::<Vec<_>>());
+    let mut table = Table::new(2, header);
     for row in Cipher::ALL.into_iter().filter_map(|cipher| rows.first_order(cipher)) {
         let his = messerges::figures(row.subject.cipher);
         let cycles = [row.encrypt.cycles, row.key_and_block(), his.masked_cycles].map(grouped);
@@ -108,8 +107,8 @@ pub fn by_shares(rows: &Rows, cipher: Cipher) -> Option<Vec<u64>> {
 }
 
 fn share_counts(rows: &Rows) -> Table {
-    let counts = (2..=MOST_SHARES).map(|shares| shares.to_string());
-    let mut table = Table::new(1, &["Cipher".into()].into_iter().chain(counts).collect::<Vec<_>>());
+    let counts = (2..=MOST_SHARES).map(|shares| format!(",{shares}"));
+    let mut table = Table::new(1, &format!("Cipher{}", counts.collect::<String>()));
     for cipher in Cipher::ALL {
         if let Some(cycles) = by_shares(rows, cipher) {
             table.row([cipher.title().into()].into_iter().chain(cycles.into_iter().map(grouped)));

@@ -1,0 +1,66 @@
+//! Traces as NumPy files, in the types that SCALib takes.
+
+use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, ensure};
+
+use super::inputs::Class;
+use super::trace::Model;
+use crate::paths;
+
+const HEADER_LEN: usize = 128;
+const MOST_BYTES: u64 = 8 << 30;
+
+/// `NAME-weight.npy` and `NAME-distance.npy` hold a row of `int16` for each trace.
+/// `NAME-labels.npy` holds a `uint16` for each: 0 for the fixed class, 1 for the random one.
+pub struct Export {
+    samples: [Rows; 2],
+    labels: Rows,
+}
+
+impl Export {
+    pub fn create(folder: &Path, name: &str, traces: usize, points: usize) -> Result<Self> {
+        let bytes = 4 * traces as u64 * points as u64;
+        ensure!(bytes <= MOST_BYTES, "the export would take {} GiB; lower `--traces`", bytes >> 30);
+        let path = |part: &str| folder.join(format!("{}-{part}.npy", name.replace(' ', "-")));
+        let shape = format!("{traces}, {points}");
+        let [weight, distance] = Model::BOTH.map(|it| Rows::create(&path(it.name()), "i2", &shape));
+        let labels = Rows::create(&path("labels"), "u2", &format!("{traces},"))?;
+        Ok(Self { samples: [weight?, distance?], labels })
+    }
+
+    pub fn write(&self, trace: usize, class: Class, samples: &[[u8; 2]]) -> Result<()> {
+        for (model, rows) in self.samples.iter().enumerate() {
+            rows.write(trace, samples.iter().map(|sample| sample[model]))?;
+        }
+        self.labels.write(trace, [class as u8].into_iter())
+    }
+}
+
+/// An array of 16-bit numbers whose rows come in any order.
+struct Rows(Mutex<File>);
+
+impl Rows {
+    fn create(path: &Path, element: &str, shape: &str) -> Result<Self> {
+        // Version 1.0: the magic string, the length of the rest, and a padded dictionary.
+        let rest = HEADER_LEN - 10;
+        let fields =
+            format!("{{'descr': '<{element}', 'fortran_order': False, 'shape': ({shape})}}");
+        let fields = format!("{fields:<0$}\n", rest - 1);
+        paths::write(
+            path,
+            [b"\x93NUMPY\x01\x00", &[rest as u8, 0][..], fields.as_bytes()].concat(),
+        )?;
+        Ok(Self(Mutex::new(File::options().write(true).open(path)?)))
+    }
+
+    fn write(&self, row: usize, values: impl Iterator<Item = u8>) -> Result<()> {
+        let bytes: Vec<_> = values.flat_map(|value| [value, 0]).collect();
+        let mut file = self.0.lock().expect("a worker panicked");
+        file.seek(SeekFrom::Start(HEADER_LEN as u64 + row as u64 * bytes.len() as u64))?;
+        file.write_all(&bytes).context("cannot write the export")
+    }
+}

@@ -1,0 +1,193 @@
+//! Turning executed instructions into simulated power samples.
+
+use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use anyhow::{Result, ensure};
+use rsemu::cpu::arm::v7m::isa::Insn;
+
+use crate::firmware::Image;
+use crate::machine::effects::EffectsTable;
+use crate::machine::{Observer, PC, Step, Transfer};
+
+/// How power depends on data. Each point of a trace has a sample for both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Model {
+    /// The Hamming weight of the new value.
+    Weight,
+    /// Its Hamming distance from the value that it replaces.
+    Distance,
+}
+
+impl Model {
+    pub const BOTH: [Self; 2] = [Self::Weight, Self::Distance];
+
+    pub fn name(self) -> &'static str {
+        ["weight", "distance"][self as usize]
+    }
+}
+
+/// An observer that is also told when each call starts.
+pub trait Probe: Observer {
+    fn begin(&mut self, _call: &'static str) {}
+}
+
+/// The samples of one run: a point for each register written, and two for each transfer.
+pub struct Trace<'a> {
+    effects: &'a EffectsTable,
+    /// For each point, the new value and the bits that changed.
+    points: Vec<[u32; 2]>,
+    bus: Transfer,
+    /// A hash of the instruction addresses.
+    path: u64,
+    samples: Vec<[u8; 2]>,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(effects: &'a EffectsTable) -> Self {
+        Self { effects, points: Vec::new(), bus: Transfer::default(), path: 0, samples: Vec::new() }
+    }
+
+    /// Ends the trace and makes ready for the next. The samples are indexed by `Model`.
+    pub fn finish(&mut self, layout: &Layout) -> Result<&[[u8; 2]]> {
+        self.flush();
+        ensure!(
+            self.path == layout.path && self.samples.len() == layout.points.len(),
+            "two traces ran different instructions; `timing` shows where"
+        );
+        Ok(&self.samples)
+    }
+
+    pub fn clear(&mut self) {
+        self.samples.clear();
+        (self.bus, self.path) = (Transfer::default(), 0);
+    }
+
+    /// Bits are counted many words at a time, which vectorises.
+    fn flush(&mut self) {
+        let start = self.samples.len();
+        self.samples.resize(start + self.points.len(), [0; 2]);
+        let samples = self.samples[start..].as_flattened_mut();
+        for (sample, word) in samples.iter_mut().zip(self.points.as_flattened()) {
+            *sample = word.count_ones() as u8;
+        }
+        self.points.clear();
+    }
+}
+
+fn extend_path(path: u64, address: u32) -> u64 {
+    (path.rotate_left(23) ^ u64::from(address)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Observer for Trace<'_> {
+    #[inline]
+    fn step(&mut self, step: &Step) {
+        self.path = extend_path(self.path, step.address());
+        for &new in step.transfers {
+            self.points.push([new.address, new.address ^ self.bus.address]);
+            self.points.push([new.value, new.value ^ self.bus.value]);
+            self.bus = new;
+        }
+        for register in self.effects.at(step.address()).written {
+            let new = step.after.r[register];
+            self.points.push([new, new ^ step.before.r[register]]);
+        }
+        if self.points.len() >= 1024 {
+            self.flush();
+        }
+    }
+}
+
+impl Probe for Trace<'_> {}
+
+#[derive(Clone, Copy)]
+pub enum Wire {
+    AddressBus,
+    DataBus,
+    Register(u8),
+}
+
+impl fmt::Display for Wire {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AddressBus => f.write_str("the address bus"),
+            Self::DataBus => f.write_str("the data bus"),
+            Self::Register(number) => write!(f, "r{number}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Point {
+    /// Of the instruction.
+    pub address: u32,
+    pub wire: Wire,
+}
+
+/// What each point of a trace is, from a first run that all others must match.
+pub struct Layout<'a> {
+    pub image: &'a Image,
+    pub effects: EffectsTable,
+    pub points: Vec<Point>,
+    /// The first point and the name of each call.
+    pub calls: Vec<(usize, &'static str)>,
+    pub instructions: u64,
+    path: u64,
+    code: DefaultHasher,
+    /// An instruction that changed a register which `effects` does not list.
+    unexplained: Option<u32>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn record(image: &'a Image, run: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+        let mut layout = Self {
+            image,
+            effects: EffectsTable::new(image),
+            points: Vec::new(),
+            calls: Vec::new(),
+            instructions: 0,
+            path: 0,
+            code: DefaultHasher::new(),
+            unexplained: None,
+        };
+        run(&mut layout)?;
+        if let Some(address) = layout.unexplained {
+            anyhow::bail!("the tracer misses a register written by {}", image.describe(address)?);
+        }
+        Ok(layout)
+    }
+
+    /// Identifies the executed code, wherever the linker put it.
+    pub fn fingerprint(&self) -> u64 {
+        self.code.finish()
+    }
+
+    pub fn call_at(&self, point: usize) -> &'static str {
+        self.calls.iter().rfind(|(start, _)| *start <= point).map_or("", |call| call.1)
+    }
+}
+
+impl Observer for Layout<'_> {
+    fn step(&mut self, step: &Step) {
+        let address = step.address();
+        let written = self.effects.at(address).written;
+        let bus = step.transfers.iter().flat_map(|_| [Wire::AddressBus, Wire::DataBus]);
+        let wires = bus.chain(written.map(|number| Wire::Register(number as u8)));
+        self.points.extend(wires.map(|wire| Point { address, wire }));
+        self.instructions += 1;
+        self.path = extend_path(self.path, address);
+        match self.image.instruction(address) {
+            Insn::Branch { .. } | Insn::BranchLink { .. } | Insn::MovImm16 { .. } => {}
+            _ => self.image.encoding(address).hash(&mut self.code),
+        }
+        if (0..PC).any(|it| step.before.r[it] != step.after.r[it] && !written.contains(it)) {
+            self.unexplained = Some(address);
+        }
+    }
+}
+
+impl Probe for Layout<'_> {
+    fn begin(&mut self, call: &'static str) {
+        self.calls.push((self.points.len(), call));
+    }
+}

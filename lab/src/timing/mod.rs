@@ -1,0 +1,237 @@
+//! Checks that the Cortex-M code does the same for every key and block.
+
+mod record;
+
+use anyhow::{Result, ensure};
+
+use crate::device::Direction::{Decrypt, Encrypt};
+use crate::device::{Device, Operation};
+use crate::firmware::{Build, Image, Interface, Program};
+use crate::machine::Masks;
+use crate::machine::effects::EffectsTable;
+use crate::random::Random;
+use crate::reference::Reference;
+use crate::subject::{Cipher, Filter, Subject, Variant};
+use crate::table::{Table, grouped};
+use crate::workers::Workers;
+use record::{Channel, Record};
+
+const CORTEX_M0: &str = "thumbv6m-none-eabi";
+const BUILDS: [Build; 4] = [
+    Build::CORTEX_M4,
+    Build { opt_level: "s", ..Build::CORTEX_M4 },
+    Build { target: CORTEX_M0, opt_level: "3" },
+    Build { target: CORTEX_M0, opt_level: "s" },
+];
+
+/// For each key length: all zeros, all ones, and the rest random.
+const RUNS: u64 = 4;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Cipher(Subject),
+    /// Firmware that branches and divides on its input, which no `Table` need do.
+    VariableTime,
+}
+
+impl Target {
+    fn all() -> Vec<Self> {
+        use Variant::{Bitsliced, Compact, Default, Masked, Table};
+        let mut subjects =
+            Subject::all(&[Table, Default, Bitsliced, Compact, Masked(2), Masked(3)]);
+        // Serpent's classic form is already a circuit, so it is no control.
+        subjects.retain(|&subject| subject != Subject::new(Cipher::Serpent, Table));
+        for block in [20, 24, 28, 32] {
+            let wide = |variant| Subject { cipher: Cipher::Rijndael, variant, block };
+            subjects.extend([Default, Bitsliced, Masked(2)].map(wide));
+        }
+        subjects.into_iter().map(Self::Cipher).chain([Self::VariableTime]).collect()
+    }
+
+    fn words(self) -> Vec<String> {
+        match self {
+            Self::Cipher(subject) => subject.tags(),
+            Self::VariableTime => vec!["variable-time".into()],
+        }
+    }
+
+    fn program(self) -> Program {
+        match self {
+            Self::Cipher(subject) => Program::cipher(subject, Interface::Batch),
+            Self::VariableTime => Program::new(
+                "variable-time",
+                "setup!(controls::VariableTime, |_key, _| Ok(controls::VariableTime));\n\
+                 one_block!([u8; 16], BlockCipher::encrypt, BlockCipher::decrypt);\n",
+            ),
+        }
+    }
+
+    /// The channels on which a control must be caught.
+    fn must_vary(self, build: Build) -> &'static [Channel] {
+        match self {
+            // This core divides in software, with branches.
+            Self::VariableTime if build.target == CORTEX_M0 => &[Channel::Branches],
+            Self::VariableTime => &[Channel::Branches, Channel::Divides],
+            Self::Cipher(subject) => match (subject.variant, subject.cipher) {
+                (Variant::Table, Cipher::Rc6) => &[Channel::Multiplies, Channel::Shifts],
+                (Variant::Table, _) => &[Channel::Addresses],
+                _ => &[],
+            },
+        }
+    }
+
+    fn must_not_vary(self) -> &'static [Channel] {
+        match self {
+            Self::VariableTime | Self::Cipher(Subject { variant: Variant::Table, .. }) => &[],
+            Self::Cipher(Subject { variant: Variant::Bitsliced, .. }) => &Channel::ALL,
+            Self::Cipher(_) => &[Channel::Branches, Channel::Addresses, Channel::Divides],
+        }
+    }
+
+    /// Each key length, with the calls that follow its setup.
+    fn calls(self) -> Vec<(usize, Vec<Operation>)> {
+        let one = [Encrypt, Decrypt].map(Operation::One).to_vec();
+        let Self::Cipher(subject) = self else { return vec![(16, one)] };
+        // Past the widest group, with some left over.
+        let blocks = if subject.variant.is_masked() { 3 } else { 35 };
+        let batch = [Encrypt, Decrypt].map(|direction| Operation::Batch(direction, blocks));
+        let all = [&one[..], &batch].concat();
+        match subject.cipher {
+            // Its rounds depend on the length of the key.
+            Cipher::Twofish => vec![(16, all.clone()), (21, all.clone()), (32, all)],
+            Cipher::Rijndael => vec![(16, all), (20, one.clone()), (24, one.clone()), (32, one)],
+            Cipher::Serpent | Cipher::Rc6 => vec![(16, all), (21, Vec::new()), (32, Vec::new())],
+            Cipher::Mars => vec![(16, all), (56, Vec::new())],
+        }
+    }
+}
+
+/// What comparing the runs of one image showed.
+#[derive(Default)]
+struct Comparison {
+    instructions: u64,
+    /// For each `Channel`, a call and an instruction that depend on a secret.
+    varies: [Option<(&'static str, u32)>; 5],
+}
+
+impl Comparison {
+    fn new(target: Target, image: &Image) -> Result<Self> {
+        let mut comparison = Self::default();
+        let (effects, mut device) = (EffectsTable::new(image), Device::new(image)?);
+        for (key_len, operations) in target.calls() {
+            let mut record = |run| record(target, &mut device, &effects, key_len, &operations, run);
+            let first = record(0)?;
+            for run in 1..RUNS {
+                for ((call, ours), (_, theirs)) in first.iter().zip(record(run)?) {
+                    comparison.instructions += theirs.instructions() as u64;
+                    for (channel, varies) in Channel::ALL.into_iter().zip(&mut comparison.varies) {
+                        *varies =
+                            varies.or(ours.difference(&theirs, channel).map(|at| (*call, at)));
+                    }
+                }
+            }
+        }
+        Ok(comparison)
+    }
+
+    fn check(&self, target: Target, build: Build, image: &Image) -> Result<()> {
+        for &channel in target.must_vary(build) {
+            let caught = self.varies[channel as usize].is_some();
+            ensure!(caught, "the control's secret {} was not caught", channel.name());
+        }
+        for &channel in target.must_not_vary() {
+            if let Some((call, address)) = self.varies[channel as usize] {
+                let (channel, place) = (channel.name(), image.describe(address)?);
+                anyhow::bail!(
+                    "a secret {channel} in {call}, at {place}\n    of {}",
+                    image.path.display()
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Makes the calls with the secrets of one run, and checks their results.
+fn record<'a>(
+    target: Target,
+    device: &mut Device,
+    effects: &'a EffectsTable,
+    key_len: usize,
+    operations: &[Operation],
+    run: u64,
+) -> Result<Vec<(&'static str, Record<'a>)>> {
+    let mut random = Random::new(run << 8 | key_len as u64);
+    let masks = if run == 0 { Masks::Zero } else { Masks::Seeded(random.word()) };
+    let mut secret = |len| match run {
+        0 => vec![0; len],
+        1 => vec![0xff; len],
+        _ => random.bytes(len),
+    };
+    let key = secret(key_len);
+    let mut setup = Record::new(effects);
+    device.set_key(&key, masks, &mut setup)?;
+    let mut records = vec![("key setup", setup)];
+    for &operation in operations {
+        let subject = if let Target::Cipher(subject) = target { Some(subject) } else { None };
+        let data = secret(subject.map_or(16, |subject| subject.block) * operation.blocks());
+        let mut record = Record::new(effects);
+        let output = device.run(operation, &data, &mut record)?;
+        if let Some(subject) = subject {
+            Reference::new(subject, &key)?.check(operation, &data, &output)?;
+        }
+        records.push((operation.name(), record));
+    }
+    Ok(records)
+}
+
+fn build_tags(build: Build) -> [String; 2] {
+    [build.target.replace("-none-eabi", ""), format!("opt-{}", build.opt_level)]
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let all = BUILDS.iter().flat_map(|&build| Target::all().into_iter().map(move |it| (build, it)));
+    let tags =
+        |&(build, target): &(Build, Target)| [&target.words()[..], &build_tags(build)].concat();
+    let chosen = options.filter.select(all.collect(), tags)?;
+
+    let mut table = Table::new(4, "Type,Build,Depends on secrets,Verdict,Instructions compared");
+    let mut failures = 0;
+    for cases in chosen.chunk_by(|a, b| a.0 == b.0) {
+        let images = cases[0].0.compile(cases.iter().map(|(_, target)| target.program()))?;
+        let results = options.workers.map(cases, |&(build, target)| {
+            let image = images.get(&target.program())?;
+            let comparison = Comparison::new(target, image)?;
+            anyhow::Ok((comparison.check(target, build, image), comparison))
+        });
+        for (&(build, target), result) in cases.iter().zip(results) {
+            let (check, found) = result.unwrap_or_else(|error| (Err(error), Comparison::default()));
+            let (name, build_name) = (target.words().join(" "), build_tags(build).join(" "));
+            let verdict = match check {
+                Ok(()) if target.must_vary(build).is_empty() => "passes",
+                Ok(()) => "control, caught",
+                Err(error) => {
+                    eprintln!("{name}, {build_name}: {error:#}");
+                    failures += 1;
+                    "FAILS"
+                }
+            };
+            let varying =
+                Channel::ALL.into_iter().filter(|&it| found.varies[it as usize].is_some());
+            let varying = varying.map(Channel::name).collect::<Vec<_>>().join(", ");
+            table.row([name, build_name, varying, verdict.into(), grouped(found.instructions)]);
+        }
+    }
+    table.print("Runs with different keys, data and masks, compared instruction by instruction");
+    ensure!(failures == 0, "{failures} of {} checks failed", chosen.len());
+    println!("All {} checks passed.", chosen.len());
+    Ok(())
+}
