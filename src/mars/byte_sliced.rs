@@ -5,26 +5,11 @@
 
 use core::ops::BitXor;
 
-use super::rounds::{self, Adder, CORE_ROUNDS, Direction, Engine, Mixer, Mixing, Subkeys};
+use super::batch::{Batch, BatchSbox, Group, State};
+use super::rounds::{self, Adder, Mixer, Mixing};
 use super::sbox::SBOX;
-use crate::engine::scan::{
-    Layout, Scan, ScanTable, bytes_to_words, load_batch, store_batch, words_to_bytes,
-};
-use crate::engine::{Alu, Block, Simd, Vector, Word, generate};
-
-/// Encrypts or decrypts up to `4 * S::LANES` blocks.
-#[inline(always)]
-pub(super) fn crypt<S: Simd>(simd: S, keys: &Subkeys, direction: Direction, blocks: &mut [Block]) {
-    simd.enter(
-        #[inline(always)]
-        move || {
-            let [a, b, c, d] = load_batch(simd, blocks);
-            let state = [Four(a), Four(b), Four(c), Four(d)];
-            let [a, b, c, d] = rounds::crypt(&mut Batch(simd), keys, CORE_ROUNDS, direction, state);
-            store_batch(simd, &[a.0, b.0, c.0, d.0], blocks);
-        },
-    );
-}
+use crate::engine::scan::{Layout, Scan, ScanTable, bytes_to_words, words_to_bytes};
+use crate::engine::{Simd, Vector, Word, generate};
 
 /// Byte `j` of the entries of half `i` of the S-box is table `[i][j]`.
 type ByteTables = [[ScanTable; 4]; 2];
@@ -45,8 +30,10 @@ const fn byte_tables(layout: Layout) -> ByteTables {
 }
 
 /// The byte planes of the entries for a plane of indices into one half of the S-box.
+///
+/// All rounds call one copy of this, which keeps them in the micro-op cache.
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, half: usize, indices: S::Lanes) -> [S::Lanes; 4] {
+fn look_up<S: Simd>(simd: S, half: usize, indices: &S::Lanes) -> [S::Lanes; 4] {
     static PLAIN: ByteTables = byte_tables(Layout::Plain);
     static DIFFERENCED: ByteTables = byte_tables(Layout::Differenced);
     let tables = match S::Lanes::LAYOUT {
@@ -65,104 +52,24 @@ fn look_up<S: Simd>(simd: S, half: usize, indices: S::Lanes) -> [S::Lanes; 4] {
     )
 }
 
-/// One word of each block of a batch.
-#[derive(Clone, Copy)]
-struct Four<V>([V; 4]);
+/// The S-box as byte tables.
+pub(super) struct ByteScan;
 
-impl<V: Vector> Four<V> {
+impl<S: Simd> BatchSbox<S, 4> for ByteScan {
     #[inline(always)]
-    fn zip(self, other: Self, f: impl Fn(V, V) -> V) -> Self {
-        let (Self(a), Self(b)) = (self, other);
-        Self([f(a[0], b[0]), f(a[1], b[1]), f(a[2], b[2]), f(a[3], b[3])])
-    }
-}
-
-impl<V: Vector> BitXor for Four<V> {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitxor(self, other: Self) -> Self {
-        self.zip(
-            other,
+    fn entry(simd: S, index: [S::Lanes; 4]) -> [S::Lanes; 4] {
+        let [low, high, ..] = words_to_bytes(simd, index);
+        let (first, second) = (look_up(simd, 0, &low), look_up(simd, 1, &low));
+        let bit_8 = high.shl(7).opaque();
+        bytes_to_words(generate(
             #[inline(always)]
-            |a, b| a ^ b,
-        )
-    }
-}
-
-/// The engine of [`Four`].
-struct Batch<S>(S);
-
-impl<S: Simd> Adder for Batch<S> {
-    type Word = Four<S::Lanes>;
-
-    #[inline(always)]
-    fn rotl(word: Self::Word, distance: u32) -> Self::Word {
-        Four(generate(
-            #[inline(always)]
-            |i| word.0[i].rotl(distance),
+            |byte| bit_8.blend_bytes(second[byte], first[byte]),
         ))
     }
 
     #[inline(always)]
-    fn add(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        a.zip(
-            b,
-            #[inline(always)]
-            |a, b| a.add(b),
-        )
-    }
-
-    #[inline(always)]
-    fn sub(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        a.zip(
-            b,
-            #[inline(always)]
-            |a, b| a.sub(b),
-        )
-    }
-}
-
-impl<S: Simd> Engine for Batch<S> {
-    type Key = u32;
-
-    #[inline(always)]
-    fn subkey(&mut self, key: &u32) -> Self::Word {
-        Four([self.0.splat(*key); 4])
-    }
-
-    #[inline(always)]
-    fn mul(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        a.zip(
-            b,
-            #[inline(always)]
-            |a, b| a.mul(b),
-        )
-    }
-
-    #[inline(always)]
-    fn rotl_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word {
-        word.zip(
-            amount,
-            #[inline(always)]
-            |a, b| a.rotl_by(b),
-        )
-    }
-
-    #[inline(always)]
-    fn entry(&mut self, index: Self::Word) -> Self::Word {
-        let [low, high, ..] = words_to_bytes(self.0, index.0);
-        let (first, second, bit_8) =
-            (look_up(self.0, 0, low), look_up(self.0, 1, low), high.shl(7));
-        Four(bytes_to_words(generate(
-            #[inline(always)]
-            |byte| bit_8.blend_bytes(second[byte], first[byte]),
-        )))
-    }
-
-    #[inline(always)]
-    fn mix(&mut self, mixing: Mixing, state: [Self::Word; 4]) -> [Self::Word; 4] {
-        let simd = self.0;
+    fn mix(batch: &mut Batch<S, Self, 4>, mixing: Mixing, state: State<S, 4>) -> State<S, 4> {
+        let simd = batch.0;
         let planes = generate(
             #[inline(always)]
             |i| Bytes::new(simd, words_to_bytes(simd, state[i].0)),
@@ -170,7 +77,7 @@ impl<S: Simd> Engine for Batch<S> {
         let planes = rounds::mix(&mut ByteMixer(simd), mixing, planes);
         generate(
             #[inline(always)]
-            |i| Four(bytes_to_words(planes[i].plain())),
+            |i| Group(bytes_to_words(planes[i].plain())),
         )
     }
 }
@@ -181,14 +88,14 @@ impl<S: Simd> Engine for Batch<S> {
 /// cancels the flips of a word that is only looked up and added.
 #[derive(Clone, Copy)]
 struct Bytes<S: Simd> {
-    flipped: Four<S::Lanes>,
+    flipped: Group<S::Lanes, 4>,
     simd: S,
 }
 
 impl<S: Simd> Bytes<S> {
     #[inline(always)]
     fn new(simd: S, planes: [S::Lanes; 4]) -> Self {
-        Self { flipped: Four(planes) ^ Four([simd.splat_byte(0x80); 4]), simd }
+        Self { flipped: Group(planes) ^ Group([simd.splat_byte(0x80); 4]), simd }
     }
 
     #[inline(always)]
@@ -202,7 +109,7 @@ impl<S: Simd> BitXor for Bytes<S> {
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        Self { flipped: self.flipped ^ Four(other.plain()), ..self }
+        Self { flipped: self.flipped ^ Group(other.plain()), ..self }
     }
 }
 
@@ -214,7 +121,7 @@ impl<S: Simd> Adder for ByteMixer<S> {
 
     #[inline(always)]
     fn rotl(word: Bytes<S>, distance: u32) -> Bytes<S> {
-        let flipped = Four(generate(
+        let flipped = Group(generate(
             #[inline(always)]
             |i| word.flipped.0[(i + 4 - distance as usize / 8) % 4],
         ));
@@ -231,7 +138,7 @@ impl<S: Simd> Adder for ByteMixer<S> {
             carry = plane.greater_bytes(partial) | partial.greater_bytes(sum);
             *plane = sum;
         }
-        Bytes { flipped: Four(planes), ..a }
+        Bytes { flipped: Group(planes), ..a }
     }
 
     #[inline(always)]
@@ -244,7 +151,7 @@ impl<S: Simd> Adder for ByteMixer<S> {
             borrow = partial.greater_bytes(*plane) | difference.greater_bytes(partial);
             *plane = difference;
         }
-        Bytes { flipped: Four(planes), ..a }
+        Bytes { flipped: Group(planes), ..a }
     }
 }
 
@@ -254,7 +161,7 @@ impl<S: Simd> Mixer for ByteMixer<S> {
         let (simd, bytes) = (self.0, word.plain());
         generate(
             #[inline(always)]
-            |i| Bytes::new(simd, look_up(simd, i % 2, bytes[i])),
+            |i| Bytes::new(simd, look_up(simd, i % 2, &bytes[i])),
         )
     }
 }

@@ -2,11 +2,13 @@
 
 use core::fmt;
 
+use super::batch::Batch;
+use super::byte_sliced::ByteScan;
 use super::circuit::GateScan;
 use super::rounds::{Direction, Subkeys};
 use super::sbox::SBOX;
 use super::unmasked::{Sbox, Unmasked};
-use super::{KEY_LENGTHS, bitsliced, byte_sliced, permuted, split_leftovers};
+use super::{KEY_LENGTHS, bitsliced, permuted, split_leftovers};
 use crate::engine::word_scan::{Permute, RowTable, ScanKernel, dispatch};
 use crate::engine::{Block, Kernel, Native, Portable, Scalar, Secret, Simd, backend_name};
 use crate::{BlockCipher, Error};
@@ -136,7 +138,7 @@ impl Kernel for Crypt<'_> {
         // A batch takes about as long as two single blocks, or three on registers of two segments.
         let (batches, rest) = split_leftovers(blocks, 4 * S::LANES, S::SEGMENTS + 1);
         for batch in batches.chunks_mut(4 * S::LANES) {
-            byte_sliced::crypt(simd, keys, direction, batch);
+            Batch(simd, ByteScan).crypt(keys, direction, batch);
         }
         for block in rest {
             Unmasked(Native(Scalar), RowScan(simd)).crypt_block(keys, direction, block);

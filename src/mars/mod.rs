@@ -11,6 +11,7 @@
 //! | [`Masked`] | also power analysis |
 //! | [`MaskedTable`] | first-order power analysis, on cores with no cache |
 
+mod batch;
 mod bitsliced;
 mod byte_sliced;
 mod circuit;

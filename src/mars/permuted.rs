@@ -1,8 +1,8 @@
 //! The kernel for registers that permute words, where a look-up needs no change of layout.
 
-use super::rounds::{self, CORE_ROUNDS, Direction, Subkeys};
+use super::batch::{Batch, BatchSbox, Group, State};
+use super::rounds::{self, CORE_ROUNDS, Direction, Mixer, Mixing, Subkeys};
 use super::sbox::SBOX;
-use super::split_leftovers;
 use super::unmasked::{Sbox, Unmasked};
 use crate::engine::word_scan::Permute;
 use crate::engine::{Block, Native, Scalar, Vector, Word, generate, read_words};
@@ -19,35 +19,55 @@ pub(super) fn crypt<S: Permute>(
     direction: Direction,
     blocks: &mut [Block],
 ) {
-    let (batches, rest) = split_leftovers(blocks, S::LANES, S::SEGMENTS + 1);
-    for batch in batches.chunks_mut(S::LANES) {
-        let engine = &mut Unmasked(Native(simd), BlockPerLane(simd));
-        let state = rounds::crypt(engine, keys, CORE_ROUNDS, direction, simd.load_words(batch));
-        simd.store_words(state, batch);
-    }
-    if !rest.is_empty() {
-        let engine = &mut Unmasked(Native(simd), BlockPerSegment(simd));
-        let state = spread_words(simd, simd.load(rest));
-        let [a, b, c, d] = rounds::crypt(engine, keys, CORE_ROUNDS, direction, state);
-        a.zip_low_32(b).zip_low_64(c.zip_low_32(d)).store(rest);
+    for batch in blocks.chunks_mut(2 * S::LANES) {
+        if batch.len() > S::LANES {
+            Batch::<_, _, 2>(simd, BlockPerLane).crypt(keys, direction, batch);
+        } else if batch.len() > S::SEGMENTS {
+            Batch::<_, _, 1>(simd, BlockPerLane).crypt(keys, direction, batch);
+        } else {
+            crypt_few(simd, keys, direction, batch);
+        }
     }
 }
 
-/// The S-box for a batch: each lane belongs to another block.
-#[derive(Clone, Copy)]
-struct BlockPerLane<S>(S);
+/// Encrypts or decrypts up to `S::SEGMENTS` blocks.
+#[inline(always)]
+fn crypt_few<S: Permute>(simd: S, keys: &Subkeys, direction: Direction, blocks: &mut [Block]) {
+    let engine = &mut Unmasked(Native(simd), BlockPerSegment(simd));
+    let state = spread_words(simd, simd.load(blocks));
+    let [a, b, c, d] = rounds::crypt(engine, keys, CORE_ROUNDS, direction, state);
+    a.zip_low_32(b).zip_low_64(c.zip_low_32(d)).store(blocks);
+}
 
-impl<S: Permute> Sbox<S::Lanes> for BlockPerLane<S> {
+/// The S-box for a batch: each lane belongs to another block.
+struct BlockPerLane;
+
+impl<S: Permute, const N: usize> BatchSbox<S, N> for BlockPerLane {
     #[inline(always)]
-    fn entry(self, index: S::Lanes) -> S::Lanes {
-        self.0.look_up_9(&SBOX, index)
+    fn entry(simd: S, index: [S::Lanes; N]) -> [S::Lanes; N] {
+        generate(
+            #[inline(always)]
+            |i| simd.look_up_9(&SBOX, index[i]),
+        )
     }
 
     #[inline(always)]
-    fn byte_entries(self, word: S::Lanes) -> [S::Lanes; 4] {
+    fn mix(batch: &mut Batch<S, Self, N>, mixing: Mixing, state: State<S, N>) -> State<S, N> {
+        rounds::mix(batch, mixing, state)
+    }
+}
+
+impl<S: Permute, const N: usize> Mixer for Batch<S, BlockPerLane, N> {
+    #[inline(always)]
+    fn byte_entries(&mut self, word: Self::Word) -> [Self::Word; 4] {
         generate(
             #[inline(always)]
-            |i| self.0.look_up_8(SBOX.half(i % 2), word.shr(8 * i as u32)),
+            |byte| {
+                Group(generate(
+                    #[inline(always)]
+                    |i| self.0.look_up_8(SBOX.half(byte % 2), word.0[i].shr(8 * byte as u32)),
+                ))
+            },
         )
     }
 }

@@ -124,3 +124,67 @@ fn one_hot<W: Share, const N: usize, const WORDS: usize>(
     // The barriers keep the transposition from loading two shares into one vector.
     generate(|share| generate(|word| words[word][share].xor(W::constant(0))))
 }
+
+#[cfg(test)]
+mod tests {
+    use chacha20::ChaCha8Rng;
+    use rand_core::{Rng, SeedableRng};
+
+    use super::super::probing::{Probed, check_three_shares, check_two_shares};
+    use super::*;
+
+    /// A look-up in a small table, with every gate of its linear step recorded.
+    fn small<W: Share, const N: usize, const WORDS: usize>(
+        [index]: [[W; N]; 1],
+        rng: &mut impl Random<W>,
+    ) -> [W; N] {
+        let apply = |code: &[W; WORDS]| {
+            let mut diagonals = 0xa4a8_d57b_5b5d_193b_u64;
+            let mut sum = W::constant(0);
+            for _ in 0..2 {
+                sum = sum.rotl_by(W::constant(1));
+                for word in code {
+                    diagonals >>= W::BITS;
+                    sum = sum.xor(word.and(W::constant(diagonals as u32)));
+                }
+            }
+            sum
+        };
+        look_up(index, apply, rng)
+    }
+
+    struct Zeros;
+
+    impl<W: Share> Random<W> for Zeros {
+        fn draw(&mut self) -> W {
+            W::constant(0)
+        }
+    }
+
+    #[test]
+    fn look_up_is_pini() {
+        assert_eq!(check_two_shares::<Probed<4>, 1>(small::<_, 2, 2>), Ok(()));
+        assert_eq!(check_two_shares::<Probed<3>, 1>(small::<_, 2, 4>), Ok(()));
+        assert_eq!(check_three_shares::<Probed<4>, 1>(small::<_, 3, 2>), Ok(()));
+    }
+
+    #[test]
+    fn look_up_without_masks_is_caught() {
+        assert!(check_two_shares::<Probed<4>, 1>(|x, _| small::<_, 2, 2>(x, &mut Zeros)).is_err());
+        assert!(
+            check_three_shares::<Probed<4>, 1>(|x, _| small::<_, 3, 2>(x, &mut Zeros)).is_err()
+        );
+    }
+
+    #[test]
+    fn finds_every_entry_whatever_the_higher_bits() {
+        let rng = &mut ChaCha8Rng::seed_from_u64(1);
+        let entries: [[u32; 256]; 2] = generate(|_| generate(|_| rng.next_u32()));
+        let halves = entries.each_ref().map(Diagonals::new);
+        for (index, &entry) in (0..).zip(entries.as_flattened()) {
+            let shares = Boolean::<3>::mask(index | rng.next_u32() << 9, rng);
+            assert_eq!(Diagonals::look_up_in_halves(&halves, shares, rng).unmask(rng), entry);
+            assert_eq!(halves[index as usize / 256].look_up(shares, rng).unmask(rng), entry);
+        }
+    }
+}

@@ -41,6 +41,10 @@ pub(crate) fn by_gates(table: &[u32; 256], index: u32) -> u32 {
         }
         wanted = opaque(wanted << 1);
     }
+    if ROW > 8 {
+        // Whole in memory, the row is summed in whole vectors.
+        zeroize::optimization_barrier(&found);
+    }
     for bit in (0..ROW.ilog2()).rev() {
         let upper = GateWords::spread_top_bit(index << (31 - bit));
         for i in 0..1 << bit {
