@@ -126,7 +126,7 @@ impl Chart {
                 plot.plotting_area().draw(&bar)?;
                 if self.panels.len() == 1 {
                     let font =
-                        TextStyle::from((FONT, 13)).pos(Pos::new(HPos::Center, VPos::Bottom));
+                        TextStyle::from((FONT, 12)).pos(Pos::new(HPos::Center, VPos::Bottom));
                     let top = (left + width / 2.0, ratio.max(1.0) * 1.04);
                     plot.plotting_area().draw(&Text::new(units::ratio(ratio), top, font))?;
                 }

@@ -1,0 +1,114 @@
+//! How much of a default type's batch speed survives under a mode.
+
+use crate::harness::finalist::{Finalist, with_types};
+use crate::harness::subject::Direction::{self, Decrypt, Encrypt};
+use crate::harness::subject::{self, BULK, Message, Work};
+use crate::harness::{options::Options, race::Race, stopwatch::Job, table::Table, units};
+use aes_finalists::BlockCipher;
+use aes_finalists::modes::{Ctr, Xts};
+use cbc::cipher::{Array, BlockCipherDecrypt, BlockModeDecrypt, InnerIvInit, consts::U16};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    CbcDecrypt,
+    /// One sector of 4096 bytes in each call.
+    XtsSector(Direction),
+    /// 16 KiB of 512-byte sectors in each call.
+    XtsSectors(Direction),
+    /// A new message of so many bytes in each call.
+    Ctr(usize),
+}
+
+/// Each mode's name, and the percentage of batch speed that it must reach.
+const FLOORS: [(Mode, &str, u8); 7] = [
+    (Mode::CbcDecrypt, "`cbc`, decrypt 16 KiB", 85),
+    (Mode::XtsSector(Encrypt), "`Xts`, encrypt 4096 B", 80),
+    (Mode::XtsSector(Decrypt), "`Xts`, decrypt 4096 B", 80),
+    (Mode::XtsSectors(Encrypt), "`Xts`, encrypt 32 x 512 B", 80),
+    (Mode::XtsSectors(Decrypt), "`Xts`, decrypt 32 x 512 B", 80),
+    (Mode::Ctr(BULK), "`Ctr`, 16 KiB", 90),
+    (Mode::Ctr(1500), "`Ctr`, 1500 B", 75),
+];
+
+#[derive(PartialEq)]
+enum Side {
+    Mode,
+    Batch,
+}
+
+pub fn run(options: &Options) {
+    let key = subject::key(128);
+    let mut race = Race::new("Modes");
+    for cipher in Finalist::ALL {
+        for (mode, name, _) in FLOORS {
+            if options.selects(&format!("mode {cipher} {}", name.replace(['`', ','], ""))) {
+                let job = with_types!(cipher, |module, Cipher| {
+                    mode.job(Cipher::with_key(&key).expect("the key has a legal length"))
+                });
+                let batch = cipher.default().job(&key, Work::Batch(mode.direction(), BULK));
+                race.add((cipher, mode, Side::Mode), job);
+                race.add((cipher, mode, Side::Batch), batch.per(BULK));
+            }
+        }
+    }
+    let times = race.run(options);
+
+    let header = ["Mode", "Floor"].map(String::from).into_iter();
+    let mut table = Table::new("Modes", header.chain(Finalist::ALL.map(|c| c.to_string())));
+    for (mode, name, floor) in FLOORS {
+        let figures = Finalist::ALL.map(|cipher| {
+            let share =
+                100.0 * times.ratio((cipher, mode, Side::Batch), (cipher, mode, Side::Mode))?;
+            let verdict = match (cipher, mode) {
+                (Finalist::Rijndael, Mode::Ctr(_)) => "(no floor)".to_owned(),
+                _ => units::verdict(share >= floor.into()),
+            };
+            Some(format!("{}% {verdict}", share.floor()))
+        });
+        table.measured_row(&[&name, &format!("{floor}%")], figures);
+    }
+    table.print("Bytes per second, as a share of the bare cipher's on a batch of 16 KiB.");
+}
+
+impl Mode {
+    fn direction(self) -> Direction {
+        match self {
+            Self::CbcDecrypt => Decrypt,
+            Self::XtsSector(direction) | Self::XtsSectors(direction) => direction,
+            Self::Ctr(_) => Encrypt,
+        }
+    }
+
+    /// A job whose unit is one byte.
+    fn job<C>(self, cipher: C) -> Job
+    where
+        C: BlockCipher + BlockCipherDecrypt<BlockSize = U16> + Clone + 'static,
+    {
+        let length = match self {
+            Self::XtsSector(_) => 4096,
+            Self::Ctr(length) => length,
+            _ => BULK,
+        };
+        let mut message = Message::new(length);
+        let job = match self {
+            Self::CbcDecrypt => {
+                let mut cbc = cbc::Decryptor::inner_iv_init(cipher, &Array::default());
+                Job::new(move || cbc.decrypt_blocks(Array::slice_as_chunks_mut(&mut message).0))
+            }
+            Self::Ctr(_) => Job::new(move || Ctr::new(&cipher, &[7; 16]).apply(&mut message)),
+            Self::XtsSector(_) | Self::XtsSectors(_) => {
+                let xts = Xts::new(cipher.clone(), cipher);
+                Job::new(move || {
+                    let done = match self {
+                        Self::XtsSector(Encrypt) => xts.encrypt(7, &mut message),
+                        Self::XtsSector(Decrypt) => xts.decrypt(7, &mut message),
+                        Self::XtsSectors(Encrypt) => xts.encrypt_sectors(7, 512, &mut message),
+                        _ => xts.decrypt_sectors(7, 512, &mut message),
+                    };
+                    done.expect("the sectors have a legal length");
+                })
+            }
+        };
+        job.per(length)
+    }
+}
