@@ -176,6 +176,13 @@ pub trait BlockCipher<const BLOCK: usize = 16> {
             self.decrypt(block);
         }
     }
+
+    /// Not part of the interface: tells [`modes`] that the batch methods run on 512-bit
+    /// registers where there are any, and are fast enough for the modes' width to matter.
+    #[doc(hidden)]
+    fn prefers_widest_registers(&self) -> bool {
+        false
+    }
 }
 
 impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for &T {
@@ -197,6 +204,11 @@ impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for 
     #[inline]
     fn decrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
         T::decrypt_batch(self, blocks);
+    }
+
+    #[inline]
+    fn prefers_widest_registers(&self) -> bool {
+        T::prefers_widest_registers(self)
     }
 }
 

@@ -19,6 +19,7 @@ mod register;
 pub(crate) mod scan;
 mod secret;
 pub(crate) mod simd;
+pub(crate) mod stack;
 pub(crate) mod word_scan;
 mod words;
 

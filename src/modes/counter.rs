@@ -1,6 +1,7 @@
 //! Big-endian counter blocks. Counters are public, so this code may branch on them.
 
-use crate::engine::{Alu, Block, Kernel, Simd, Vector, dispatch};
+use super::width::Width;
+use crate::engine::{Alu, Block, Kernel, Simd, Vector};
 
 /// Adds `amount` to a big-endian number, which wraps.
 #[inline]
@@ -18,13 +19,17 @@ pub(super) fn add(counter: &mut [u8], amount: u64) {
 
 /// Fills `blocks` with consecutive values of `counter`, and advances it past them.
 #[inline]
-pub(super) fn fill<const BLOCK: usize>(counter: &mut [u8; BLOCK], mut blocks: &mut [[u8; BLOCK]]) {
+pub(super) fn fill<const BLOCK: usize>(
+    width: Width,
+    counter: &mut [u8; BLOCK],
+    mut blocks: &mut [[u8; BLOCK]],
+) {
     while !blocks.is_empty() {
         // Within a run, only the last word changes.
         let before_carry = u64::from(!last_word(counter)) + 1;
         let (run, rest) = blocks.split_at_mut(before_carry.min(blocks.len() as u64) as usize);
         match counter.as_slice().try_into() {
-            Ok(first) => count_128(first, run.as_flattened_mut().as_chunks_mut().0),
+            Ok(first) => count_128(width, first, run.as_flattened_mut().as_chunks_mut().0),
             Err(_) => count(counter, run),
         }
         add(counter, run.len() as u64);
@@ -47,8 +52,8 @@ fn count<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLOCK]]) {
     }
 }
 
-fn count_128(first: &Block, run: &mut [Block]) {
-    dispatch(Count { first, run });
+fn count_128(width: Width, first: &Block, run: &mut [Block]) {
+    width.dispatch(Count { first, run });
 }
 
 struct Count<'a> {

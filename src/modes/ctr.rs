@@ -6,6 +6,7 @@ use zeroize::ZeroizeOnDrop;
 
 use super::counter;
 use super::scratch::with_scratch;
+use super::width::Width;
 use super::xor::{xor, xor_short};
 use crate::BlockCipher;
 use crate::engine::Secret;
@@ -98,9 +99,10 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     /// A partial last block joins the batch, and what is left of its keystream is kept.
     fn apply_batch(&mut self, bytes: &mut [u8], scratch: &mut [[u8; BLOCK]]) {
         let keystream = &mut scratch[..bytes.len().div_ceil(BLOCK)];
-        counter::fill(&mut self.counter, keystream);
+        let width = Width::around(&self.cipher);
+        counter::fill(width, &mut self.counter, keystream);
         self.cipher.encrypt_batch(keystream);
-        xor(bytes, keystream.as_flattened());
+        xor(width, bytes, keystream.as_flattened());
         if let Some(partial) = keystream.get(bytes.len() / BLOCK) {
             *self.keystream = *partial;
             self.used = bytes.len() % BLOCK;

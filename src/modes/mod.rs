@@ -13,6 +13,7 @@ mod counter;
 mod ctr;
 mod scratch;
 mod tweak;
+mod width;
 mod xor;
 mod xts;
 

@@ -2,8 +2,9 @@
 //!
 //! Block `j` of a run has the tweak `seed * x^j`. Tweaks are secret.
 
+use super::width::Width;
 use super::xor::xor_short;
-use crate::engine::{Alu, Block, Kernel, Simd, Vector, dispatch, opaque, read_words, write_words};
+use crate::engine::{Alu, Block, Kernel, Secret, Simd, Vector, opaque, read_words, write_words};
 
 /// Multiplies by x.
 #[inline]
@@ -13,47 +14,63 @@ pub(super) fn double(tweak: &mut Block) {
     write_words([a << 1 ^ reduction, b << 1 | a >> 31, c << 1 | b >> 31, d << 1 | c >> 31], tweak);
 }
 
-/// Cuts `blocks` into runs of `run_len`, one for each seed. XORs each block with its tweak,
-/// and leaves that in `tweaks`, which is as long as `blocks`.
-pub(super) fn whiten(seeds: &[Block], run_len: usize, blocks: &mut [Block], tweaks: &mut [Block]) {
-    dispatch(Whiten { seeds, run_len, blocks, tweaks });
+/// Cuts `blocks` into equal runs, one for each seed, and XORs each block with its tweak.
+///
+/// A caller that wants the tweak after the last one passes `next`. Computing the tweaks again
+/// after the cipher is faster than storing and wiping them.
+pub(super) fn whiten(
+    width: Width,
+    seeds: &[Block],
+    run_len: usize,
+    blocks: &mut [Block],
+    next: Option<&mut Block>,
+) {
+    width.dispatch(Whiten { seeds, run_len, blocks, next });
 }
 
 struct Whiten<'a> {
     seeds: &'a [Block],
     run_len: usize,
     blocks: &'a mut [Block],
-    tweaks: &'a mut [Block],
+    next: Option<&'a mut Block>,
 }
 
 impl Kernel for Whiten<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn vector<S: Simd>(self, simd: S) {
+    fn vector<S: Simd>(mut self, simd: S) {
         for (i, seed) in self.seeds.iter().enumerate() {
-            let run = i * self.run_len..(i + 1) * self.run_len;
-            let (groups, rest) = self.blocks[run.clone()].as_chunks_mut::<GROUP>();
-            let (tweak_groups, rest_tweaks) = self.tweaks[run].as_chunks_mut::<GROUP>();
+            let run = &mut self.blocks[i * self.run_len..][..self.run_len];
+            let (groups, rest) = run.as_chunks_mut::<GROUP>();
             let mut group = Group::first(simd, seed);
-            for (blocks, tweaks) in groups.iter_mut().zip(tweak_groups) {
-                group.whiten(blocks, tweaks);
-                group.advance();
+            let steps = (self.run_len - usize::from(self.next.is_none())) / GROUP;
+            for (step, blocks) in groups.iter_mut().enumerate() {
+                group.whiten(blocks);
+                if step == steps {
+                    break;
+                }
+                group.advance(step % 8);
             }
             if !rest.is_empty() {
-                group.whiten(rest, rest_tweaks);
+                group.whiten(rest);
+            }
+            if let Some(next) = &mut self.next {
+                let mut tweaks = Secret::new([[0; 16]; GROUP]);
+                group.whiten(&mut *tweaks);
+                **next = tweaks[rest.len()];
             }
         }
     }
 
     fn portable(self) {
-        let runs = self.blocks.chunks_mut(self.run_len).zip(self.tweaks.chunks_mut(self.run_len));
-        for ((blocks, tweaks), seed) in runs.zip(self.seeds) {
-            let mut next = *seed;
-            for (block, tweak) in blocks.iter_mut().zip(tweaks) {
-                *tweak = next;
+        let mut own = Secret::new([0; 16]);
+        let tweak = self.next.unwrap_or(&mut own);
+        for (run, seed) in self.blocks.chunks_mut(self.run_len).zip(self.seeds) {
+            *tweak = *seed;
+            for block in run {
                 xor_short(block, tweak);
-                double(&mut next);
+                double(tweak);
             }
         }
     }
@@ -69,6 +86,8 @@ const ZERO: u8 = 0x80;
 struct Group<S: Simd> {
     simd: S,
     registers: [S::Lanes; GROUP],
+    /// What each of the next eight bytes to overflow will add, as 16-bit numbers.
+    reductions: [S::Lanes; GROUP],
 }
 
 impl<S: Simd> Group<S> {
@@ -86,36 +105,53 @@ impl<S: Simd> Group<S> {
             let rotated = seed.rotl_by(simd.load(&DISTANCES[i * S::SEGMENTS..]));
             let carries = rotated & simd.load(&LOW_BITS[i * S::SEGMENTS..]);
             let carried = carries.shuffle(simd.broadcast(&const { rotate_bytes(4) }));
-            let overflow = carries.shuffle(simd.broadcast(&const { only_byte(12) }));
-            *register = reduce(rotated ^ carries ^ carried, overflow);
+            let overflow = carries.shuffle(simd.broadcast(&const { only_pair(12) }));
+            *register = rotated ^ carries ^ carried ^ reduction(overflow);
         }
-        Self { simd, registers }
+        Self { simd, registers, reductions: registers }
     }
 
+    /// Multiplies by x^8. `step` counts calls modulo 8.
     #[inline(always)]
-    fn advance(&mut self) {
+    fn advance(&mut self, step: usize) {
+        const FROM_THE_TOP: [Block; 8] = {
+            let mut shuffles = [[ZERO; 16]; 8];
+            let mut i = 0;
+            while i < 8 {
+                shuffles[i] = only_pair(14 - 2 * i as u8);
+                i += 1;
+            }
+            shuffles
+        };
+
+        if step == 0 {
+            // Reductions enter at the bottom, so none reaches the top half in eight steps.
+            for i in 0..Self::REGISTERS {
+                self.reductions[i] = reduction(self.registers[i].zip_high_8(self.simd.splat(0)));
+            }
+        }
         let rotation = self.simd.broadcast(&const { rotate_bytes(1) });
-        let top_byte = self.simd.broadcast(&const { only_byte(15) });
-        for register in &mut self.registers[..Self::REGISTERS] {
-            *register = reduce(register.shuffle(rotation), register.shuffle(top_byte));
+        let next = self.simd.broadcast(&FROM_THE_TOP[step]);
+        for i in 0..Self::REGISTERS {
+            self.registers[i] =
+                self.registers[i].shuffle(rotation) ^ self.reductions[i].shuffle(next);
         }
     }
 
     #[inline(always)]
-    fn whiten(&self, blocks: &mut [Block], tweaks: &mut [Block]) {
+    fn whiten(&self, blocks: &mut [Block]) {
         for (i, &register) in self.registers[..Self::REGISTERS].iter().enumerate() {
             let blocks = blocks.get_mut(i * S::SEGMENTS..).unwrap_or_default();
             (self.simd.load(blocks) ^ register).store(blocks);
-            register.store(tweaks.get_mut(i * S::SEGMENTS..).unwrap_or_default());
         }
     }
 }
 
-/// Turns a 128-bit rotation into a product. The bits that overflowed stand for multiples of
-/// x^128 = x^7 + x^2 + x + 1, and the rotation has already added the last term.
+/// What turns a 128-bit rotation into a product. The bits that overflowed stand for multiples
+/// of x^128 = x^7 + x^2 + x + 1, and the rotation has already added the last term.
 #[inline(always)]
-fn reduce<V: Vector>(rotated: V, overflow: V) -> V {
-    rotated ^ overflow.shl(7) ^ overflow.shl(2) ^ overflow.shl(1)
+fn reduction<V: Vector>(overflow: V) -> V {
+    overflow.shl(7) ^ overflow.shl(2) ^ overflow.shl(1)
 }
 
 /// The shuffle that moves each byte up by `distance` places.
@@ -123,10 +159,10 @@ const fn rotate_bytes(distance: u32) -> Block {
     0x0f0e_0d0c_0b0a_0908_0706_0504_0302_0100_u128.rotate_left(8 * distance).to_le_bytes()
 }
 
-/// The shuffle that moves one byte to the bottom and clears the others.
-const fn only_byte(index: u8) -> Block {
+/// The shuffle that moves two bytes to the bottom and clears the others.
+const fn only_pair(index: u8) -> Block {
     let mut indices = [ZERO; 16];
-    indices[0] = index;
+    (indices[0], indices[1]) = (index, index + 1);
     indices
 }
 

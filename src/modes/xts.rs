@@ -1,12 +1,12 @@
 //! XTS, from IEEE 1619 and NIST SP 800-38E.
 
-use core::{fmt, slice};
+use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
 use super::scratch::{self, with_scratch};
 use super::tweak::{double, whiten};
-use super::xor::xor;
+use super::width::Width;
 use crate::engine::{Block, Secret};
 use crate::{BlockCipher, Error};
 
@@ -14,6 +14,9 @@ const BLOCK: usize = size_of::<Block>();
 
 /// SP 800-38E allows 2^20 blocks in a sector.
 const MAX_SECTOR_LEN: usize = BLOCK << 20;
+
+/// The blocks in one call of the cipher: a pass of the widest kernel, and well within L1 cache.
+const BATCH: usize = 512;
 
 /// XTS with ciphertext stealing: encrypts disk sectors in place, each under its own number.
 ///
@@ -23,7 +26,7 @@ const MAX_SECTOR_LEN: usize = BLOCK << 20;
 ///
 /// The mode does not authenticate, and rewriting a sector shows which of its blocks changed.
 ///
-/// A call takes up to 16 KiB of stack for tweaks (1 KiB on bare metal), and wipes it.
+/// A call takes 8 KiB of stack for tweaks (512 bytes on bare metal), and wipes it.
 ///
 /// ```
 /// use aes_finalists::{Serpent, modes::Xts};
@@ -80,6 +83,7 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
     ) -> Result<(), Error> {
         let pass = Pass {
             direction: Direction::Encrypt,
+            width: Width::around(&self.data_cipher),
             data_cipher: &|blocks| self.data_cipher.encrypt_batch(blocks),
             tweak_cipher: &|blocks| self.encrypt_tweaks(blocks),
         };
@@ -95,6 +99,7 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
     ) -> Result<(), Error> {
         let pass = Pass {
             direction: Direction::Decrypt,
+            width: Width::around(&self.data_cipher),
             data_cipher: &|blocks| self.data_cipher.decrypt_batch(blocks),
             tweak_cipher: &|blocks| self.encrypt_tweaks(blocks),
         };
@@ -127,6 +132,7 @@ enum Direction {
 /// A *seed* is the tweak of the next block of a sector, and at first its encrypted number.
 struct Pass<'a> {
     direction: Direction,
+    width: Width,
     data_cipher: &'a dyn Fn(&mut [Block]),
     tweak_cipher: &'a dyn Fn(&mut [Block]),
 }
@@ -148,71 +154,67 @@ impl Pass<'_> {
                     number = number.wrapping_add(1);
                 }
                 (self.tweak_cipher)(seeds);
-                with_scratch(group.len(), &mut |tweaks| {
-                    self.seeded_sectors(seeds, sector_len, group, tweaks.as_chunks_mut().0);
-                });
+                self.seeded_sectors(seeds, sector_len, group);
             });
         }
         Ok(())
     }
 
-    fn seeded_sectors(
-        &self,
-        seeds: &mut [Block],
-        sector_len: usize,
-        bytes: &mut [u8],
-        tweaks: &mut [Block],
-    ) {
+    fn seeded_sectors(&self, seeds: &mut [Block], sector_len: usize, bytes: &mut [u8]) {
         let sector_blocks = sector_len / BLOCK;
-        if sector_len.is_multiple_of(BLOCK) && sector_blocks <= tweaks.len() {
-            let together = tweaks.len() / sector_blocks;
-            let batches = bytes.as_chunks_mut().0.chunks_mut(together * sector_blocks);
-            for (blocks, seeds) in batches.zip(seeds.chunks(together)) {
-                self.batch(seeds, sector_blocks, blocks, tweaks);
+        if sector_len.is_multiple_of(BLOCK) && sector_blocks <= BATCH {
+            let mut rest = bytes.as_chunks_mut().0;
+            for seeds in seeds.chunks(BATCH / sector_blocks) {
+                let blocks;
+                (blocks, rest) = rest.split_at_mut(seeds.len() * sector_blocks);
+                self.batch(seeds, sector_blocks, blocks, None);
             }
         } else {
             for (sector, seed) in bytes.chunks_mut(sector_len).zip(seeds) {
-                self.sector(seed, sector, tweaks);
+                self.sector(seed, sector);
             }
         }
     }
 
     /// A sector of any legal length.
-    fn sector(&self, seed: &mut Block, bytes: &mut [u8], tweaks: &mut [Block]) {
+    fn sector(&self, seed: &mut Block, bytes: &mut [u8]) {
         let (blocks, partial) = bytes.as_chunks_mut();
         if partial.is_empty() {
-            return self.run(seed, blocks, tweaks);
+            return self.run(seed, blocks);
         }
         // The last whole block is processed twice, and between the two it trades its first
         // bytes for the partial block. Decryption takes the two tweaks in reverse order.
         let last = blocks.len() - 1;
         match self.direction {
-            Direction::Encrypt => self.run(seed, blocks, tweaks),
+            Direction::Encrypt => self.run(seed, blocks),
             Direction::Decrypt => {
-                self.run(seed, &mut blocks[..last], tweaks);
+                self.run(seed, &mut blocks[..last]);
                 let mut later = Secret::new(*seed);
                 double(&mut later);
-                self.run(&mut later, &mut blocks[last..], tweaks);
+                self.run(&mut later, &mut blocks[last..]);
             }
         }
         blocks[last][..partial.len()].swap_with_slice(partial);
-        self.run(seed, &mut blocks[last..], tweaks);
+        self.run(seed, &mut blocks[last..]);
     }
 
     /// Any number of blocks of one sector. Advances the seed past them.
-    fn run(&self, seed: &mut Block, blocks: &mut [Block], tweaks: &mut [Block]) {
-        for blocks in blocks.chunks_mut(tweaks.len()) {
-            self.batch(slice::from_ref(seed), blocks.len(), blocks, tweaks);
-            *seed = tweaks[blocks.len() - 1];
-            double(seed);
+    fn run(&self, seed: &mut Block, blocks: &mut [Block]) {
+        for blocks in blocks.chunks_mut(BATCH) {
+            self.batch(&*Secret::new([*seed]), blocks.len(), blocks, Some(seed));
         }
     }
 
     /// One call of the cipher, on `run_len` blocks for each seed.
-    fn batch(&self, seeds: &[Block], run_len: usize, blocks: &mut [Block], tweaks: &mut [Block]) {
-        let tweaks = &mut tweaks[..blocks.len()];
-        whiten(seeds, run_len, blocks, tweaks);
+    fn batch(
+        &self,
+        seeds: &[Block],
+        run_len: usize,
+        blocks: &mut [Block],
+        next: Option<&mut Block>,
+    ) {
+        whiten(self.width, seeds, run_len, blocks, None);
         (self.data_cipher)(blocks);
-        xor(blocks.as_flattened_mut(), tweaks.as_flattened());
+        whiten(self.width, seeds, run_len, blocks, next);
     }
 }

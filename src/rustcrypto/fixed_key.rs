@@ -65,6 +65,11 @@ macro_rules! fixed_key {
             fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
                 self.0.decrypt_batch(blocks);
             }
+
+            #[inline]
+            fn prefers_widest_registers(&self) -> bool {
+                self.0.prefers_widest_registers()
+            }
         }
 
         impl BlockSizeUser for $name {
