@@ -43,6 +43,9 @@ pub(crate) fn word(key: &[u8], index: usize) -> u32 {
     let rest = key.get(4 * index..).unwrap_or_default();
     match rest.first_chunk() {
         Some(bytes) => u32::from_le_bytes(*bytes),
-        None => rest.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte)),
+        None => {
+            let byte = |i| u32::from(rest.get(i).copied().unwrap_or(0));
+            byte(0) | byte(1) << 8 | byte(2) << 16
+        }
     }
 }

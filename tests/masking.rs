@@ -114,8 +114,8 @@ fn draws<const N: usize>() -> [usize; 7] {
 #[test]
 fn each_gadget_draws_its_fresh_words() {
     assert_eq!(draws::<2>(), [1, 1, 3, 2, 3, 2, 3]);
-    assert_eq!(draws::<3>(), [3, 3, 30, 6, 33, 7, 19]);
-    assert_eq!(draws::<4>(), [6, 6, 60, 12, 66, 18, 48]);
+    assert_eq!(draws::<3>(), [3, 3, 21, 6, 24, 7, 19]);
+    assert_eq!(draws::<4>(), [6, 6, 42, 12, 48, 18, 48]);
 }
 
 #[test]

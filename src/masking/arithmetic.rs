@@ -48,7 +48,7 @@ impl<const SHARES: usize> Arithmetic<SHARES> {
 
     /// Splits `value` into random shares.
     #[inline(always)]
-    pub fn mask<R: CryptoRng + ?Sized>(value: u32, rng: &mut R) -> Self {
+    pub fn mask<R: CryptoRng>(value: u32, rng: &mut R) -> Self {
         let mut word = Self::constant(value);
         for i in 1..SHARES {
             word.0[i] = rng.next_u32();
@@ -60,26 +60,26 @@ impl<const SHARES: usize> Arithmetic<SHARES> {
     /// Reveals the value. The shares are refreshed first, so partial sums tell nothing of them.
     #[inline(always)]
     #[must_use]
-    pub fn unmask<R: CryptoRng + ?Sized>(self, rng: &mut R) -> u32 {
+    pub fn unmask<R: CryptoRng>(self, rng: &mut R) -> u32 {
         let shares = self.refresh(rng).0;
         shares[1..].iter().fold(shares[0], |sum, &share| Share::add(sum, share))
     }
 
     /// The same value under new masks.
     #[inline(always)]
-    pub fn refresh<R: CryptoRng + ?Sized>(self, rng: &mut R) -> Self {
+    pub fn refresh<R: CryptoRng>(self, rng: &mut R) -> Self {
         Self(gadgets::refresh_arithmetic(self.0, rng))
     }
 
     /// The product of two secrets.
     #[inline(always)]
-    pub fn mul<R: CryptoRng + ?Sized>(self, other: Self, rng: &mut R) -> Self {
+    pub fn mul<R: CryptoRng>(self, other: Self, rng: &mut R) -> Self {
         Self(gadgets::mul(self.0, other.0, rng))
     }
 
     /// The same value as Boolean shares. This costs about as much as [`Boolean::add`].
     #[inline(always)]
-    pub fn to_boolean<R: CryptoRng + ?Sized>(self, rng: &mut R) -> Boolean<SHARES> {
+    pub fn to_boolean<R: CryptoRng>(self, rng: &mut R) -> Boolean<SHARES> {
         Boolean(gadgets::to_boolean(self.0, rng))
     }
 }

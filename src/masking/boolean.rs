@@ -60,7 +60,7 @@ impl<const SHARES: usize> Boolean<SHARES> {
 
     /// Splits `value` into random shares.
     #[inline(always)]
-    pub fn mask<R: CryptoRng + ?Sized>(value: u32, rng: &mut R) -> Self {
+    pub fn mask<R: CryptoRng>(value: u32, rng: &mut R) -> Self {
         let mut word = Self::constant(value);
         for i in 1..SHARES {
             word.0[i] = rng.next_u32();
@@ -72,32 +72,32 @@ impl<const SHARES: usize> Boolean<SHARES> {
     /// Reveals the value. The shares are refreshed first, so partial sums tell nothing of them.
     #[inline(always)]
     #[must_use]
-    pub fn unmask<R: CryptoRng + ?Sized>(self, rng: &mut R) -> u32 {
+    pub fn unmask<R: CryptoRng>(self, rng: &mut R) -> u32 {
         let shares = self.refresh(rng).0;
         shares[1..].iter().fold(shares[0], |sum, &share| sum.xor(share))
     }
 
     /// The same value under new masks.
     #[inline(always)]
-    pub fn refresh<R: CryptoRng + ?Sized>(self, rng: &mut R) -> Self {
+    pub fn refresh<R: CryptoRng>(self, rng: &mut R) -> Self {
         Self(gadgets::refresh_boolean(self.0, rng))
     }
 
     /// Bitwise AND. For OR, use `!(!a).and(!b, rng)`.
     #[inline(always)]
-    pub fn and<R: CryptoRng + ?Sized>(self, other: Self, rng: &mut R) -> Self {
+    pub fn and<R: CryptoRng>(self, other: Self, rng: &mut R) -> Self {
         Self(gadgets::and(self.0, other.0, rng))
     }
 
     /// The sum modulo 2³². For a difference, use `!(!a).add(b, rng)`.
     #[inline(always)]
-    pub fn add<R: CryptoRng + ?Sized>(self, other: Self, rng: &mut R) -> Self {
+    pub fn add<R: CryptoRng>(self, other: Self, rng: &mut R) -> Self {
         Self(gadgets::add(self.0, other.0, rng))
     }
 
     /// The product modulo 2³², by way of arithmetic shares.
     #[inline]
-    pub fn mul<R: CryptoRng + ?Sized>(self, other: Self, rng: &mut R) -> Self {
+    pub fn mul<R: CryptoRng>(self, other: Self, rng: &mut R) -> Self {
         self.to_arithmetic(rng).mul(other.to_arithmetic(rng), rng).to_boolean(rng)
     }
 
@@ -115,19 +115,19 @@ impl<const SHARES: usize> Boolean<SHARES> {
 
     /// Rotates left by the low five bits of a secret amount.
     #[inline(always)]
-    pub fn rotate_left_by<R: CryptoRng + ?Sized>(self, amount: Self, rng: &mut R) -> Self {
+    pub fn rotate_left_by<R: CryptoRng>(self, amount: Self, rng: &mut R) -> Self {
         Self(gadgets::rotate_by_boolean(self.0, amount.0, Direction::Left, rng))
     }
 
     /// Rotates right by the low five bits of a secret amount.
     #[inline(always)]
-    pub fn rotate_right_by<R: CryptoRng + ?Sized>(self, amount: Self, rng: &mut R) -> Self {
+    pub fn rotate_right_by<R: CryptoRng>(self, amount: Self, rng: &mut R) -> Self {
         Self(gadgets::rotate_by_boolean(self.0, amount.0, Direction::Right, rng))
     }
 
     /// `rotate_left_by` for an amount that needs no conversion.
     #[inline(always)]
-    pub(crate) fn rotate_left_by_arithmetic<R: CryptoRng + ?Sized>(
+    pub(crate) fn rotate_left_by_arithmetic<R: CryptoRng>(
         self,
         amount: Arithmetic<SHARES>,
         rng: &mut R,
@@ -137,7 +137,7 @@ impl<const SHARES: usize> Boolean<SHARES> {
 
     /// The same value as arithmetic shares. With two shares this is about as cheap as `and`.
     #[inline(always)]
-    pub fn to_arithmetic<R: CryptoRng + ?Sized>(self, rng: &mut R) -> Arithmetic<SHARES> {
+    pub fn to_arithmetic<R: CryptoRng>(self, rng: &mut R) -> Arithmetic<SHARES> {
         Arithmetic(gadgets::to_arithmetic(self.0, rng))
     }
 

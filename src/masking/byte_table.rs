@@ -66,7 +66,7 @@ impl<const TABLES: usize> Recomputed<TABLES> {
 
     /// Draws new masks and fills the tables, four entries at a time.
     #[inline]
-    pub fn recompute<R: CryptoRng + ?Sized>(&mut self, sources: &[ByteTable; TABLES], rng: &mut R) {
+    pub fn recompute<R: CryptoRng>(&mut self, sources: &[ByteTable; TABLES], rng: &mut R) {
         let [m, r, ..] = rng.next_u32().to_le_bytes();
         let output_mask = u32::from_ne_bytes([r; 4]);
         (self.input_mask, self.output_mask) = (u32::from_ne_bytes([m; 4]), output_mask);
@@ -97,7 +97,7 @@ impl<const TABLES: usize> Recomputed<TABLES> {
 
     /// Replaces each byte of `word` by what `look_up` finds, given its position and its address.
     #[inline(always)]
-    pub fn substitute<R: CryptoRng + ?Sized>(
+    pub fn substitute<R: CryptoRng>(
         &self,
         word: Boolean<2>,
         rng: &mut R,

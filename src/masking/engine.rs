@@ -6,9 +6,9 @@ use super::{Arithmetic, Boolean};
 use crate::engine::{Gates, Words};
 
 /// Gates and word operations on `SHARES` shares, with masks from the generator that it holds.
-pub(crate) struct Masking<'r, R: ?Sized, const SHARES: usize>(pub &'r mut R);
+pub(crate) struct Masking<'r, R, const SHARES: usize>(pub &'r mut R);
 
-impl<R: CryptoRng + ?Sized, const SHARES: usize> Gates for Masking<'_, R, SHARES> {
+impl<R: CryptoRng, const SHARES: usize> Gates for Masking<'_, R, SHARES> {
     type Wire = Boolean<SHARES>;
 
     #[inline(always)]
@@ -17,7 +17,7 @@ impl<R: CryptoRng + ?Sized, const SHARES: usize> Gates for Masking<'_, R, SHARES
     }
 }
 
-impl<R: CryptoRng + ?Sized, const SHARES: usize> Words for Masking<'_, R, SHARES> {
+impl<R: CryptoRng, const SHARES: usize> Words for Masking<'_, R, SHARES> {
     type Word = Boolean<SHARES>;
     type Number = Arithmetic<SHARES>;
 

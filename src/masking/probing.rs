@@ -18,11 +18,11 @@ std::thread_local! {
     static TRACE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A share of `BITS` bits. The adder's carry tree has `LEVELS` levels, with shortened shifts.
+/// A share of `BITS` bits. The two-share adder keeps its five levels, with shortened shifts.
 #[derive(Clone, Copy)]
-pub(crate) struct Probed<const BITS: u32, const LEVELS: usize = 5>(u32);
+pub(crate) struct Probed<const BITS: u32>(u32);
 
-impl<const BITS: u32, const LEVELS: usize> Probed<BITS, LEVELS> {
+impl<const BITS: u32> Probed<BITS> {
     #[inline(always)]
     fn record(value: u32) -> Self {
         let share = Self::constant(value);
@@ -31,9 +31,9 @@ impl<const BITS: u32, const LEVELS: usize> Probed<BITS, LEVELS> {
     }
 }
 
-impl<const BITS: u32, const LEVELS: usize> Share for Probed<BITS, LEVELS> {
+impl<const BITS: u32> Share for Probed<BITS> {
     const BITS: u32 = BITS;
-    const CARRY_STEPS: &'static [u32] = &[1; LEVELS];
+    const CARRY_STEPS: &'static [u32] = &[1; 5];
 
     fn constant(value: u32) -> Self {
         Self(value & ((1 << BITS) - 1))
@@ -91,8 +91,8 @@ pub(crate) enum Tape {
     Sampled(std::boxed::Box<ChaCha8Rng>),
 }
 
-impl<const BITS: u32, const LEVELS: usize> Random<Probed<BITS, LEVELS>> for Tape {
-    fn draw(&mut self) -> Probed<BITS, LEVELS> {
+impl<const BITS: u32> Random<Probed<BITS>> for Tape {
+    fn draw(&mut self) -> Probed<BITS> {
         Probed::record(match self {
             Self::Digits { rest, bits_drawn } => {
                 *bits_drawn += BITS;

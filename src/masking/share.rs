@@ -12,7 +12,7 @@ use crate::engine::opaque;
 pub(crate) trait Share: Copy {
     const BITS: u32;
 
-    /// The distances of the adder's carry tree.
+    /// The distances of the two-share adder's carry tree.
     const CARRY_STEPS: &'static [u32];
 
     fn constant(value: u32) -> Self;
@@ -106,7 +106,7 @@ pub(crate) trait Random<W> {
     fn draw(&mut self) -> W;
 }
 
-impl<R: CryptoRng + ?Sized> Random<u32> for R {
+impl<R: CryptoRng> Random<u32> for R {
     #[inline(always)]
     fn draw(&mut self) -> u32 {
         self.next_u32()

@@ -3,7 +3,7 @@ use rand_core::CryptoRng;
 use super::rounds::{self, LG_32};
 use super::schedule::{self, INITIAL, MAX_KEY_WORDS};
 use super::{KEY_LENGTHS, ROUNDS, SUBKEYS};
-use crate::engine::wipe;
+use crate::engine::{in_registers, wipe};
 use crate::key::KeyLengths;
 use crate::masking::{Arithmetic, Boolean, KeyShares, Keyed, MaskRng, Masking, Scheme, masked_api};
 
@@ -59,19 +59,29 @@ impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
         for (index, word) in words.iter_mut().enumerate() {
             *word = key.word(index, rng).to_arithmetic(rng);
         }
-        schedule::mix(&mut Masking(rng), &mut self.0, words);
+        in_registers(
+            rng,
+            #[inline(always)]
+            |rng| schedule::mix(&mut Masking(rng), &mut self.0, words),
+        );
         wipe(words, Arithmetic::ZERO);
     }
 
     #[inline(never)]
     fn encrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
         for block in words.as_chunks_mut().0 {
-            rounds::encrypt(
-                &mut Masking(&mut *rng),
+            in_registers(
+                rng,
                 #[inline(always)]
-                |e, index| self.refreshed(index, e.0),
-                (ROUNDS, LG_32),
-                core::array::from_mut(block),
+                |rng| {
+                    rounds::encrypt(
+                        &mut Masking(rng),
+                        #[inline(always)]
+                        |e, index| self.refreshed(index, e.0),
+                        (ROUNDS, LG_32),
+                        core::array::from_mut(block),
+                    )
+                },
             );
         }
     }
@@ -79,12 +89,18 @@ impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
     #[inline(never)]
     fn decrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
         for block in words.as_chunks_mut().0 {
-            rounds::decrypt(
-                &mut Masking(&mut *rng),
+            in_registers(
+                rng,
                 #[inline(always)]
-                |e, index| self.refreshed(index, e.0),
-                (ROUNDS, LG_32),
-                core::array::from_mut(block),
+                |rng| {
+                    rounds::decrypt(
+                        &mut Masking(rng),
+                        #[inline(always)]
+                        |e, index| self.refreshed(index, e.0),
+                        (ROUNDS, LG_32),
+                        core::array::from_mut(block),
+                    )
+                },
             );
         }
     }

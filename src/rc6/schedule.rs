@@ -29,22 +29,27 @@ pub(super) fn key_words(key_bytes: usize, word_bytes: usize) -> usize {
 pub(super) fn mix<E: Words>(e: &mut E, s: &mut [E::Number], l: &mut [E::Number]) {
     let (mut a_plus_b, mut b) = (e.constant(0), e.constant(0));
     let (mut i, mut j) = (0, 0);
-    for _ in 0..3 * s.len().max(l.len()) {
-        let sum = e.add(s[i], a_plus_b);
-        let word = e.to_word(sum).rotl(3);
-        let a = e.to_number(word);
-        s[i] = a;
+    let mut steps = 3 * s.len().max(l.len());
+    while steps > 0 {
+        // Each run ends where an index wraps, so that the steps themselves need no index.
+        let run = steps.min(s.len() - i).min(l.len() - j);
+        for (s, l) in s[i..i + run].iter_mut().zip(&mut l[j..j + run]) {
+            let sum = e.add(*s, a_plus_b);
+            let word = e.to_word(sum).rotl(3);
+            let a = e.to_number(word);
+            *s = a;
 
-        let amount = e.add(a, b);
-        let sum = e.add(l[j], amount);
-        let word = e.to_word(sum);
-        let word = e.rotl_by_number(word, amount);
-        b = e.to_number(word);
-        l[j] = b;
-
-        a_plus_b = e.add(a, b);
-        i = if i + 1 == s.len() { 0 } else { i + 1 };
-        j = if j + 1 == l.len() { 0 } else { j + 1 };
+            let amount = e.add(a, b);
+            let sum = e.add(*l, amount);
+            let word = e.to_word(sum);
+            let word = e.rotl_by_number(word, amount);
+            b = e.to_number(word);
+            *l = b;
+            a_plus_b = e.add(a, b);
+        }
+        i = if i + run == s.len() { 0 } else { i + run };
+        j = if j + run == l.len() { 0 } else { j + run };
+        steps -= run;
     }
 }
 

@@ -1,15 +1,16 @@
-//! Addition of Boolean sharings with Kogge and Stone's carry tree
+//! Addition of Boolean sharings with a carry tree, after Kogge and Stone
 //! (Coron, Großschädl, Tibouchi and Vadnala, 2015).
 
 use super::product::and_first;
 use super::{and, linear, pair, select, xor};
+use crate::engine::in_registers;
 use crate::masking::{Random, Share};
 
 #[inline(always)]
 pub(crate) fn add<W: Share, const N: usize>(
     a: [W; N],
     b: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     if N == 2 {
         let generate = and(a, b, rng);
@@ -29,7 +30,7 @@ pub(crate) fn add<W: Share, const N: usize>(
 pub(super) fn carry_two<W: Share>(
     mut generate: [W; 2],
     half_sum: [W; 2],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; 2] {
     let masks = [rng.draw(), rng.draw()];
     let mut propagate = half_sum;
@@ -56,31 +57,48 @@ fn level<W: Share>(index: usize, generate: &mut [W; 2], propagate: &mut [W; 2], 
 }
 
 #[inline(never)]
-fn add_many<W: Share, const N: usize>(
-    a: &[W; N],
-    b: &[W; N],
-    rng: &mut (impl Random<W> + ?Sized),
-) -> [W; N] {
-    add_first(a, b, N, rng)
+fn add_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
+    in_registers(
+        rng,
+        #[inline(always)]
+        |rng| {
+            add_packed(
+                *a,
+                *b,
+                #[inline(always)]
+                |a, b| match N {
+                    ..=4 => and_first(&a, &b, N, rng),
+                    _ => and(a, b, rng),
+                },
+            )
+        },
+    )
 }
 
-/// Adds the sharings in the first `shares` positions. The other positions must hold zeros.
+/// Han and Carlson's form of the tree, in seven ANDs rather than ten.
+///
+/// It runs on pairs of bits, so one word holds both signals of all sixteen pairs: *generate* in
+/// the odd bit and *propagate* in the even one. One AND then advances both.
 #[inline(always)]
-pub(super) fn add_first<W: Share, const N: usize>(
-    a: &[W; N],
-    b: &[W; N],
-    shares: usize,
-    rng: &mut (impl Random<W> + ?Sized),
+pub(super) fn add_packed<W: Share, const N: usize>(
+    a: [W; N],
+    b: [W; N],
+    mut and: impl FnMut([W; N], [W; N]) -> [W; N],
 ) -> [W; N] {
-    let mut generate = and_first(a, b, shares, rng);
-    let half_sum = xor(*a, *b);
-    let mut propagate = half_sum;
-    for (index, &step) in W::CARRY_STEPS.iter().enumerate() {
-        let shifted = linear(generate, |g| g << step);
-        generate = xor(generate, and_first(&shifted, &propagate, shares, rng));
-        if index + 1 < W::CARRY_STEPS.len() {
-            propagate = and_first(&linear(propagate, |p| p << step), &propagate, shares, rng);
-        }
+    const EVEN: u32 = 0x5555_5555;
+    const ODD: u32 = !EVEN;
+
+    let generate = and(a, b);
+    let half_sum = xor(a, b);
+    let lower = xor(linear(generate, |g| g << 1 & ODD), linear(half_sum, |p| p & EVEN));
+    let passed = and(lower, linear(half_sum, |p| p & ODD | (p & ODD) >> 1));
+    let mut pairs = xor(linear(generate, |g| g & ODD), passed);
+    for level in 1..W::BITS.next_power_of_two().ilog2() {
+        let lower = linear(pairs, |pairs| pairs << (1 << level));
+        let passed = and(lower, linear(pairs, |pairs| pairs & EVEN | (pairs & EVEN) << 1));
+        pairs = xor(linear(pairs, |pairs| pairs & ODD), passed);
     }
-    xor(half_sum, linear(generate, |g| g << 1))
+    let into_even = linear(pairs, |pairs| pairs << 1 & EVEN);
+    let into_odd = linear(xor(generate, and(into_even, half_sum)), |g| g << 1 & ODD);
+    xor(xor(half_sum, into_even), into_odd)
 }

@@ -1,18 +1,16 @@
 //! Conversions between Boolean and arithmetic sharings.
 
-use super::adder::{add_first, carry_two};
+use super::adder::{add_packed, carry_two};
+use super::product::and_first;
 use super::{add, pair, refresh_boolean, select};
-use crate::engine::generate;
+use crate::engine::{generate, in_registers};
 use crate::masking::{Random, Share};
 
 /// The most shares for which the exponential conversion is cheaper than two masked additions.
 const EXPONENTIAL_LIMIT: usize = 9;
 
 #[inline(always)]
-pub(crate) fn to_boolean<W: Share, const N: usize>(
-    x: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
-) -> [W; N] {
+pub(crate) fn to_boolean<W: Share, const N: usize>(x: [W; N], rng: &mut impl Random<W>) -> [W; N] {
     if N == 2 {
         // Adds the two shares, each taken as a sharing of itself.
         let u = rng.draw();
@@ -25,20 +23,18 @@ pub(crate) fn to_boolean<W: Share, const N: usize>(
 
 /// Converts each half of the shares, and adds the halves (Bronchain and Cassiers, 2022).
 #[inline(never)]
-fn to_boolean_many<W: Share, const N: usize>(
-    x: &[W; N],
-    rng: &mut (impl Random<W> + ?Sized),
-) -> [W; N] {
-    let (low, high) = convert_halves(x, rng);
+fn to_boolean_many<W: Share, const N: usize>(x: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
+    let (low, high) = in_registers(
+        rng,
+        #[inline(always)]
+        |rng| convert_halves(x, rng),
+    );
     add(low, high, rng)
 }
 
 /// Boolean sharings of the sums of each half of `x`. Shares keep their positions.
 #[inline(always)]
-fn convert_halves<W: Share, const N: usize>(
-    x: &[W],
-    rng: &mut (impl Random<W> + ?Sized),
-) -> ([W; N], [W; N]) {
+fn convert_halves<W: Share, const N: usize>(x: &[W], rng: &mut impl Random<W>) -> ([W; N], [W; N]) {
     let (mut low, mut high) = ([W::constant(0); N], [W::constant(0); N]);
     let middle = x.len() / 2;
     convert_part::<W, N>(&x[..middle], &mut low[..middle], rng);
@@ -48,11 +44,7 @@ fn convert_halves<W: Share, const N: usize>(
 
 /// Converts some of `N` shares. Small parts get code for their exact size.
 #[inline(always)]
-fn convert_part<W: Share, const N: usize>(
-    x: &[W],
-    out: &mut [W],
-    rng: &mut (impl Random<W> + ?Sized),
-) {
+fn convert_part<W: Share, const N: usize>(x: &[W], out: &mut [W], rng: &mut impl Random<W>) {
     match *x {
         [a] => out[0] = a,
         [a, b] => out.copy_from_slice(&to_boolean([a, b], rng)),
@@ -64,19 +56,16 @@ fn convert_part<W: Share, const N: usize>(
 }
 
 #[inline(never)]
-fn convert_large_part<W: Share, const N: usize>(
-    x: &[W],
-    out: &mut [W],
-    rng: &mut (impl Random<W> + ?Sized),
-) {
+fn convert_large_part<W: Share, const N: usize>(x: &[W], out: &mut [W], rng: &mut impl Random<W>) {
     let (low, high) = convert_halves::<W, N>(x, rng);
-    out.copy_from_slice(&add_first(&low, &high, x.len(), rng)[..x.len()]);
+    let sum = add_packed(low, high, |a, b| and_first(&a, &b, x.len(), rng));
+    out.copy_from_slice(&sum[..x.len()]);
 }
 
 #[inline(always)]
 pub(crate) fn to_arithmetic<W: Share, const N: usize>(
     x: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     if N == 2 {
         // Goubin (2001), with the refresh of Coron (2017), without which it is not PINI.
@@ -101,23 +90,23 @@ pub(super) fn psi<W: Share>(a: W, b: W) -> W {
 #[inline(never)]
 fn to_arithmetic_exponential<W: Share, const N: usize>(
     x: &[W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     let mut rest = generate(
         #[inline(always)]
         |i| x.get(i + 1).copied().unwrap_or(W::constant(0)),
     );
-    fold(x[0], &mut rest, rng);
+    in_registers(
+        rng,
+        #[inline(always)]
+        |rng| fold(x[0], &mut rest, rng),
+    );
     rest
 }
 
 /// Turns the `M + 1` Boolean shares `first, y[..]` into `M` arithmetic shares in `y`.
 #[inline(always)]
-fn fold<W: Share, const M: usize>(
-    mut first: W,
-    y: &mut [W; M],
-    rng: &mut (impl Random<W> + ?Sized),
-) {
+fn fold<W: Share, const M: usize>(mut first: W, y: &mut [W; M], rng: &mut impl Random<W>) {
     if M == 2 {
         // Here the masks gather in `first`. Gathering them in the last share leaks at order 2.
         for share in y.iter_mut() {
@@ -151,7 +140,7 @@ fn fold<W: Share, const M: usize>(
 
 /// Turns the `M` Boolean shares `y` into `M - 1` arithmetic shares in `y[1..]`.
 #[inline(always)]
-fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut (impl Random<W> + ?Sized)) {
+fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut impl Random<W>) {
     let (first, rest) = (y[0], &mut y[1..]);
     // The match stands for `fold::<M - 1>`, which const generics cannot express.
     match M {
@@ -167,13 +156,13 @@ fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut (impl Random<W>
 }
 
 #[inline]
-fn fold_exactly<W: Share, const M: usize>(
-    first: W,
-    y: &mut [W],
-    rng: &mut (impl Random<W> + ?Sized),
-) {
+fn fold_exactly<W: Share, const M: usize>(first: W, y: &mut [W], rng: &mut impl Random<W>) {
     if let Some(y) = y.first_chunk_mut::<M>() {
-        fold(first, y, rng);
+        in_registers(
+            rng,
+            #[inline(always)]
+            |rng| fold(first, y, rng),
+        );
     }
 }
 
@@ -182,7 +171,7 @@ fn fold_exactly<W: Share, const M: usize>(
 #[inline(never)]
 pub(super) fn to_arithmetic_by_adding<W: Share, const N: usize>(
     x: &[W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     let zero = W::constant(0);
     let mut shares: [W; N] = generate(|i| if i + 1 < N { rng.draw() } else { zero });

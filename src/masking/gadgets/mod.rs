@@ -52,3 +52,34 @@ fn pair<W: Share, const N: usize>(first: W, second: W) -> [W; N] {
         |i| if i == 0 { first } else { second },
     )
 }
+
+/// Calls `f(i, j)` for all `i < j < N`.
+///
+/// The rows are written out, because the compiler gives up unrolling a triangular loop at six
+/// shares, and its indexing then costs more than the gates.
+#[inline(always)]
+fn for_each_pair<const N: usize>(mut f: impl FnMut(usize, usize)) {
+    #[inline(always)]
+    fn row<const N: usize, const J: usize>(f: &mut impl FnMut(usize, usize)) {
+        if const { J < N } {
+            for i in 0..J {
+                f(i, J);
+            }
+        }
+    }
+
+    row::<N, 1>(&mut f);
+    row::<N, 2>(&mut f);
+    row::<N, 3>(&mut f);
+    row::<N, 4>(&mut f);
+    row::<N, 5>(&mut f);
+    row::<N, 6>(&mut f);
+    row::<N, 7>(&mut f);
+    if const { N > 8 } {
+        for j in 8..N {
+            for i in 0..j {
+                f(i, j);
+            }
+        }
+    }
+}

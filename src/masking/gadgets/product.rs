@@ -1,14 +1,14 @@
 //! AND of Boolean sharings, and the product of arithmetic ones.
 
-use super::{pair, refresh_arithmetic, select};
-use crate::engine::generate;
+use super::{for_each_pair, pair, refresh_arithmetic, select};
+use crate::engine::{generate, in_registers};
 use crate::masking::{Random, Share};
 
 #[inline(always)]
 pub(crate) fn and<W: Share, const N: usize>(
     a: [W; N],
     b: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     if N == 2 {
         // `(t, r)` is a fresh sharing of `b`, and each output is `r ^ (a[i] & b)`.
@@ -26,36 +26,39 @@ pub(super) fn and_first<W: Share, const N: usize>(
     a: &[W; N],
     b: &[W; N],
     shares: usize,
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     let mut c = generate(
         #[inline(always)]
         |i| a[i].and(b[i]),
     );
-    for i in 0..shares.min(N) {
-        for j in i + 1..shares.min(N) {
-            let r = rng.draw();
-            c[i] = c[i].xor(select(a[i], b[j].xor(r), r));
-            c[j] = c[j].xor(select(a[j], b[i].xor(r), r));
-        }
-    }
+    for_each_pair::<N>(
+        #[inline(always)]
+        |i, j| {
+            if j < shares {
+                let r = rng.draw();
+                c[i] = c[i].xor(select(a[i], b[j].xor(r), r));
+                c[j] = c[j].xor(select(a[j], b[i].xor(r), r));
+            }
+        },
+    );
     c
 }
 
 #[inline(never)]
-fn and_many<W: Share, const N: usize>(
-    a: &[W; N],
-    b: &[W; N],
-    rng: &mut (impl Random<W> + ?Sized),
-) -> [W; N] {
-    and_first(a, b, N, rng)
+fn and_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
+    in_registers(
+        rng,
+        #[inline(always)]
+        |rng| and_first(a, b, N, rng),
+    )
 }
 
 #[inline(always)]
 pub(crate) fn mul<W: Share, const N: usize>(
     a: [W; N],
     b: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     if N == 2 {
         // `t - r` is `b`. The second mask hides `a[i] * b`.
@@ -70,22 +73,25 @@ pub(crate) fn mul<W: Share, const N: usize>(
 
 /// Ishai, Sahai and Wagner's product (2003). The refresh makes it safe on related operands.
 #[inline(never)]
-fn mul_many<W: Share, const N: usize>(
-    a: &[W; N],
-    b: &[W; N],
-    rng: &mut (impl Random<W> + ?Sized),
-) -> [W; N] {
-    let b = refresh_arithmetic(*b, rng);
-    let mut c = generate(
+fn mul_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
+    in_registers(
+        rng,
         #[inline(always)]
-        |i| a[i].mul(b[i]),
-    );
-    for i in 0..N {
-        for j in i + 1..N {
-            let r = rng.draw();
-            c[i] = c[i].add(r);
-            c[j] = c[j].add(a[i].mul(b[j]).sub(r).add(a[j].mul(b[i])));
-        }
-    }
-    c
+        |rng| {
+            let b = refresh_arithmetic(*b, rng);
+            let mut c = generate(
+                #[inline(always)]
+                |i| a[i].mul(b[i]),
+            );
+            for_each_pair::<N>(
+                #[inline(always)]
+                |i, j| {
+                    let r = rng.draw();
+                    c[i] = c[i].add(r);
+                    c[j] = c[j].add(a[i].mul(b[j]).sub(r).add(a[j].mul(b[i])));
+                },
+            );
+            c
+        },
+    )
 }

@@ -5,7 +5,7 @@ use crate::masking::{Random, Share};
 #[inline(always)]
 pub(crate) fn refresh_boolean<W: Share, const N: usize>(
     mut x: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     for i in 0..N {
         for j in i + 1..N {
@@ -19,7 +19,7 @@ pub(crate) fn refresh_boolean<W: Share, const N: usize>(
 #[inline(always)]
 pub(crate) fn refresh_arithmetic<W: Share, const N: usize>(
     mut x: [W; N],
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     for i in 0..N {
         for j in i + 1..N {

@@ -32,7 +32,7 @@ pub(crate) fn rotate_by_arithmetic<W: Share, const N: usize>(
     x: [W; N],
     amount: [W; N],
     direction: Direction,
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     let mut x = refresh_boolean(x, rng);
     for share in amount {
@@ -50,7 +50,7 @@ pub(crate) fn rotate_by_boolean<W: Share, const N: usize>(
     x: [W; N],
     amount: [W; N],
     direction: Direction,
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     if N < MULTIPLEXERS_FROM {
         let amount = to_arithmetic(amount, rng);
@@ -65,7 +65,7 @@ pub(super) fn rotate_by_multiplexers<W: Share, const N: usize>(
     mut x: [W; N],
     amount: [W; N],
     direction: Direction,
-    rng: &mut (impl Random<W> + ?Sized),
+    rng: &mut impl Random<W>,
 ) -> [W; N] {
     for bit in 0..W::BITS.ilog2() {
         let choice = generate(

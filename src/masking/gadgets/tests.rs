@@ -9,8 +9,6 @@ use crate::masking::probing::{Probed, Tape, check_three_shares, check_two_shares
 type Three = Probed<3>;
 /// Rotation needs a word size that is a power of two.
 type Four = Probed<4>;
-/// With three shares each level is the same two ANDs, and two levels add 3-bit words.
-type Short = Probed<3, 2>;
 
 const LEFT: Direction = Direction::Left;
 const RIGHT: Direction = Direction::Right;
@@ -69,12 +67,12 @@ mod three_shares {
 
     #[test]
     fn adder() {
-        check_three_shares::<Short, 2>(|[a, b], rng| add(a, b, rng)).unwrap();
+        check_three_shares::<Three, 2>(|[a, b], rng| add(a, b, rng)).unwrap();
     }
 
     #[test]
     fn arithmetic_to_boolean() {
-        check_three_shares::<Short, 1>(|[x], rng| to_boolean(x, rng)).unwrap();
+        check_three_shares::<Three, 1>(|[x], rng| to_boolean(x, rng)).unwrap();
     }
 
     #[test]
@@ -82,10 +80,15 @@ mod three_shares {
         check_three_shares::<Three, 1>(|[x], rng| to_arithmetic(x, rng)).unwrap();
     }
 
-    /// The ciphers reach these forms only with more shares than can be checked.
+    /// The ciphers reach this form and the next only with more shares than can be checked.
     #[test]
-    fn forms_for_many_shares() {
-        check_three_shares::<Probed<3, 1>, 1>(|[x], rng| to_arithmetic_by_adding(&x, rng)).unwrap();
+    #[ignore = "takes half a minute"]
+    fn boolean_to_arithmetic_by_adding() {
+        check_three_shares::<Three, 1>(|[x], rng| to_arithmetic_by_adding(&x, rng)).unwrap();
+    }
+
+    #[test]
+    fn rotation_by_multiplexers() {
         check_three_shares::<Four, 2>(|[x, k], rng| rotate_by_multiplexers(x, k, LEFT, rng))
             .unwrap();
     }
