@@ -30,10 +30,10 @@ pub struct Compact {
     ends: Secret<Ends>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Ends {
-    first: Prekeys<u32>,
-    last: Prekeys<u32>,
+    first: Prekeys,
+    last: Prekeys,
 }
 
 impl Compact {
@@ -44,11 +44,12 @@ impl Compact {
     /// [`Error::KeyLength`] for any other length.
     pub fn with_key(key: &[u8]) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
-        let ends = Secret::build(Ends { first: Prekeys::BLANK, last: Prekeys::BLANK }, |ends| {
+        let ends = Secret::build(Ends::default(), |ends| {
             ends.first.load(key.len(), |i| key::word(key, i));
+            ends.first.pad(key.len());
             ends.last = ends.first;
             for n in 0..=ROUNDS {
-                ends.last.advance(n);
+                ends.last.advance(key_schedule::constants(n));
             }
         });
         Ok(Self { ends })
@@ -63,13 +64,14 @@ impl Compact {
     }
 }
 
-impl Layers for Prekeys<u32> {
+impl Layers for Prekeys {
     type Word = u32;
 
     #[inline(always)]
     fn round_key<const INVERSE: bool>(&mut self, n: usize) -> [u32; 4] {
-        let prekeys = if INVERSE { self.retreat(n) } else { self.advance(n) };
-        key_schedule::round_key(n, prekeys, substitute::<false>)
+        let constants = key_schedule::constants(n);
+        let prekeys = if INVERSE { self.retreat(constants) } else { self.advance(constants) };
+        key_schedule::correct(n, substitute::<false>(key_schedule::key_box(n), prekeys))
     }
 
     #[inline(always)]

@@ -3,9 +3,11 @@
 //! Round keys differ from the specification's by public constants, which make up for the ones
 //! that the S-box circuits omit. The same keys serve both directions.
 
+use core::ops::BitXor;
+
 use super::ROUNDS;
 use super::sboxes::{self, OMITTED};
-use crate::engine::{Plain, Secret, Word, generate};
+use crate::engine::{Plain, Secret, generate, opaque};
 use crate::key;
 
 /// The fractional part of the golden ratio.
@@ -13,69 +15,65 @@ const PHI: u32 = 0x9e37_79b9;
 
 pub(super) type RoundKeys<W = u32> = [[W; 4]; ROUNDS + 1];
 
-/// A word of the key schedule, perhaps masked.
-pub(super) trait KeyWord: Word {
-    const ZERO: Self;
+/// Eight consecutive words of the recurrence, which can slide either way.
+///
+/// The recurrence is affine. A masked key runs it on one share at a time, and leaves the padding
+/// and the constants to share 0.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Prekeys([u32; 8]);
 
-    fn xor_public(self, constant: u32) -> Self;
-}
-
-impl KeyWord for u32 {
-    const ZERO: u32 = 0;
-
+impl Prekeys {
+    /// Puts the words of a key of `len` bytes in a window of zeros.
     #[inline(always)]
-    fn xor_public(self, constant: u32) -> u32 {
-        self ^ constant
-    }
-}
-
-/// Eight consecutive words of the linear recurrence, which can slide either way.
-#[derive(Clone, Copy)]
-pub(super) struct Prekeys<W>([W; 8]);
-
-impl<W: KeyWord> Prekeys<W> {
-    pub const BLANK: Self = Self([W::ZERO; 8]);
-
-    /// Puts a padded key of `len` bytes in a blank window. `word` gives the key's words.
-    #[inline(always)]
-    pub fn load(&mut self, len: usize, mut word: impl FnMut(usize) -> W) {
-        for (i, slot) in self.0.iter_mut().enumerate().take(len.div_ceil(4)) {
-            *slot = word(i);
-        }
-        if let Some(slot) = self.0.get_mut(len / 4) {
-            *slot = slot.xor_public(1 << (len % 4 * 8));
+    pub fn load(&mut self, len: usize, word: impl Fn(usize) -> u32) {
+        for i in 0..len.div_ceil(4) {
+            self.0[i % 8] = word(i);
         }
     }
 
-    /// Slides on to take in the four words of round key `n`, and returns them.
+    /// Sets the bit that follows a short key.
     #[inline(always)]
-    pub fn advance(&mut self, n: usize) -> [W; 4] {
+    pub fn pad(&mut self, len: usize) {
+        if let Some(word) = self.0.get_mut(len / 4) {
+            *word ^= 1 << (len % 4 * 8);
+        }
+    }
+
+    /// Slides on to take in the four words of the next round key, and returns them.
+    #[inline(always)]
+    pub fn advance(&mut self, constants: [u32; 4]) -> [u32; 4] {
         let [w0, w1, w2, w3, w4, w5, w6, w7] = self.0;
-        let constant = PHI ^ (4 * n as u32);
-        let w8 = ((w0 ^ w3 ^ w5).xor_public(constant) ^ w7).rotl(11);
-        let w9 = ((w1 ^ w4 ^ w6).xor_public(constant ^ 1) ^ w8).rotl(11);
-        let w10 = ((w2 ^ w5 ^ w7).xor_public(constant ^ 2) ^ w9).rotl(11);
-        let w11 = ((w3 ^ w6 ^ w8).xor_public(constant ^ 3) ^ w10).rotl(11);
+        // The barriers leave only one XOR between a word and the next.
+        let w8 = (opaque(w0 ^ w3 ^ w5 ^ constants[0]) ^ w7).rotate_left(11);
+        let w9 = (opaque(w1 ^ w4 ^ w6 ^ constants[1]) ^ w8).rotate_left(11);
+        let w10 = (opaque(w2 ^ w5 ^ w7 ^ constants[2]) ^ w9).rotate_left(11);
+        let w11 = (opaque(w3 ^ w6 ^ w8 ^ constants[3]) ^ w10).rotate_left(11);
         self.0 = [w4, w5, w6, w7, w8, w9, w10, w11];
         [w8, w9, w10, w11]
     }
 
-    /// Undoes `advance(n)`, and returns the same words.
+    /// Undoes `advance`, and returns the same words.
     #[inline(always)]
-    pub fn retreat(&mut self, n: usize) -> [W; 4] {
+    pub fn retreat(&mut self, constants: [u32; 4]) -> [u32; 4] {
         let [w4, w5, w6, w7, w8, w9, w10, w11] = self.0;
-        let constant = PHI ^ (4 * n as u32);
-        let w3 = (w11.rotr(11) ^ w6 ^ w8 ^ w10).xor_public(constant ^ 3);
-        let w2 = (w10.rotr(11) ^ w5 ^ w7 ^ w9).xor_public(constant ^ 2);
-        let w1 = (w9.rotr(11) ^ w4 ^ w6 ^ w8).xor_public(constant ^ 1);
-        let w0 = (w8.rotr(11) ^ w3 ^ w5 ^ w7).xor_public(constant);
+        let w3 = w11.rotate_right(11) ^ w6 ^ w8 ^ w10 ^ constants[3];
+        let w2 = w10.rotate_right(11) ^ w5 ^ w7 ^ w9 ^ constants[2];
+        let w1 = w9.rotate_right(11) ^ w4 ^ w6 ^ w8 ^ constants[1];
+        let w0 = w8.rotate_right(11) ^ w3 ^ w5 ^ w7 ^ constants[0];
         self.0 = [w0, w1, w2, w3, w4, w5, w6, w7];
         [w8, w9, w10, w11]
     }
 }
 
+/// What the recurrence adds to the four words of round key `n`.
+#[inline(always)]
+pub(super) fn constants(n: usize) -> [u32; 4] {
+    let first = PHI ^ (4 * n as u32);
+    [first, first ^ 1, first ^ 2, first ^ 3]
+}
+
 /// The S-box of round key `n`: S3, S2, S1, S0, S7 and so on.
-const fn key_box(n: usize) -> usize {
+pub(super) const fn key_box(n: usize) -> usize {
     (ROUNDS + 3 - n) % 8
 }
 
@@ -108,56 +106,68 @@ static CORRECTIONS: RoundKeys = {
     corrections
 };
 
-/// Makes round key `n` from its four prekeys. `substitute` applies the circuit of an index.
+/// Makes round key `n` from the output of its S-box's circuit.
 #[inline(always)]
-pub(super) fn round_key<W: KeyWord>(
-    n: usize,
-    prekeys: [W; 4],
-    substitute: impl FnOnce(usize, [W; 4]) -> [W; 4],
-) -> [W; 4] {
-    let words = substitute(key_box(n), prekeys);
+pub(super) fn correct<W: Copy + BitXor<u32, Output = W>>(n: usize, words: [W; 4]) -> [W; 4] {
     generate(
         #[inline(always)]
-        |i| words[i].xor_public(CORRECTIONS[n][i]),
+        |i| words[i] ^ CORRECTIONS[n][i],
     )
 }
 
-/// Fills `keys` with the first round keys.
-///
-/// Two passes need fewer registers than one, and so spill fewer secrets.
+/// Turns prekeys into round keys. `substitute` applies the circuit of an index.
 #[inline(always)]
-pub(super) fn fill<W: KeyWord>(
+pub(super) fn finish<W: Copy + BitXor<u32, Output = W>>(
     keys: &mut [[W; 4]],
-    prekeys: &mut Prekeys<W>,
     mut substitute: impl FnMut(usize, [W; 4]) -> [W; 4],
 ) {
-    for (n, key) in keys.iter_mut().enumerate() {
-        *key = prekeys.advance(n);
-    }
-    // All the keys of one S-box in turn, so that its circuit is chosen once.
-    for first in 0..8 {
-        let mut n = first;
-        while let Some(key) = keys.get_mut(n) {
-            *key = round_key(n, *key, |_, words| substitute(key_box(first), words));
-            n += 8;
-        }
+    // Each call has a constant S-box, which saves an indirect jump for every key.
+    finish_box::<0, W>(keys, &mut substitute);
+    finish_box::<1, W>(keys, &mut substitute);
+    finish_box::<2, W>(keys, &mut substitute);
+    finish_box::<3, W>(keys, &mut substitute);
+    finish_box::<4, W>(keys, &mut substitute);
+    finish_box::<5, W>(keys, &mut substitute);
+    finish_box::<6, W>(keys, &mut substitute);
+    finish_box::<7, W>(keys, &mut substitute);
+}
+
+/// Finishes keys `FIRST`, `FIRST + 8` and so on, which share an S-box.
+#[inline(always)]
+fn finish_box<const FIRST: usize, W: Copy + BitXor<u32, Output = W>>(
+    keys: &mut [[W; 4]],
+    substitute: &mut impl FnMut(usize, [W; 4]) -> [W; 4],
+) {
+    let mut n = FIRST;
+    while let Some(key) = keys.get_mut(n) {
+        *key = correct(n, substitute(key_box(FIRST), *key));
+        // The barrier stops unrolling, which would copy the circuit four or five times.
+        n = opaque(n as u32 + 8) as usize;
     }
 }
 
+/// Two passes need fewer registers than one, and so leave no secret in a spill.
 #[inline(never)]
-fn fill_unmasked(keys: &mut RoundKeys, key: &[u8], rounds: usize) {
-    let mut prekeys = Secret::new(Prekeys::BLANK);
+fn fill(keys: &mut RoundKeys, key: &[u8], rounds: usize) {
+    let keys = &mut keys[..=rounds.min(ROUNDS)];
+    let mut prekeys = Secret::new(Prekeys::default());
     prekeys.load(key.len(), |i| key::word(key, i));
-    fill(&mut keys[..=rounds.min(ROUNDS)], &mut prekeys, |index, words| {
-        sboxes::select::<false, _>(&mut Plain::new(), index, words)
-    });
+    prekeys.pad(key.len());
+    for (n, words) in keys.iter_mut().enumerate() {
+        *words = prekeys.advance(constants(n));
+    }
+    finish(
+        keys,
+        #[inline(always)]
+        |index, words| sboxes::select::<false, _>(&mut Plain::new(), index, words),
+    );
 }
 
 /// The round keys of the first `rounds` rounds, for a key of a legal length.
 #[inline(always)]
 pub(super) fn expand(key: &[u8], rounds: usize) -> Secret<RoundKeys> {
     Secret::build([[0; 4]; ROUNDS + 1], |keys| {
-        fill_unmasked(keys, key, rounds);
+        fill(keys, key, rounds);
         if rounds < ROUNDS {
             let change = super::rounds::xor(CORRECTIONS[rounds], correction(rounds, rounds));
             keys[rounds] = super::rounds::xor(keys[rounds], change);

@@ -2,8 +2,29 @@
 
 use super::key_schedule::RoundKeys;
 use super::rounds::{self, Set, State};
-use super::{ROUNDS, sboxes};
+use super::{ROUNDS, sboxes, ternary};
 use crate::engine::{Block, Plain, Register, Scalar, Simd, generate};
+
+/// A kind of register, with the S-box circuits that suit it.
+pub(super) trait Circuits: Register {
+    #[inline(always)]
+    fn substitute<const BOX: usize, const INVERSE: bool>(x: [Self::Lanes; 4]) -> [Self::Lanes; 4] {
+        sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), x)
+    }
+}
+
+impl Circuits for Scalar {}
+
+impl<S: Simd> Circuits for S {
+    #[inline(always)]
+    fn substitute<const BOX: usize, const INVERSE: bool>(x: [S::Lanes; 4]) -> [S::Lanes; 4] {
+        if S::TERNARY {
+            ternary::apply::<BOX, INVERSE, _>(x)
+        } else {
+            sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), x)
+        }
+    }
+}
 
 /// `SETS` independent sets of four registers, which hide each other's latency.
 struct Lanes<'a, R: Register, const SETS: usize> {
@@ -12,12 +33,12 @@ struct Lanes<'a, R: Register, const SETS: usize> {
     keys: &'a RoundKeys,
 }
 
-impl<R: Register, const SETS: usize> State for Lanes<'_, R, SETS> {
+impl<R: Circuits, const SETS: usize> State for Lanes<'_, R, SETS> {
     type Word = R::Lanes;
 
     #[inline(always)]
     fn substitute<const BOX: usize, const INVERSE: bool>(x: Set<Self>) -> Set<Self> {
-        sboxes::apply::<BOX, INVERSE, _>(&mut Plain::new(), x)
+        R::substitute::<BOX, INVERSE>(x)
     }
 
     #[inline(always)]
@@ -34,7 +55,7 @@ impl<R: Register, const SETS: usize> State for Lanes<'_, R, SETS> {
 
 /// Runs `rounds` rounds on up to `SETS * R::LANES` blocks.
 #[inline(always)]
-pub(super) fn run<const INVERSE: bool, R: Register, const SETS: usize>(
+pub(super) fn run<const INVERSE: bool, R: Circuits, const SETS: usize>(
     register: R,
     keys: &RoundKeys,
     rounds: usize,

@@ -2,9 +2,9 @@
 
 use rand_core::CryptoRng;
 
-use super::key_schedule::{self, KeyWord, Prekeys, RoundKeys};
+use super::key_schedule::{self, Prekeys, RoundKeys};
 use super::rounds::{self, Layers};
-use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, sboxes};
+use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, frugal};
 use crate::engine::{Secret, generate};
 use crate::key::KeyLengths;
 use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Masking, Scheme, masked_api};
@@ -29,17 +29,32 @@ pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<Subkeys<SHARES>, R>);
 
 masked_api!(Masked<SHARES>, block = 16, shares = SHARES);
 
-impl<const SHARES: usize> KeyWord for Boolean<SHARES> {
-    const ZERO: Self = Self::ZERO;
-
-    #[inline(always)]
-    fn xor_public(self, constant: u32) -> Self {
-        self ^ constant
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Subkeys<const SHARES: usize>(RoundKeys<Boolean<SHARES>>);
+
+impl<const SHARES: usize> Subkeys<SHARES> {
+    /// Computes one share of all the prekeys, from that share of a key of `len` bytes.
+    /// The `FIRST` share also takes the padding and the constants.
+    #[inline(never)]
+    fn run_recurrence<const FIRST: bool>(
+        &mut self,
+        share: usize,
+        key: &[Boolean<SHARES>; 8],
+        len: usize,
+    ) {
+        let mut prekeys = Secret::new(Prekeys::default());
+        prekeys.load(len, |i| key[i % 8].0[share]);
+        if FIRST {
+            prekeys.pad(len);
+        }
+        for (n, words) in self.0.iter_mut().enumerate() {
+            let constants = if FIRST { key_schedule::constants(n) } else { [0; 4] };
+            for (word, prekey) in words.iter_mut().zip(prekeys.advance(constants)) {
+                word.0[share] = prekey;
+            }
+        }
+    }
+}
 
 impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
@@ -47,11 +62,19 @@ impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
-        let mut prekeys = Secret::new(Prekeys::BLANK);
-        prekeys.load(key.len(), |i| key.word(i, rng));
-        key_schedule::fill(&mut self.0, &mut prekeys, |index, words| {
-            substitute::<false, R, SHARES>(rng, index, words)
-        });
+        let mut words = Secret::new([Boolean::ZERO; 8]);
+        for i in 0..key.len().div_ceil(4) {
+            words[i % 8] = key.word(i, rng);
+        }
+        self.run_recurrence::<true>(0, &words, key.len());
+        for share in 1..SHARES {
+            self.run_recurrence::<false>(share, &words, key.len());
+        }
+        key_schedule::finish(
+            &mut self.0,
+            #[inline(always)]
+            |index, words| frugal::select::<false, _>(&mut Masking(rng), index, words),
+        );
     }
 
     #[inline(never)]
@@ -92,15 +115,6 @@ impl<R: CryptoRng, const SHARES: usize> Layers for Pass<'_, R, SHARES> {
 
     #[inline(always)]
     fn substitute<const INVERSE: bool>(&mut self, n: usize, x: [Self::Word; 4]) -> [Self::Word; 4] {
-        substitute::<INVERSE, R, SHARES>(self.rng, n, x)
+        frugal::select::<INVERSE, _>(&mut Masking(self.rng), n, x)
     }
-}
-
-#[inline(never)]
-fn substitute<const INVERSE: bool, R: CryptoRng, const SHARES: usize>(
-    rng: &mut R,
-    index: usize,
-    words: [Boolean<SHARES>; 4],
-) -> [Boolean<SHARES>; 4] {
-    sboxes::select::<INVERSE, _>(&mut Masking(rng), index, words)
 }

@@ -21,6 +21,7 @@
 mod bitsliced;
 mod compact;
 mod default;
+mod frugal;
 mod key_schedule;
 mod lanes;
 mod masked;
@@ -30,6 +31,7 @@ mod rounds;
 mod sboxes;
 mod split;
 mod table;
+mod ternary;
 
 pub use bitsliced::Bitsliced;
 pub use compact::Compact;

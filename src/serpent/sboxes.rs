@@ -3,16 +3,18 @@
 //! Each circuit computes `S(x) ^ S(0)`, or the inverse of that, and so needs no NOT gate. The key
 //! schedule moves the constants `S(0)` into the round keys.
 //!
-//! The circuits come from simulated annealing. Each has the fewest non-linear gates that its box
-//! allows, which is what masking pays for: five for S3 and S7, and four for the others. Among
-//! such circuits the search preferred few gates and short paths.
+//! The circuits come from simulated annealing, for few gates and short paths.
 
 use crate::engine::Gates;
 
-type Nibble<G> = [<G as Gates>::Wire; 4];
+pub(super) type Nibble<G> = [<G as Gates>::Wire; 4];
 
 /// `S(0)` of each box: the constant that its circuit leaves out.
 pub(super) const OMITTED: [u8; 8] = [0x3, 0xf, 0x8, 0x0, 0x1, 0xf, 0x7, 0x1];
+
+/// Column `i` of these words holds the nibble `i`.
+#[cfg(test)]
+pub(super) const EVERY_INPUT: [u32; 4] = [0xaaaa, 0xcccc, 0xf0f0, 0xff00];
 
 /// Applies circuit `BOX`, or its inverse.
 #[inline(always)]
@@ -101,32 +103,30 @@ fn s2<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 
 #[inline(always)]
 fn s3<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
-    let t0 = x3 ^ x1;
-    let t1 = x0 ^ t0;
-    let t2 = g.and_not(x3, t1);
-    let t3 = g.and_not(t1, x1);
-    let t4 = t2 ^ t3;
-    let t5 = g.or(t4, t0 ^ x2);
-    let t6 = t5 ^ x0;
-    let y1 = t3 ^ x2 ^ g.and_not(t5, x0);
-    let y0 = g.and(t6, y1) ^ t4;
-    let y2 = y1 ^ t6;
+    let t0 = x1 ^ x0;
+    let t1 = g.and_not(x3, x0) ^ x2;
+    let t2 = g.and_not(x1, x3) ^ x2;
+    let y0 = t0 ^ g.and_not(t1, t2);
+    let t3 = g.and(x1, x0);
+    let t4 = g.and_not(t2, t3);
+    let y2 = x3 ^ t0 ^ t4;
+    let t5 = g.and(y2, y0);
+    let y1 = t4 ^ t1 ^ t5;
     let y3 = t5 ^ t2;
     [y0, y1, y2, y3]
 }
 
 #[inline(always)]
 fn s4<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
-    let t0 = x1 ^ x0;
-    let t1 = x3 ^ x1;
-    let t2 = g.and(t0, t1) ^ x2;
+    let t0 = x0 ^ x1;
+    let t1 = x0 ^ x3;
+    let t2 = g.and_not(t0, t1) ^ x2;
     let y0 = t2 ^ x3;
     let t3 = g.or(y0, x1);
-    let t4 = t3 ^ t0;
-    let y3 = t1 ^ t4;
-    let t5 = g.or(t2 ^ x0, t4) ^ x2;
-    let y1 = g.or(y3, t5) ^ t2;
-    let y2 = t5 ^ t3;
+    let y3 = t3 ^ t1;
+    let t4 = g.or(y0, t0) ^ x1;
+    let y1 = t2 ^ g.or(y3, t4);
+    let y2 = t4 ^ g.and(t3, t1);
     [y0, y1, y2, y3]
 }
 
@@ -134,13 +134,13 @@ fn s4<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 fn s5<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
     let t0 = x1 ^ x0;
     let t1 = x3 ^ x1;
-    let t2 = g.or(t0, t1) ^ x2;
-    let y0 = x0 ^ t2;
-    let t3 = g.or(y0, x3);
+    let t2 = x2 ^ g.or(t0, t1);
+    let y0 = t2 ^ x0;
+    let t3 = g.or(x3, y0);
     let y1 = t3 ^ t0;
-    let t4 = g.and_not(t3 ^ t1, y0 ^ t0) ^ x2;
-    let y2 = t4 ^ t3;
-    let y3 = t2 ^ g.and_not(t4, y1);
+    let t4 = x1 ^ g.and(t1, y0);
+    let y2 = t4 ^ g.and(t3, t0);
+    let y3 = g.and_not(t4, y1) ^ t2;
     [y0, y1, y2, y3]
 }
 
@@ -228,34 +228,27 @@ fn inverse_s3<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 
 #[inline(always)]
 fn inverse_s4<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
-    let t0 = x3 ^ x2;
-    let t1 = g.and(x0, t0) ^ x2;
+    let t0 = g.or(x2, x0);
+    let t1 = x3 ^ x2 ^ g.and_not(x0, x1);
+    let y1 = x1 ^ g.and_not(t0, t1);
     let t2 = t1 ^ x0;
-    let t3 = x0 ^ x1;
-    let t4 = g.and(t2, t3);
-    let t5 = t0 ^ t4;
-    let t6 = g.and_not(x1 ^ x3, t1);
-    let t7 = t5 ^ t6;
-    let y0 = t0 ^ t3 ^ g.and_not(x3, t7);
-    let y1 = t7 ^ t2;
-    let y2 = t5 ^ t1;
-    let y3 = y0 ^ t6 ^ t4;
+    let y0 = g.or(y1, x3 ^ x0) ^ t2;
+    let y3 = t2 ^ g.and(y1, x3);
+    let y2 = g.and(y0, y3) ^ t1;
     [y0, y1, y2, y3]
 }
 
 #[inline(always)]
 fn inverse_s5<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
-    let t0 = x2 ^ x1;
-    let t1 = g.and(x0, t0) ^ x2;
-    let t2 = t1 ^ x0;
-    let t3 = x3 ^ x0;
-    let t4 = g.and_not(t3, t1) ^ t0;
-    let t5 = g.and(t2, x3 ^ x1) ^ t4;
-    let t6 = g.and(t5, x1) ^ t3;
-    let y0 = t5 ^ t6;
-    let y1 = t6 ^ t0;
-    let y2 = t2 ^ t4;
-    let y3 = t5 ^ t1;
+    let t0 = g.and_not(x1, x2);
+    let t1 = x3 ^ t0;
+    let t2 = g.or(x1, x3);
+    let t3 = g.and_not(t2, x0);
+    let y0 = t3 ^ x2 ^ t1;
+    let t4 = g.or(t1, x0) ^ x1;
+    let y1 = t4 ^ y0;
+    let y2 = g.or(t0, t3) ^ g.and(t4, y0);
+    let y3 = g.and(x0, y1) ^ t1;
     [y0, y1, y2, y3]
 }
 
@@ -291,6 +284,7 @@ fn inverse_s7<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::Plain;
 
     /// The specification's tables, with the entry for input 0 in the top digit.
     const TABLES: [u64; 8] = [
@@ -304,33 +298,17 @@ mod tests {
         0x1df0_e82b_74ca_9356,
     ];
 
-    /// Counts the non-linear gates.
-    struct Counter(usize);
-
-    impl Gates for Counter {
-        type Wire = bool;
-
-        fn and(&mut self, a: bool, b: bool) -> bool {
-            self.0 += 1;
-            a & b
-        }
-    }
-
-    fn wires(nibble: u8) -> [bool; 4] {
-        [1, 2, 4, 8].map(|bit| nibble & bit != 0)
-    }
-
     #[test]
-    fn circuits_match_the_tables_with_the_fewest_ands() {
-        for (index, ands) in [4, 4, 4, 5, 4, 4, 4, 5].into_iter().enumerate() {
+    fn circuits_match_the_tables() {
+        for (index, table) in TABLES.into_iter().enumerate() {
+            let outputs = select::<false, _>(&mut Plain::new(), index, EVERY_INPUT);
             for input in 0..16 {
-                let entry = (TABLES[index] >> (60 - 4 * input)) as u8 & 15;
-                let (x, y) = (wires(input), wires(entry ^ OMITTED[index]));
-                let (mut forward, mut inverse) = (Counter(0), Counter(0));
-                assert_eq!(select::<false, _>(&mut forward, index, x), y, "S{index}({input})");
-                assert_eq!(select::<true, _>(&mut inverse, index, y), x, "S{index}({input})");
-                assert_eq!((forward.0, inverse.0), (ands, ands), "S{index}");
+                let output: u32 = (0..4).map(|bit| (outputs[bit] >> input & 1) << bit).sum();
+                let entry = (table >> (60 - 4 * input)) as u8 & 15;
+                assert_eq!(output as u8 ^ OMITTED[index], entry, "S{index}({input})");
             }
+            let inputs = select::<true, _>(&mut Plain::new(), index, outputs);
+            assert_eq!(inputs, EVERY_INPUT, "inverse of S{index}");
         }
     }
 }

@@ -7,6 +7,7 @@ use super::scan::Scan;
 use super::{Alu, Block, Register, generate};
 
 /// Implements an operator or trait methods with one intrinsic each.
+#[allow(unused_macros, reason = "some targets have no vectors")]
 macro_rules! intrinsics {
     ($($method:ident = $intrinsic:expr;)*) => {$(
         #[inline(always)]
@@ -18,6 +19,7 @@ macro_rules! intrinsics {
 }
 
 /// Implements the bitwise operators of a vector.
+#[allow(unused_macros, reason = "some targets have no vectors")]
 macro_rules! bitwise {
     ($vector:ty: $xor:ident, $and:ident, $or:ident) => {
         impl core::ops::BitXor for $vector {
@@ -81,6 +83,9 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
     /// Whether one instruction rotates the lanes.
     const ROTATES: bool = false;
 
+    /// Whether [`Vector::gate`] is one instruction.
+    const TERNARY: bool = false;
+
     /// The next narrower set, or this one if it has one segment.
     type Narrow: Simd;
 
@@ -105,6 +110,18 @@ pub(crate) trait Vector: Alu + Scan {
 
     /// Hides the value from the optimiser, which otherwise rewrites shuffles and gates.
     fn opaque(self) -> Self;
+
+    /// Any gate of three inputs: each output bit is bit `4a + 2b + c` of `TABLE`.
+    #[inline(always)]
+    #[allow(clippy::eq_op, reason = "a vector can only be made from another")]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let literal = |wire: Self, set: i32| if set & 1 == 1 { wire } else { !wire };
+        let mut output = a ^ a;
+        for row in (0..8).filter(|row| TABLE >> row & 1 == 1) {
+            output = output | literal(a, row >> 2) & literal(b, row >> 1) & literal(c, row);
+        }
+        output
+    }
 
     /// Byte `i` is byte `indices[i]` of the segment, or zero if that index has its top bit set.
     /// Other indices must be below 16.

@@ -46,6 +46,7 @@ impl Register for Avx512 {
 impl Simd for Avx512 {
     const NAME: &'static str = "avx512";
     const ROTATES: bool = true;
+    const TERNARY: bool = true;
     type Narrow = Avx2;
 
     #[inline(always)]
@@ -145,6 +146,12 @@ impl Vector for Zmm {
         }
         // SAFETY: a vector exists only on a processor that has its instructions.
         Self(unsafe { opaque(self.0) })
+    }
+
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        Self(unsafe { _mm512_ternarylogic_epi32::<TABLE>(a.0, b.0, c.0) })
     }
 
     #[inline(always)]
