@@ -17,7 +17,7 @@ use rand_core::{Rng, SeedableRng};
 use std::array;
 
 const BITS: usize = 128;
-const MOST_ROUNDS: usize = 8;
+const MOST_ROUNDS: usize = 6;
 
 /// Small enough that a byte can count the flips seen under one key.
 const PLAINTEXTS_PER_KEY: u32 = 128;
@@ -68,13 +68,14 @@ fn main() {
             _ => (failing + 1).to_string(),
         };
         let summary = [cipher.to_string(), met_from, published_rounds(cipher).to_string()];
-        table.row(summary.into_iter().chain(worst.map(|bias| format!("{bias:.3}"))));
+        table.row(summary.into_iter().chain(worst.map(|bias| format!("{bias:.4}"))));
     }
     progress.finish_and_clear();
 
     table.print(&format!(
         "Under each round count, the furthest that any flip probability lies from 0.5. With {}\n\
-         samples, chance explains up to {limit:.3}. NIST's rounds come from other statistical tests.",
+         samples, chance explains up to {limit:.4}. NIST's rounds come from other statistical tests.\n\
+         MARS keeps its 16 unkeyed mixing rounds at every count.",
         units::count(samples as usize),
     ));
     chart.save("avalanche");

@@ -5,12 +5,16 @@ use crate::harness::subject::Keyring;
 use crate::harness::{options::Options, race::Race, stopwatch::Job, table::Table, units};
 use chacha20::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
+use std::time::Duration;
 
 const KEYS: usize = 100_000;
 const PACKET_BLOCKS: usize = 4;
 
 /// Enough that no sample finds all its keys in a cache by luck.
 const PACKETS_PER_SAMPLE: usize = 2000;
+
+/// Long, since a race of one job would otherwise fit inside a busy spell of the machine.
+const TURN: Duration = Duration::from_millis(15);
 
 /// What the gateway stores for each key.
 #[derive(Clone, Copy)]
@@ -75,7 +79,7 @@ fn measure(
             (Box::new(encrypt), 16)
         }
     };
-    let mut race = Race::new(&title);
+    let mut race = Race::new(&title).in_turns_of(TURN);
     race.add((), traffic(keyring, keys.len()));
     Some((race.run(options).get(())?, bytes_per_key))
 }

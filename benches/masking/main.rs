@@ -21,7 +21,8 @@ fn main() {
     let mut criterion = Criterion::default()
         .warm_up_time(Duration::from_millis(150))
         .measurement_time(Duration::from_millis(1200))
-        .nresamples(5000)
+        .sample_size(250)
+        .nresamples(4000)
         .configure_from_args();
     let mut times = Times(Vec::new());
     for cipher in Finalist::ALL {

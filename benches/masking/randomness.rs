@@ -28,6 +28,8 @@ impl Counting {
 impl TryRng for Counting {
     type Error = Infallible;
 
+    // Inlining this into every gadget would only slow the build.
+    #[inline(never)]
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         self.draw(4).try_next_u32()
     }

@@ -9,7 +9,7 @@ pub const KEY_BITS: usize = 128;
 pub const BATCH: usize = BULK / 16;
 
 /// Masked types work on two blocks at most, so a longer batch would only mean fewer samples.
-pub const MASKED_BATCH: usize = 32;
+pub const MASKED_BATCH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
