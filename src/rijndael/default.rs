@@ -11,7 +11,7 @@ use crate::{BlockCipher, Error};
 
 /// Rijndael in constant time, key schedule included, on the fastest code that this processor runs.
 ///
-/// Every block size uses the AES instructions of x86-64 and AArch64.
+/// Every block size uses the AES instructions of x86-64 (AES-NI, or 256-bit VAES) and AArch64.
 /// Without them it is [`Bitsliced`](super::wide::Bitsliced). `Debug` names the choice.
 ///
 /// ```

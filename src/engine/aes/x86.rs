@@ -1,36 +1,48 @@
-//! AES-NI.
+//! AES-NI, and VAES on 256-bit vectors.
 
 use core::arch::x86_64::*;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Aes, AesKernel};
-use crate::engine::Simd;
-use crate::engine::simd::arch::{Backend, Ssse3, Xmm, backend};
+use crate::engine::simd::arch::{Avx2, Backend, Ssse3, Xmm, Ymm, backend};
+use crate::engine::{Register, Simd, Vector};
 
 /// The AES instructions that this processor has and the build allows.
 #[derive(Clone, Copy)]
-pub(crate) struct Instructions(AesNi);
+pub(crate) struct Instructions {
+    narrow: AesNi,
+    wide: Option<Vaes>,
+}
 
 impl Instructions {
     #[inline]
     pub fn detect() -> Option<Self> {
         cpufeatures::new!(has_aes, "aes");
-        let ssse3 = match backend() {
+        let (ssse3, avx2) = match backend() {
             Backend::Portable => return None,
-            Backend::Ssse3(simd) => simd,
-            Backend::Avx2(simd) => simd.narrow(),
-            Backend::Avx512(simd) => simd.narrow().narrow(),
+            Backend::Ssse3(simd) => (simd, None),
+            Backend::Avx2(simd) => (simd.narrow(), Some(simd)),
+            Backend::Avx512(simd) => (simd.narrow().narrow(), Some(simd.narrow())),
         };
-        has_aes::get().then_some(Self(AesNi(ssse3)))
+        has_aes::get().then(|| Self { narrow: AesNi(ssse3), wide: avx2.and_then(Vaes::detect) })
     }
 
     pub fn name(self) -> &'static str {
-        "aes-ni"
+        if self.wide.is_some() { "vaes" } else { "aes-ni" }
     }
 
     /// Runs `kernel` on the widest registers.
     #[inline(always)]
     pub fn run(self, kernel: impl AesKernel) {
-        self.run_narrow(kernel);
+        #[target_feature(enable = "aes,vaes,avx2")]
+        fn enter(kernel: impl AesKernel, aes: Vaes) {
+            kernel.run(aes);
+        }
+        match self.wide {
+            // SAFETY: the token proves that the processor has these instructions.
+            Some(aes) => unsafe { enter(kernel, aes) },
+            None => self.run_narrow(kernel),
+        }
     }
 
     /// Runs `kernel` on registers of one segment.
@@ -41,7 +53,7 @@ impl Instructions {
             kernel.run(aes);
         }
         // SAFETY: the token proves that the processor has these instructions.
-        unsafe { enter(kernel, self.0) }
+        unsafe { enter(kernel, self.narrow) }
     }
 }
 
@@ -78,4 +90,47 @@ impl Aes for AesNi {
         // SAFETY: the token proves that the processor has this instruction.
         Xmm(unsafe { _mm_aesimc_si128(state.0) })
     }
+}
+
+/// The proof of aes, vaes and avx2.
+#[derive(Clone, Copy)]
+struct Vaes(Avx2);
+
+impl Vaes {
+    #[inline]
+    fn detect(simd: Avx2) -> Option<Self> {
+        static CHECKED: AtomicBool = AtomicBool::new(false);
+        cpufeatures::new!(has_vaes, "aes", "vaes");
+        if !has_vaes::get() {
+            return None;
+        }
+        if !CHECKED.load(Relaxed) {
+            // SAFETY: the processor has these instructions.
+            unsafe { Self(simd).keeps_segments_apart() }.then_some(())?;
+            CHECKED.store(true, Relaxed);
+        }
+        Some(Self(simd))
+    }
+
+    /// QEMU 7.2 reports VAES, but computes both segments from the first one's state.
+    #[cold]
+    #[target_feature(enable = "aes,vaes,avx2")]
+    fn keeps_segments_apart(self) -> bool {
+        let mut blocks = [[0; 16], [1; 16]];
+        let state = self.0.load(&blocks).opaque();
+        self.round::<false>(state, self.0.splat(0)).store(&mut blocks);
+        blocks[0] != blocks[1]
+    }
+}
+
+impl Aes for Vaes {
+    type Simd = Avx2;
+
+    #[inline(always)]
+    fn simd(self) -> Avx2 {
+        self.0
+    }
+
+    round!(round(Ymm) = _mm256_aesenc_epi128, _mm256_aesdec_epi128);
+    round!(last_round(Ymm) = _mm256_aesenclast_epi128, _mm256_aesdeclast_epi128);
 }
