@@ -38,21 +38,6 @@ pub(super) fn shift_rows<const DECRYPT: bool>(state: [u32; 4]) -> [u32; 4] {
     [a, b, c, d]
 }
 
-/// A table of bytes that can also be read a word at a time.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
-pub(super) struct Sbox(pub [u8; 256]);
-
-impl Sbox {
-    /// The S-box, or its inverse.
-    #[inline(always)]
-    pub fn of<const DECRYPT: bool>() -> &'static Self {
-        static SBOX: Sbox = Sbox(sbox::<false>());
-        static INVERSE_SBOX: Sbox = Sbox(sbox::<true>());
-        if DECRYPT { &INVERSE_SBOX } else { &SBOX }
-    }
-}
-
 /// The S-box, or its inverse, from its definition.
 pub(super) const fn sbox<const DECRYPT: bool>() -> [u8; 256] {
     // x + 1 generates the field, so its powers give every inverse.

@@ -139,16 +139,23 @@ impl<const SHARES: usize, R: CryptoRng> State for MaskedState<'_, SHARES, R> {
     }
 }
 
-/// Share `i` of every plane. No function of these alone tells anything of a secret.
+/// Share `i` of every word. No function of these alone tells anything of a secret.
 #[inline(always)]
-fn share<const SHARES: usize>(planes: &MaskedPlanes<SHARES>, i: usize) -> Planes {
-    generate(|plane| planes[plane].0[i])
+pub(super) fn share<const SHARES: usize, const N: usize>(
+    words: &[Boolean<SHARES>; N],
+    i: usize,
+) -> [u32; N] {
+    generate(|word| words[word].0[i])
 }
 
 #[inline(always)]
-fn set_share<const SHARES: usize>(planes: &mut MaskedPlanes<SHARES>, i: usize, shares: Planes) {
-    for (plane, share) in planes.iter_mut().zip(shares) {
-        plane.0[i] = opaque(share);
+pub(super) fn set_share<const SHARES: usize, const N: usize>(
+    words: &mut [Boolean<SHARES>; N],
+    i: usize,
+    shares: [u32; N],
+) {
+    for (word, share) in words.iter_mut().zip(shares) {
+        word.0[i] = opaque(share);
     }
 }
 

@@ -2,12 +2,13 @@
 
 use rand_core::CryptoRng;
 
-use super::columns::{Sbox, mix_column};
-use super::masked::expand_masked;
-use super::{FORWARD, INVERSE, KEY_LENGTHS, MAX_ROUND_KEYS, round_count, row_shift};
-use crate::engine::{Secret, generate, opaque};
+use super::columns::{mix_column, sbox, shift_rows};
+use super::masked::{expand_masked, set_share, share};
+use super::{FORWARD, INVERSE, KEY_LENGTHS, MAX_ROUND_KEYS, round_count};
+use crate::engine::{Secret, generate};
 use crate::key::KeyLengths;
-use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Scheme, Share, masked_api};
+use crate::masking::byte_table::{ByteTable, Recomputed};
+use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Scheme, masked_api};
 
 /// **Its addresses vary, so it is only for cores with no cache.** Rijndael with 16-byte blocks
 /// on two shares, key schedule included, with an S-box recomputed in RAM for every block.
@@ -30,11 +31,12 @@ pub struct MaskedTable<R = MaskRng>(Keyed<RoundKeys, R>);
 
 masked_api! { MaskedTable<>, block = 16, shares = 2 }
 
-type Columns = [Boolean<2>; 4];
+static SBOX: [ByteTable; 1] = [ByteTable::new(&sbox::<FORWARD>())];
+static INVERSE_SBOX: [ByteTable; 1] = [ByteTable::new(&sbox::<INVERSE>())];
 
 #[derive(Clone, Copy)]
 struct RoundKeys {
-    keys: [Columns; MAX_ROUND_KEYS],
+    keys: [[Boolean<2>; 4]; MAX_ROUND_KEYS],
     rounds: usize,
 }
 
@@ -45,11 +47,10 @@ impl Scheme<2> for RoundKeys {
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, 2>, rng: &mut R) {
         self.rounds = round_count::<16>(key.len());
-        let mut sbox = Secret::new(MaskedSbox::BLANK);
-        sbox.recompute(Sbox::of::<FORWARD>(), rng.next_u32());
+        let mut sbox = Secret::new(Recomputed::BLANK);
+        sbox.recompute(&SBOX, rng);
         expand_masked(self.keys[..=self.rounds].as_flattened_mut(), key, rng, |column, rng| {
-            let [column] = sbox.substitute([column], |_| 0, rng);
-            column
+            sub_word(&sbox, column, rng)
         });
     }
 
@@ -67,96 +68,46 @@ impl Scheme<2> for RoundKeys {
 impl RoundKeys {
     #[inline(always)]
     fn crypt<const DECRYPT: bool, R: CryptoRng>(&mut self, words: &mut [Boolean<2>], rng: &mut R) {
-        let (rounds, mut sbox) = (self.rounds, Secret::new(MaskedSbox::BLANK));
+        let (rounds, mut sbox) = (self.rounds, Secret::new(Recomputed::BLANK));
         for state in words.as_chunks_mut::<4>().0 {
-            sbox.recompute(Sbox::of::<DECRYPT>(), rng.next_u32());
+            sbox.recompute(if DECRYPT { &INVERSE_SBOX } else { &SBOX }, rng);
             for step in 0..rounds + 1 {
                 let key = &mut self.keys[if DECRYPT { rounds - step } else { step }];
-                if step == 0 || step == rounds {
-                    add_key(state, key, rng, |column, key| column ^ key);
-                } else if DECRYPT {
-                    add_key(state, key, rng, |column, key| mix_column::<INVERSE>(column ^ key));
-                } else {
-                    add_key(state, key, rng, |column, key| mix_column::<FORWARD>(column) ^ key);
+                for column in key.iter_mut() {
+                    *column = column.refresh(rng);
+                }
+                let mixes = step > 0 && step < rounds;
+                for i in 0..2 {
+                    let (x, key) = (share(state, i), share(key, i));
+                    set_share(state, i, linear_layer::<DECRYPT>(x, key, mixes, step < rounds));
                 }
                 if step < rounds {
-                    *state = sbox.substitute(*state, |row| row_shift::<DECRYPT>(4, row), rng);
+                    for column in state.iter_mut() {
+                        *column = sub_word(&sbox, *column, rng);
+                    }
                 }
             }
         }
     }
 }
 
-/// Refreshes `key`, and combines it with the state share by share. `combine` is linear.
+/// All that comes between two SubBytes, on one share.
 #[inline(always)]
-fn add_key<R: CryptoRng>(
-    state: &mut Columns,
-    key: &mut Columns,
-    rng: &mut R,
-    combine: impl Fn(u32, u32) -> u32,
-) {
-    for (column, key) in state.iter_mut().zip(key) {
-        *key = key.refresh(rng);
-        *column = Boolean::from_shares(generate(|i| opaque(combine(column.0[i], key.0[i]))));
-    }
+fn linear_layer<const DECRYPT: bool>(
+    x: [u32; 4],
+    key: [u32; 4],
+    mixes: bool,
+    shifts: bool,
+) -> [u32; 4] {
+    let x = match mixes {
+        true if DECRYPT => generate(|c| mix_column::<INVERSE>(x[c] ^ key[c])),
+        true => generate(|c| mix_column::<FORWARD>(x[c]) ^ key[c]),
+        false => generate(|c| x[c] ^ key[c]),
+    };
+    if shifts { shift_rows::<DECRYPT>(x) } else { x }
 }
 
-/// An S-box `S` as the table of `S[index ^ input_mask] ^ output_mask`.
-#[derive(Clone, Copy)]
-struct MaskedSbox {
-    table: Sbox,
-    /// Each mask is one byte, four times.
-    input_mask: u32,
-    output_mask: u32,
-}
-
-impl MaskedSbox {
-    const BLANK: Self = Self { table: Sbox([0; 256]), input_mask: 0, output_mask: 0 };
-
-    /// Fills the table four entries at a time, with two bytes of `random` as the masks.
-    #[inline(never)]
-    fn recompute(&mut self, sbox: &Sbox, random: u32) {
-        let [input_mask, output_mask, ..] = random.to_le_bytes();
-        self.input_mask = u32::from_ne_bytes([input_mask; 4]);
-        self.output_mask = u32::from_ne_bytes([output_mask; 4]);
-        // The mask's two low bits permute the bytes of a word, and the others choose the word.
-        let neighbours = random.spread(0) & 0x00ff_00ff;
-        let rotation = opaque((random & 2) << 3);
-        let place = usize::from(input_mask >> 2);
-        let table = self.table.0.as_chunks_mut().0;
-        for (index, entries) in sbox.0.as_chunks().0.iter().enumerate() {
-            let entries = u32::from_le_bytes(*entries);
-            let difference = (entries ^ entries >> 8) & neighbours;
-            let entries = (entries ^ difference ^ difference << 8).rotate_right(rotation);
-            table[index ^ place] = opaque(entries ^ self.output_mask).to_le_bytes();
-        }
-    }
-
-    /// Substitutes every byte, and moves it `shift(row)` columns to the left.
-    ///
-    /// All entries have the same masks, so no word may hold two of them, or two indices: the shares
-    /// meet in one byte at a time, and the entries are added to a word that is already random.
-    #[inline(always)]
-    fn substitute<const N: usize, R: CryptoRng>(
-        &self,
-        columns: [Boolean<2>; N],
-        shift: impl Fn(usize) -> usize,
-        rng: &mut R,
-    ) -> [Boolean<2>; N] {
-        let mut results: [[u32; 2]; N] = generate(|_| {
-            let fresh = rng.next_u32();
-            [fresh, fresh.xor(self.output_mask)]
-        });
-        for (c, column) in columns.into_iter().enumerate() {
-            let [first, second] = column.to_shares();
-            let first = first.xor(self.input_mask);
-            for row in 0..4 {
-                let index = first.and(0xff << (8 * row)).xor(second) >> (8 * row) & 0xff;
-                let entry = u32::from(self.table.0[index as usize]);
-                let [sum, _] = &mut results[(c + N - shift(row)) % N];
-                *sum = sum.xor(entry << (8 * row));
-            }
-        }
-        generate(|c| Boolean::from_shares(results[c]))
-    }
+#[inline(always)]
+fn sub_word<R: CryptoRng>(sbox: &Recomputed<1>, column: Boolean<2>, rng: &mut R) -> Boolean<2> {
+    sbox.substitute(column, rng, |_, address| sbox.look_up(0, address))
 }
