@@ -110,6 +110,10 @@ fn the_default_uses_the_aes_instructions_where_they_exist() {
     let debug = format!("{:?}", wide::Rijndael::<32>::with_key(&[0; 16]).unwrap());
     let allowed = !cfg!(aes_finalists_backend = "portable");
     assert_eq!(debug.contains("aes"), present && allowed, "{debug}");
+    // A run under an emulator names the kernel that it is there to test.
+    if let Ok(expected) = std::env::var("RIJNDAEL_BACKEND") {
+        assert!(debug.contains(&format!("{expected:?}")), "{debug}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::fixsliced::SlicedKeys;
 use super::key_schedule::Schedule;
-use super::{FORWARD, INVERSE, KEY_LENGTHS, hardware, round_count, vector};
+use super::{FORWARD, INVERSE, KEY_LENGTHS, hardware, hardware_keys, round_count, vector};
 use crate::engine::aes::Instructions;
 use crate::engine::{Secret, backend_name};
 use crate::{BlockCipher, Error};
@@ -47,7 +47,7 @@ impl<const BLOCK: usize> Rijndael<BLOCK> {
             None => Keys::Sliced(SlicedKeys::blank(rounds)),
         };
         Ok(Self(Secret::build(blank, |keys| match keys {
-            Keys::Hardware(aes, schedule) => hardware::expand(*aes, key, schedule),
+            Keys::Hardware(aes, schedule) => hardware_keys::expand(*aes, key, schedule),
             Keys::Sliced(keys) => keys.expand::<BLOCK>(key),
         })))
     }

@@ -22,6 +22,7 @@ mod compact;
 mod default;
 mod fixsliced;
 mod hardware;
+mod hardware_keys;
 mod key_schedule;
 mod masked;
 mod masked_table;

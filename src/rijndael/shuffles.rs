@@ -6,6 +6,9 @@
 use super::row_shift;
 use crate::engine::{Block, Simd, Vector};
 
+/// The index that makes a shuffle give zero.
+pub(super) const NOTHING: u8 = 0x80;
+
 /// Gives each byte the one `down` rows below it and `right + slope * row` columns to its right.
 pub(super) const fn displaced(down: usize, right: usize, slope: usize) -> Block {
     let mut indices = [0; 16];
@@ -26,7 +29,7 @@ impl WideShift {
     /// The shifts of the blocks of 20, 24, 28 and 32 bytes. If `narrow_follows`, they leave to
     /// each half a ShiftRows of its own, as the AES instructions do.
     pub const fn all<const DECRYPT: bool>(narrow_follows: bool) -> [Self; 4] {
-        let mut shifts = [Self([[[0x80; 16]; 2]; 2]); 4];
+        let mut shifts = [Self([[[NOTHING; 16]; 2]; 2]); 4];
         let mut i = 0;
         while i < 4 * 32 {
             let (size, half, column, row) = (i / 32, i / 16 % 2, i / 4 % 4, i % 4);
@@ -55,18 +58,49 @@ impl WideShift {
     }
 }
 
+/// The [`WideShift`] of a 32-byte block in half as many shuffles: its halves exchange the bytes
+/// that cross, and then both have the same order.
+pub(super) struct Exchange {
+    crossing: Block,
+    order: Block,
+}
+
+impl Exchange {
+    pub const fn new(WideShift([[own, other], _]): WideShift) -> Self {
+        let (mut crossing, mut order) = ([0; 16], own);
+        let mut i = 0;
+        while i < 16 {
+            if own[i] == NOTHING {
+                order[i] = other[i];
+                crossing[other[i] as usize] = 0xff;
+            }
+            i += 1;
+        }
+        Self { crossing, order }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, simd: S, [first, second]: [S::Lanes; 2]) -> [S::Lanes; 2] {
+        // Were these known, the compiler would go back to four shuffles.
+        let crossing = simd.broadcast(&self.crossing).opaque();
+        let order = simd.broadcast(&self.order).opaque();
+        let difference = (first ^ second) & crossing;
+        [(first ^ difference).shuffle(order), (second ^ difference).shuffle(order)]
+    }
+}
+
 /// The halves of a block or a round key.
 #[inline(always)]
 pub(super) fn halves(block: &[u8]) -> [&Block; 2] {
-    [block.first_chunk().unwrap_or(&[0; 16]), block.last_chunk().unwrap_or(&[0; 16])]
+    [&block.as_chunks().0[0], &block[block.len() - 16..].as_chunks().0[0]]
 }
 
 /// Copies the halves of each block into two lists, as far as those reach.
 #[inline(always)]
 pub(super) fn split(bytes: &[u8], block_len: usize, [firsts, seconds]: [&mut [Block]; 2]) {
     for (i, (first, second)) in firsts.iter_mut().zip(seconds).enumerate() {
-        if let Some(block) = bytes.get(i * block_len..(i + 1) * block_len) {
-            let halves = halves(block);
+        if (i + 1) * block_len <= bytes.len() {
+            let halves = halves(&bytes[i * block_len..][..block_len]);
             (*first, *second) = (*halves[0], *halves[1]);
         }
     }
@@ -76,7 +110,8 @@ pub(super) fn split(bytes: &[u8], block_len: usize, [firsts, seconds]: [&mut [Bl
 #[inline(always)]
 pub(super) fn join([firsts, seconds]: [&[Block]; 2], block_len: usize, bytes: &mut [u8]) {
     for (i, (first, second)) in firsts.iter().zip(seconds).enumerate() {
-        if let Some(block) = bytes.get_mut(i * block_len..(i + 1) * block_len) {
+        if (i + 1) * block_len <= bytes.len() {
+            let block = &mut bytes[i * block_len..][..block_len];
             block[..16].copy_from_slice(first);
             block[block_len - 16..].copy_from_slice(second);
         }
