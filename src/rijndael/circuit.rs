@@ -5,125 +5,138 @@
 
 use crate::engine::{Bits, Gates, Wire, Word, generate};
 
-/// SubBytes less its constant: Boyar, Peralta and Calik's circuit of 32 ANDs and 81 XORs, with
-/// their names for the wires.
+/// SubBytes less its constant, with 32 ANDs and 84 XORs.
+///
+/// This is Boyar, Peralta and Calik's circuit of 113 gates. Its XORs are regrouped, and all gates
+/// reordered, for the fewest spills when two shares of each wire compete for 12 registers. Masked
+/// code keeps this order, down to the reads and writes of `planes`.
 #[inline(always)]
-pub(super) fn sub_bytes<G: Gates>(gates: &mut G, planes: [G::Wire; 8]) -> [G::Wire; 8] {
-    let [u7, u6, u5, u4, u3, u2, u1, u0] = planes;
-    let y14 = u3 ^ u5;
-    let y13 = u0 ^ u6;
-    let y9 = u0 ^ u3;
-    let y8 = u0 ^ u5;
-    let t0 = u1 ^ u2;
-    let y1 = t0 ^ u7;
-    let y4 = y1 ^ u3;
-    let y12 = y13 ^ y14;
-    let y2 = y1 ^ u0;
-    let y5 = y1 ^ u6;
-    let y3 = y5 ^ y8;
-    let t1 = u4 ^ y12;
-    let y15 = t1 ^ u5;
-    let y20 = t1 ^ u1;
-    let y6 = y15 ^ u7;
-    let y10 = y15 ^ t0;
-    let y11 = y20 ^ y9;
-    let y7 = u7 ^ y11;
-    let y17 = y10 ^ y11;
-    let y19 = y10 ^ y8;
-    let y16 = t0 ^ y11;
-    let y21 = y13 ^ y16;
-    let y18 = u0 ^ y16;
-    let t2 = gates.and(y12, y15);
-    let t3 = gates.and(y3, y6);
-    let t4 = t3 ^ t2;
-    let t5 = gates.and(y4, u7);
-    let t6 = t5 ^ t2;
-    let t7 = gates.and(y13, y16);
-    let t8 = gates.and(y5, y1);
-    let t9 = t8 ^ t7;
-    let t10 = gates.and(y2, y7);
-    let t11 = t10 ^ t7;
-    let t12 = gates.and(y9, y11);
-    let t13 = gates.and(y14, y17);
-    let t14 = t13 ^ t12;
-    let t15 = gates.and(y8, y10);
-    let t16 = t15 ^ t12;
-    let t17 = t4 ^ y20;
-    let t18 = t6 ^ t16;
-    let t19 = t9 ^ t14;
-    let t20 = t11 ^ t16;
-    let t21 = t17 ^ t14;
-    let t22 = t18 ^ y19;
-    let t23 = t19 ^ y21;
-    let t24 = t20 ^ y18;
-    let t25 = t21 ^ t22;
-    let t26 = gates.and(t21, t23);
-    let t27 = t24 ^ t26;
-    let t28 = gates.and(t25, t27);
-    let t29 = t28 ^ t22;
-    let t30 = t23 ^ t24;
-    let t31 = t22 ^ t26;
-    let t32 = gates.and(t31, t30);
-    let t33 = t32 ^ t24;
-    let t34 = t23 ^ t33;
-    let t35 = t27 ^ t33;
-    let t36 = gates.and(t24, t35);
-    let t37 = t36 ^ t34;
-    let t38 = t27 ^ t36;
-    let t39 = gates.and(t29, t38);
-    let t40 = t25 ^ t39;
-    let t41 = t40 ^ t37;
-    let t42 = t29 ^ t33;
-    let t43 = t29 ^ t40;
-    let t44 = t33 ^ t37;
-    let t45 = t42 ^ t41;
-    let z0 = gates.and(t44, y15);
-    let z1 = gates.and(t37, y6);
-    let z2 = gates.and(t33, u7);
-    let z3 = gates.and(t43, y16);
-    let z4 = gates.and(t40, y1);
-    let z5 = gates.and(t29, y7);
-    let z6 = gates.and(t42, y11);
-    let z7 = gates.and(t45, y17);
-    let z8 = gates.and(t41, y10);
-    let z9 = gates.and(t44, y12);
-    let z10 = gates.and(t37, y3);
-    let z11 = gates.and(t33, y4);
-    let z12 = gates.and(t43, y13);
-    let z13 = gates.and(t40, y5);
-    let z14 = gates.and(t29, y2);
-    let z15 = gates.and(t42, y9);
-    let z16 = gates.and(t45, y14);
-    let z17 = gates.and(t41, y8);
-    let tc1 = z15 ^ z16;
-    let tc2 = z10 ^ tc1;
-    let tc3 = z9 ^ tc2;
-    let tc4 = z0 ^ z2;
-    let tc5 = z1 ^ z0;
-    let tc6 = z3 ^ z4;
-    let tc7 = z12 ^ tc4;
-    let tc8 = z7 ^ tc6;
-    let tc9 = z8 ^ tc7;
-    let tc10 = tc8 ^ tc9;
-    let tc11 = tc6 ^ tc5;
-    let tc12 = z3 ^ z5;
-    let tc13 = z13 ^ tc1;
-    let tc14 = tc4 ^ tc12;
-    let s3 = tc3 ^ tc11;
-    let tc16 = z6 ^ tc8;
-    let tc17 = z14 ^ tc10;
-    let tc18 = tc13 ^ tc14;
-    let s7 = z12 ^ tc18;
-    let tc20 = z15 ^ tc16;
-    let tc21 = tc2 ^ z11;
-    let s0 = tc3 ^ tc16;
-    let s6 = tc10 ^ tc18;
-    let s4 = tc14 ^ s3;
-    let s1 = s3 ^ tc16;
-    let tc26 = tc17 ^ tc20;
-    let s2 = tc26 ^ z17;
-    let s5 = tc21 ^ tc17;
-    [s7, s6, s5, s4, s3, s2, s1, s0]
+pub(super) fn sub_bytes<G: Gates>(gates: &mut G, planes: &mut [G::Wire; 8]) {
+    let in5 = planes[5];
+    let in0 = planes[0];
+    let x0 = in5 ^ in0;
+    let in6 = planes[6];
+    let x1 = x0 ^ in6;
+    let in4 = planes[4];
+    let x2 = in4 ^ x1;
+    let p0 = gates.and(in0, x2);
+    let x3 = in5 ^ in4;
+    let in7 = planes[7];
+    let x4 = in7 ^ in4;
+    let x5 = x3 ^ p0;
+    let x6 = x1 ^ in7;
+    let in2 = planes[2];
+    let x7 = in2 ^ in7;
+    let x8 = x7 ^ x4;
+    let x9 = x7 ^ x3;
+    let p1 = gates.and(x9, x8);
+    let in3 = planes[3];
+    let x10 = x4 ^ in3;
+    let in1 = planes[1];
+    let x11 = x10 ^ in1;
+    let x12 = x11 ^ x9;
+    let x13 = in0 ^ x11;
+    let x14 = x12 ^ x1;
+    let x15 = in0 ^ x14;
+    let p2 = gates.and(x6, x14);
+    let x16 = in1 ^ p2;
+    let x17 = x1 ^ in1;
+    let x18 = x17 ^ x6;
+    let p3 = gates.and(x1, x17);
+    let x19 = p1 ^ p3;
+    let x20 = x16 ^ x19;
+    let p4 = gates.and(x12, x18);
+    let x21 = p4 ^ x19;
+    let x22 = x8 ^ x18;
+    let x23 = x18 ^ x12;
+    let x24 = x23 ^ x21;
+    let x25 = x22 ^ x2;
+    let p5 = gates.and(x13, x25);
+    let x26 = p5 ^ x4;
+    let x27 = x26 ^ p1;
+    let p6 = gates.and(x11, x22);
+    let p7 = gates.and(x15, x4);
+    let x28 = p7 ^ x24;
+    let x29 = p6 ^ p7;
+    let x30 = x29 ^ x15;
+    let x31 = x30 ^ x27;
+    let x32 = x15 ^ x9;
+    let p8 = gates.and(x32, x7);
+    let x33 = x5 ^ x30;
+    let x34 = p8 ^ x20;
+    let x35 = x33 ^ p8;
+    let p9 = gates.and(x31, x28);
+    let x36 = x35 ^ p9;
+    let x37 = x31 ^ x35;
+    let p10 = gates.and(x34, x36);
+    let x38 = p10 ^ p9;
+    let x39 = x34 ^ x28;
+    let x40 = x39 ^ p9;
+    let x41 = x40 ^ x38;
+    let p11 = gates.and(x39, x38);
+    let x42 = p11 ^ x28;
+    let x43 = x40 ^ p11;
+    let p12 = gates.and(x37, x40);
+    let x44 = p12 ^ x35;
+    let p13 = gates.and(x44, x43);
+    let x45 = x37 ^ p13;
+    let x46 = x41 ^ x45;
+    let x47 = x46 ^ x42;
+    let p14 = gates.and(x32, x47);
+    let p15 = gates.and(in0, x41);
+    let x48 = p14 ^ p15;
+    let p16 = gates.and(x14, x44);
+    let x49 = p16 ^ p15;
+    let x50 = x32 ^ x13;
+    let p17 = gates.and(x45, x50);
+    let x51 = x49 ^ p17;
+    let p18 = gates.and(x45, x17);
+    let x52 = p18 ^ x51;
+    let p19 = gates.and(x6, x44);
+    let x53 = x45 ^ x44;
+    let p20 = gates.and(x53, x12);
+    let x54 = p17 ^ p20;
+    let p21 = gates.and(x18, x53);
+    let x55 = p19 ^ p21;
+    let x56 = x52 ^ p21;
+    let p22 = gates.and(x42, x11);
+    let x57 = x54 ^ p22;
+    let x58 = x42 ^ x53;
+    let x59 = x47 ^ x58;
+    let p23 = gates.and(x15, x59);
+    let x60 = p22 ^ p23;
+    let p24 = gates.and(x4, x59);
+    let p25 = gates.and(x58, x8);
+    let x61 = p24 ^ p25;
+    let p26 = gates.and(x9, x58);
+    let x62 = x61 ^ x56;
+    planes[0] = x62 ^ x57;
+    let x63 = x60 ^ p26;
+    let x64 = p26 ^ x62;
+    let x65 = x61 ^ x63;
+    planes[1] = x64 ^ x48;
+    let x66 = x60 ^ x48;
+    let x67 = x66 ^ x55;
+    let p27 = gates.and(x47, x7);
+    let x68 = p27 ^ x67;
+    planes[5] = x68 ^ p24;
+    let p28 = gates.and(x41, x2);
+    let x69 = x42 ^ x41;
+    let x70 = x67 ^ p28;
+    let p29 = gates.and(x22, x42);
+    let x71 = x70 ^ p29;
+    let x72 = x65 ^ p29;
+    let p30 = gates.and(x69, x25);
+    let x73 = x72 ^ p30;
+    let p31 = gates.and(x13, x69);
+    let x74 = p31 ^ x63;
+    let x75 = x73 ^ x74;
+    planes[3] = x75 ^ x51;
+    let out7 = x73 ^ x57;
+    planes[7] = out7;
+    planes[6] = x73 ^ p31;
+    planes[2] = out7 ^ x71;
+    planes[4] = x75 ^ x57;
 }
 
 /// Undoes the linear part of the S-box's affine map: `y[i] = x[i + 2] ^ x[i + 5] ^ x[i + 7]`.
@@ -160,20 +173,25 @@ pub(super) fn mix_columns<W: Wire, const DECRYPT: bool>(
         );
         x = xor(x, double(double(opposites)));
     }
-    let next = generate(
+    // A byte becomes 2 (own + next) + next + the pair two rows below. Going plane by plane keeps
+    // few values alive: doubling takes the plane before, and the top one.
+    let top_next = below(x[7], 1);
+    let top = x[7] ^ top_next;
+    let mut before = top;
+    generate(
         #[inline(always)]
-        |i| below(x[i], 1),
-    );
-    let pairs = xor(x, next);
-    let others = generate(
-        #[inline(always)]
-        |i| next[i] ^ below(pairs[i], 2),
-    );
-    xor(double(pairs), others)
+        |i| {
+            let next = if i == 7 { top_next } else { below(x[i], 1) };
+            let pair = if i == 7 { top } else { x[i] ^ next };
+            let doubled = if matches!(i, 1 | 3 | 4) { before ^ top } else { before };
+            before = pair;
+            doubled ^ next ^ below(pair, 2)
+        },
+    )
 }
 
 #[inline(always)]
-pub(super) fn xor<W: Wire>(a: [W; 8], b: [W; 8]) -> [W; 8] {
+fn xor<W: Wire>(a: [W; 8], b: [W; 8]) -> [W; 8] {
     generate(
         #[inline(always)]
         |i| a[i] ^ b[i],
@@ -207,7 +225,10 @@ mod tests {
 
     #[test]
     fn circuits_match_the_sbox_and_its_inverse() {
-        let substitute = |planes| sub_bytes(&mut Plain::<u8>::new(), planes);
+        let substitute = |mut planes| {
+            sub_bytes(&mut Plain::<u8>::new(), &mut planes);
+            planes
+        };
         let slice = |byte: u8| core::array::from_fn(|i| byte >> i & 1);
         for (byte, image) in (0..=255).zip(sbox::<false>()) {
             let image = slice(image ^ AFFINE_CONSTANT as u8);

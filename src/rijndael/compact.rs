@@ -6,9 +6,10 @@ use super::circuit::undo_affine;
 use super::columns::{AFFINE_CONSTANT, mix_column, shift_rows};
 use super::fixsliced::{Planes, slice, sub_bytes};
 use super::key_schedule::Position;
+use super::plane::Plane;
 use super::{FORWARD, INVERSE, round_count};
-use crate::engine::{Block, Secret, read_words, write_words};
-use crate::key::{self, KeyLengths};
+use crate::engine::{Bits, Block, Secret, generate, read_words, write_words};
+use crate::key::KeyLengths;
 use crate::{BlockCipher, Error};
 
 const KEY_LENGTHS: KeyLengths =
@@ -38,7 +39,8 @@ pub struct Compact(Secret<Ends>);
 struct Ends {
     /// The first and the last `key_columns` columns. Column `i` is at `i % key_columns`.
     windows: [[u32; 8]; 2],
-    key_columns: usize,
+    /// Just past the last column.
+    end: Position,
 }
 
 impl Compact {
@@ -49,51 +51,46 @@ impl Compact {
     /// [`Error::KeyLength`] unless the key has 16, 24 or 32 bytes.
     pub fn with_key(key: &[u8]) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
-        let blank = Ends { windows: [[0; 8]; 2], key_columns: key.len() / 4 };
-        Ok(Self(Secret::build(blank, |ends| {
-            for (i, column) in ends.windows[0].iter_mut().enumerate() {
-                *column = key::word(key, i);
-            }
-            let mut datapath = Secret::new(Datapath::new(ends, FORWARD));
-            for round in 0..=datapath.rounds {
-                datapath.substitute_and_step(round);
-            }
+        let mut datapath = Secret::new(Datapath::BLANK);
+        read_key(key, &mut datapath.window);
+        datapath.position.key_columns = key.len() / 4;
+        datapath.run();
+        Ok(Self::with_end(key, &datapath))
+    }
+
+    /// Not inlined, so that its copy of the ends is not on the stack during the rounds.
+    #[inline(never)]
+    fn with_end(key: &[u8], datapath: &Datapath) -> Self {
+        Self(Secret::build(Ends { windows: [[0; 8]; 2], end: datapath.position }, |ends| {
+            read_key(key, &mut ends.windows[0]);
             ends.windows[1] = datapath.window;
-        })))
+        }))
+    }
+
+    fn crypt(&self, block: &mut Block, decrypt: bool) {
+        let Ends { windows, end } = &*self.0;
+        let mut datapath = Secret::new(Datapath::BLANK);
+        (datapath.window, datapath.decrypt) = (windows[usize::from(decrypt)], decrypt);
+        datapath.position = if decrypt { *end } else { Position { group: 0, offset: 0, ..*end } };
+        datapath.set_state(read_words(block));
+        datapath.run();
+        write_words(datapath.state(), block);
+    }
+}
+
+fn read_key(key: &[u8], window: &mut [u32; 8]) {
+    for (column, bytes) in window.iter_mut().zip(key.as_chunks().0) {
+        *column = u32::from_le_bytes(*bytes);
     }
 }
 
 impl BlockCipher for Compact {
     fn encrypt(&self, block: &mut Block) {
-        let mut datapath = Secret::new(Datapath::new(&self.0, FORWARD));
-        datapath.state = read_words(block);
-        for round in 0..=datapath.rounds {
-            if round > 0 {
-                datapath.state = shift_rows::<FORWARD>(datapath.state);
-            }
-            datapath.substitute_and_step(round);
-            if round > 0 && round < datapath.rounds {
-                datapath.state = datapath.state.map(mix_column::<FORWARD>);
-            }
-            datapath.add_key();
-        }
-        write_words(datapath.state, block);
+        self.crypt(block, FORWARD);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        let mut datapath = Secret::new(Datapath::new(&self.0, INVERSE));
-        datapath.state = read_words(block);
-        for round in 0..=datapath.rounds {
-            if round > 0 {
-                datapath.state = shift_rows::<INVERSE>(datapath.state);
-            }
-            datapath.substitute_and_step(round);
-            datapath.add_key();
-            if round > 0 && round < datapath.rounds {
-                datapath.state = datapath.state.map(mix_column::<INVERSE>);
-            }
-        }
-        write_words(datapath.state, block);
+        self.crypt(block, INVERSE);
     }
 }
 
@@ -108,62 +105,88 @@ impl zeroize::ZeroizeOnDrop for Compact {}
 /// A block on its way through the rounds, with a window that slides along the expanded key.
 #[derive(Clone, Copy)]
 struct Datapath {
-    state: [u32; 4],
+    /// The state's four columns, and one of the key's. They are planes only inside the S-box.
+    words: Planes,
     round_key: [u32; 4],
     window: [u32; 8],
-    /// The S-box's input and output, kept here so that it is wiped with the rest.
-    planes: Planes,
-    key_columns: usize,
-    rounds: usize,
+    position: Position,
     decrypt: bool,
 }
 
 impl Datapath {
+    const BLANK: Self = Self {
+        words: [Plane(0); 8],
+        round_key: [0; 4],
+        window: [0; 8],
+        position: Position { key_columns: 0, group: 0, offset: 0 },
+        decrypt: false,
+    };
+
     #[inline(always)]
-    fn new(ends: &Ends, decrypt: bool) -> Self {
-        Self {
-            state: [0; 4],
-            round_key: [0; 4],
-            window: ends.windows[usize::from(decrypt)],
-            planes: [0; 8],
-            key_columns: ends.key_columns,
-            rounds: round_count::<16>(4 * ends.key_columns),
-            decrypt,
-        }
+    fn state(&self) -> [u32; 4] {
+        generate(|c| self.words[c].0)
     }
 
     #[inline(always)]
-    fn add_key(&mut self) {
-        for (column, key) in self.state.iter_mut().zip(self.round_key) {
-            *column ^= key;
-        }
+    fn set_state(&mut self, state: [u32; 4]) {
+        self.words[..4].copy_from_slice(&state.map(Plane));
     }
 
-    /// Computes the next round key, and applies SubBytes to the state except in round 0.
-    ///
-    /// At most one column of a round key needs the S-box, and shares its pass with the state.
+    /// Takes the state through all rounds, and the window from one end to the other.
     #[inline(never)]
-    fn substitute_and_step(&mut self, round: usize) {
-        let (key_columns, mut pending) = (self.key_columns, round > 0);
-        for step in 4 * round..4 * round + 4 {
-            let i = if self.decrypt { 4 * self.rounds + 3 - step } else { step };
-            let offset = i % key_columns;
-            if step >= key_columns {
-                // One XOR takes a column a group forward, or a group back.
-                let group = i / key_columns + usize::from(self.decrypt);
-                let previous = self.window[offset.checked_sub(1).unwrap_or(key_columns - 1)];
-                let feedback =
-                    Position { key_columns, group, offset }.feedback(previous, |column| {
-                        pending = false;
-                        self.substitute(column)
-                    });
-                self.window[offset] ^= feedback;
+    fn run(&mut self) {
+        let (key_columns, decrypt) = (self.position.key_columns, self.decrypt);
+        let rounds = round_count::<16>(4 * key_columns);
+        for round in 0..rounds + 1 {
+            // At most one column of a round key needs the S-box, and shares the state's pass.
+            let mut substituted = round == 0;
+            for step in 0..4 {
+                let column = self.next_key_column(4 * round + step < key_columns, &mut substituted);
+                self.round_key[if decrypt { 3 - step } else { step } % 4] = column;
             }
-            self.round_key[i % 4] = self.window[offset];
+            if !substituted {
+                self.substitute(0);
+            }
+            let mixes = round > 0 && round < rounds;
+            for (Plane(column), key) in self.words.iter_mut().zip(&self.round_key) {
+                *column = match mixes {
+                    true if decrypt => mix_column::<INVERSE>(*column ^ key),
+                    true => mix_column::<FORWARD>(*column) ^ key,
+                    false => *column ^ key,
+                };
+            }
+            if round < rounds {
+                let x = self.state();
+                self.set_state(if decrypt {
+                    shift_rows::<INVERSE>(x)
+                } else {
+                    shift_rows::<FORWARD>(x)
+                });
+            }
         }
-        if pending {
-            self.substitute(0);
+    }
+
+    /// The next column of the expanded key, which the window may have `at_hand` from the start.
+    #[inline(always)]
+    fn next_key_column(&mut self, at_hand: bool, substituted: &mut bool) -> u32 {
+        if self.decrypt {
+            self.position.retreat();
         }
+        let Position { key_columns, group, offset } = self.position;
+        if !at_hand {
+            // The same XOR takes a column a group forward, or a group back.
+            let later = Position { group: group + usize::from(self.decrypt), ..self.position };
+            let previous = self.window[offset.checked_sub(1).unwrap_or(key_columns - 1) % 8];
+            let feedback = later.feedback(previous, |column| {
+                *substituted = true;
+                self.substitute(column)
+            });
+            self.window[offset % 8] ^= feedback;
+        }
+        if !self.decrypt {
+            self.position.advance();
+        }
+        self.window[offset % 8]
     }
 
     /// Passes the state through the S-box or its inverse, and `key_column` through the S-box.
@@ -171,29 +194,28 @@ impl Datapath {
     fn substitute(&mut self, key_column: u32) -> u32 {
         let (before, after) =
             if self.decrypt { (AFFINE_CONSTANT, 0) } else { (0, AFFINE_CONSTANT) };
-        let [a, b, c, d] = self.state.map(|column| column ^ before);
-        self.planes = [a, b, c, d, key_column, 0, 0, 0];
+        self.set_state(self.state().map(|column| column ^ before));
+        self.words[4] = Plane(key_column);
         self.slice();
         self.undo_affine_of_state();
-        sub_bytes(&mut self.planes);
+        sub_bytes(&mut self.words);
         self.undo_affine_of_state();
         self.slice();
-        let [a, b, c, d, key_column, ..] = self.planes;
-        self.state = [a, b, c, d].map(|column| column ^ after);
-        key_column ^ AFFINE_CONSTANT
+        self.set_state(self.state().map(|column| column ^ after));
+        self.words[4].0 ^ AFFINE_CONSTANT
     }
 
     #[inline(never)]
     fn slice(&mut self) {
-        self.planes = slice(self.planes);
+        self.words = slice(self.words);
     }
 
     #[inline(never)]
     fn undo_affine_of_state(&mut self) {
         if self.decrypt {
-            let undone = undo_affine(self.planes);
-            for (plane, undone) in self.planes.iter_mut().zip(undone) {
-                *plane ^= (*plane ^ undone) & 0x0f0f_0f0f;
+            let undone = undo_affine(self.words);
+            for (plane, undone) in self.words.iter_mut().zip(undone) {
+                *plane = Plane(0x0f0f_0f0f).select(undone, *plane);
             }
         }
     }

@@ -7,13 +7,14 @@
 //! state lags by one ShiftRows for each round, modulo 4. MixColumns follows the slanted columns,
 //! the round keys lag alike, and the state catches up at the end. Wider blocks never lag.
 
-use super::circuit::{self, mix_columns, transpose, undo_affine, xor};
+use super::circuit::{self, mix_columns, transpose, undo_affine};
 use super::columns::AFFINE_CONSTANT;
 use super::key_schedule::expand;
-use super::{FORWARD, INVERSE, MAX_ROUND_KEYS, row_shift};
-use crate::engine::{Plain, generate};
+use super::plane::Plane;
+use super::{FORWARD, INVERSE, MAX_ROUND_KEYS, bounded, row_shift};
+use crate::engine::{Plain, Secret, Word, generate};
 
-pub(super) type Planes = [u32; 8];
+pub(super) type Planes = [Plane; 8];
 
 /// The bytes in a full state, for a given block size.
 pub(super) const fn state_len(block_len: usize) -> usize {
@@ -37,37 +38,39 @@ pub(super) trait State {
 /// Runs the cipher on a state that holds columns before and after, and planes in between.
 #[inline(always)]
 pub(super) fn encrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize) {
+    let rounds = bounded(rounds);
     state.add_key(slice, 0, |x| x);
     for round in 1.. {
         state.sub_bytes();
-        if round == rounds {
+        if round >= rounds {
             break;
         }
-        state.add_key(
-            #[inline(always)]
-            |x| shift_and_mix::<BLOCK, FORWARD>(x, round),
-            round,
-            |x| x,
-        );
+        between_sub_bytes::<BLOCK, FORWARD>(state, round);
     }
-    state.add_key(|x| last_shift::<BLOCK, FORWARD>(x, rounds), rounds, slice);
+    state.add_key(
+        #[inline(always)]
+        |x| last_shift::<BLOCK, FORWARD>(x, rounds),
+        rounds,
+        slice,
+    );
 }
 
 /// The inverse of [`encrypt`].
 #[inline(always)]
 pub(super) fn decrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize) {
-    state.add_key(slice, rounds, |x| undo_affine(last_shift::<BLOCK, INVERSE>(x, rounds)));
+    let rounds = bounded(rounds);
+    state.add_key(
+        slice,
+        rounds,
+        #[inline(always)]
+        |x| undo_affine(last_shift::<BLOCK, INVERSE>(x, rounds)),
+    );
     for round in (0..rounds).rev() {
         state.sub_bytes();
         if round == 0 {
             break;
         }
-        state.add_key(
-            undo_affine,
-            round,
-            #[inline(always)]
-            |x| undo_affine(shift_and_mix::<BLOCK, INVERSE>(x, round)),
-        );
+        between_sub_bytes::<BLOCK, INVERSE>(state, round);
     }
     state.add_key(undo_affine, 0, slice);
 }
@@ -75,36 +78,60 @@ pub(super) fn decrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize)
 /// Turns eight columns into planes, or back.
 #[inline(always)]
 pub(super) fn slice(words: Planes) -> Planes {
-    transpose(words, |mask| mask)
+    transpose(words, Plane)
 }
 
-/// ShiftRows and MixColumns of round `round`, or their inverse.
+/// ShiftRows, MixColumns and the key of round `round`, or their inverse.
 #[inline(always)]
-fn shift_and_mix<const BLOCK: usize, const DECRYPT: bool>(x: Planes, round: usize) -> Planes {
-    match round % 4 {
-        _ if BLOCK > 16 && DECRYPT => shift_rows::<BLOCK, INVERSE, 1>(mix::<INVERSE, 0>(x)),
-        _ if BLOCK > 16 => mix::<FORWARD, 0>(shift_rows::<BLOCK, FORWARD, 1>(x)),
-        0 => mix::<DECRYPT, 0>(x),
-        1 => mix::<DECRYPT, 1>(x),
-        2 => mix::<DECRYPT, 2>(x),
-        _ => mix::<DECRYPT, 3>(x),
+fn between_sub_bytes<const BLOCK: usize, const DECRYPT: bool>(
+    state: &mut impl State,
+    round: usize,
+) {
+    match if BLOCK == 16 { round % 4 } else { 0 } {
+        0 => linear_layer::<BLOCK, DECRYPT, 0>(state, round),
+        1 => linear_layer::<BLOCK, DECRYPT, 1>(state, round),
+        2 => linear_layer::<BLOCK, DECRYPT, 2>(state, round),
+        _ => linear_layer::<BLOCK, DECRYPT, 3>(state, round),
     }
 }
 
-/// MixColumns on a state that lags by `LAG`.
 #[inline(always)]
-fn mix<const DECRYPT: bool, const LAG: usize>(x: Planes) -> Planes {
-    mix_columns::<u32, DECRYPT>(
-        x,
-        #[inline(always)]
-        |plane, rows| {
-            // Bits move down by `rows` bytes, and by `slant` places within their byte.
-            let slant = (2 * LAG * rows % 8) as u32;
-            let wrapping = plane & u32::from_ne_bytes([!(0xff << slant); 4]);
-            let distance = 8 * rows as u32 + slant;
-            (plane ^ wrapping).rotate_right(distance) ^ wrapping.rotate_right(distance - 8)
-        },
-    )
+fn linear_layer<const BLOCK: usize, const DECRYPT: bool, const LAG: usize>(
+    state: &mut impl State,
+    round: usize,
+) {
+    let shifts = usize::from(BLOCK > 16);
+    if DECRYPT {
+        state.add_key(
+            undo_affine,
+            round,
+            #[inline(always)]
+            |x| {
+                let x = mix_columns::<_, INVERSE>(x, below::<LAG>);
+                undo_affine(shift_rows_times::<BLOCK, INVERSE>(x, shifts))
+            },
+        );
+    } else {
+        state.add_key(
+            #[inline(always)]
+            |x| {
+                let x = shift_rows_times::<BLOCK, FORWARD>(x, shifts);
+                mix_columns::<_, FORWARD>(x, below::<LAG>)
+            },
+            round,
+            |x| x,
+        );
+    }
+}
+
+/// Gives each byte the one `rows` rows below it in its column, in a state that lags by `LAG`.
+#[inline(always)]
+fn below<const LAG: usize>(plane: Plane, rows: usize) -> Plane {
+    // Bits move down by `rows` bytes, and by `slant` places within their byte.
+    let slant = (2 * LAG * rows % 8) as u32;
+    let wrapping = Plane(u32::from_ne_bytes([!(0xff << slant); 4]));
+    let turned = if slant == 0 { plane } else { (plane & wrapping).rotl(8) | plane & !wrapping };
+    turned.rotr(8 * rows as u32 + slant)
 }
 
 /// The last round's ShiftRows, with all those that earlier rounds skipped, or their inverse.
@@ -120,26 +147,30 @@ fn shift_rows_times<const BLOCK: usize, const DECRYPT: bool>(
     times: usize,
 ) -> Planes {
     if times & 1 != 0 {
-        x = shift_rows::<BLOCK, DECRYPT, 1>(x);
+        x = shift_rows::<BLOCK, DECRYPT>(x);
     }
     if times & 2 != 0 {
-        x = shift_rows::<BLOCK, DECRYPT, 2>(x);
+        // Twice, on 16-byte blocks, exchanges the halves of the odd rows.
+        for plane in &mut x {
+            let difference = (*plane ^ plane.shr(4)) & Plane(0x0f00_0f00);
+            *plane = *plane ^ difference ^ difference.shl(4);
+        }
     }
     x
 }
 
 #[inline(always)]
-fn shift_rows<const BLOCK: usize, const DECRYPT: bool, const TIMES: usize>(x: Planes) -> Planes {
+fn shift_rows<const BLOCK: usize, const DECRYPT: bool>(x: Planes) -> Planes {
     let width = state_len(BLOCK) / 4;
-    let rotate = |plane: u32, row: usize| {
-        let by = row_shift::<DECRYPT>(BLOCK / 4, row) * TIMES * (state_len(BLOCK) / BLOCK) % width;
+    let rotate = |Plane(plane), row: usize| {
+        let by = row_shift::<DECRYPT>(BLOCK / 4, row) * (state_len(BLOCK) / BLOCK) % width;
         let all = ((1 << width) - 1) << (8 * row);
         let wrapping = ((1 << by) - 1) << (8 * row);
         (plane & (all ^ wrapping)) >> by | (plane & wrapping) << (width - by)
     };
     generate(
         #[inline(always)]
-        |i| rotate(x[i], 0) | rotate(x[i], 1) | rotate(x[i], 2) | rotate(x[i], 3),
+        |i| Plane(rotate(x[i], 0) | rotate(x[i], 1) | rotate(x[i], 2) | rotate(x[i], 3)),
     )
 }
 
@@ -148,12 +179,12 @@ fn shift_rows<const BLOCK: usize, const DECRYPT: bool, const TIMES: usize>(x: Pl
 pub(super) fn read_columns<const BLOCK: usize>(
     block: impl Fn(usize) -> Option<[u8; BLOCK]>,
 ) -> Planes {
-    let mut columns = [0; 8];
+    let mut columns = [Plane(0); 8];
     let stride = state_len(BLOCK) / BLOCK;
     for b in 0..stride {
         if let Some(block) = block(b) {
             for (c, bytes) in block.as_chunks().0.iter().enumerate() {
-                columns[stride * c + b] = u32::from_le_bytes(*bytes);
+                columns[stride * c + b] = Plane(u32::from_le_bytes(*bytes));
             }
         }
     }
@@ -168,20 +199,20 @@ pub(super) fn write_columns<const BLOCK: usize>(
     block: &mut [u8; BLOCK],
 ) {
     for (c, bytes) in block.as_chunks_mut().0.iter_mut().enumerate() {
-        *bytes = columns[state_len(BLOCK) / BLOCK * c + b].to_le_bytes();
+        *bytes = columns[state_len(BLOCK) / BLOCK * c + b].0.to_le_bytes();
     }
 }
 
 /// Spreads one column over the planes. Only the lowest bit of each byte counts.
 #[inline(always)]
 pub(super) fn spread_column(column: u32) -> Planes {
-    generate(|i| column >> i)
+    generate(|i| Plane(column >> i))
 }
 
 /// The inverse of [`spread_column`].
 #[inline(always)]
 pub(super) fn gather_column(planes: Planes) -> u32 {
-    let bits: Planes = generate(|i| (planes[i] & 0x0101_0101) << i);
+    let bits: [u32; 8] = generate(|i| (planes[i].0 & 0x0101_0101) << i);
     bits.into_iter().fold(0, |column, bit| column | bit)
 }
 
@@ -199,16 +230,16 @@ pub(super) fn slice_key<const BLOCK: usize>(
     shift_rows_times::<BLOCK, INVERSE>(planes, if round < rounds { round } else { 0 })
 }
 
-/// The one copy of the S-box that unmasked scalar code calls.
+/// The S-box, for all unmasked scalar code but the rounds on 16-byte blocks.
 #[inline(never)]
 pub(super) fn sub_bytes(planes: &mut Planes) {
-    *planes = circuit::sub_bytes(&mut Plain::new(), *planes);
+    circuit::sub_bytes(&mut Plain::new(), planes);
 }
 
 /// Round keys as planes.
 #[derive(Clone, Copy)]
 pub(super) struct SlicedKeys {
-    pub keys: [Planes; MAX_ROUND_KEYS],
+    pub keys: [[u32; 8]; MAX_ROUND_KEYS],
     pub rounds: usize,
 }
 
@@ -219,14 +250,14 @@ impl SlicedKeys {
     }
 
     pub fn expand<const BLOCK: usize>(&mut self, key: &[u8]) {
-        let (rounds, width) = (self.rounds, BLOCK / 4);
+        let (rounds, width) = (bounded(self.rounds), BLOCK / 4);
         expand_columns(&mut self.keys.as_flattened_mut()[..width * (rounds + 1)], key);
         // Planes take more room than columns, so work from the end.
-        for round in (0..=rounds).rev() {
+        for round in (0..rounds + 1).rev() {
             let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
             let columns = &self.keys.as_flattened()[width * round..][..width];
-            let columns = generate(|c| columns.get(c).map_or(0, |column| column ^ constant));
-            self.keys[round] = slice_key::<BLOCK>(columns, round, rounds);
+            let columns = generate(|c| Plane(columns.get(c).map_or(0, |column| column ^ constant)));
+            self.keys[round] = slice_key::<BLOCK>(columns, round, rounds).map(|plane| plane.0);
         }
     }
 
@@ -252,7 +283,7 @@ impl SlicedKeys {
     fn crypt_blocks<const BLOCK: usize, const DECRYPT: bool>(&self, bytes: &mut [u8]) {
         for blocks in bytes.as_chunks_mut::<BLOCK>().0.chunks_mut(state_len(BLOCK) / BLOCK) {
             let planes = read_columns(|b| blocks.get(b).copied());
-            let mut state = PlainState { planes, keys: &self.keys };
+            let mut state = PlainState::<BLOCK> { planes, keys: &self.keys };
             if DECRYPT {
                 decrypt::<BLOCK>(&mut state, self.rounds);
             } else {
@@ -269,7 +300,7 @@ fn expand_columns(columns: &mut [u32], key: &[u8]) {
     for (column, bytes) in columns.iter_mut().zip(key.as_chunks().0) {
         *column = u32::from_le_bytes(*bytes);
     }
-    let mut planes = crate::engine::Secret::new([0; 8]);
+    let mut planes = Secret::new([Plane(0); 8]);
     expand(columns, key.len() / 4, |column| {
         *planes = spread_column(column);
         sub_bytes(&mut planes);
@@ -277,15 +308,19 @@ fn expand_columns(columns: &mut [u32], key: &[u8]) {
     });
 }
 
-struct PlainState<'a> {
+struct PlainState<'a, const BLOCK: usize> {
     planes: Planes,
-    keys: &'a [Planes; MAX_ROUND_KEYS],
+    keys: &'a [[u32; 8]; MAX_ROUND_KEYS],
 }
 
-impl State for PlainState<'_> {
+impl<const BLOCK: usize> State for PlainState<'_, BLOCK> {
     #[inline(always)]
     fn sub_bytes(&mut self) {
-        sub_bytes(&mut self.planes);
+        if BLOCK == 16 {
+            circuit::sub_bytes(&mut Plain::new(), &mut self.planes);
+        } else {
+            sub_bytes(&mut self.planes);
+        }
     }
 
     #[inline(always)]
@@ -295,6 +330,10 @@ impl State for PlainState<'_> {
         round: usize,
         after: impl Fn(Planes) -> Planes,
     ) {
-        self.planes = after(xor(before(self.planes), self.keys[round]));
+        let (x, key) = (before(self.planes), &self.keys[round]);
+        self.planes = after(generate(
+            #[inline(always)]
+            |i| x[i] ^ Plane(key[i]),
+        ));
     }
 }

@@ -1,11 +1,13 @@
 //! The key schedule, for any form of column and any S-box.
 
-use super::MAX_ROUND_KEYS;
+use core::cell::Cell;
+
 use super::columns::double;
+use super::{MAX_ROUND_KEYS, bounded};
 
 /// Powers of x. A 32-byte block with a 16-byte key needs 29 of them.
-pub(super) const ROUND_CONSTANTS: [u8; 29] = {
-    let mut powers = [1; 29];
+pub(super) const ROUND_CONSTANTS: [u8; 32] = {
+    let mut powers = [1; 32];
     let mut i = 1;
     while i < powers.len() {
         powers[i] = double(powers[i - 1] as u32) as u8;
@@ -50,12 +52,28 @@ impl Column for [u8; 4] {
 #[derive(Clone, Copy)]
 pub(super) struct Position {
     pub key_columns: usize,
-    /// From 1, since group 0 is the key itself.
+    /// Group 0 is the key itself, and has no feedback.
     pub group: usize,
     pub offset: usize,
 }
 
 impl Position {
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.offset += 1;
+        if self.offset == self.key_columns {
+            (self.group, self.offset) = (self.group + 1, 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn retreat(&mut self) {
+        if self.offset == 0 {
+            (self.group, self.offset) = (self.group - 1, self.key_columns);
+        }
+        self.offset -= 1;
+    }
+
     /// The XOR of the column here and the one a group earlier, given the column just before.
     #[inline(always)]
     pub fn feedback<C: Column>(self, previous: C, sub_word: impl FnOnce(C) -> C) -> C {
@@ -64,7 +82,7 @@ impl Position {
         }
         let substituted = sub_word(previous);
         match self.offset {
-            0 => substituted.rotate_and_add(ROUND_CONSTANTS[self.group - 1]),
+            0 => substituted.rotate_and_add(ROUND_CONSTANTS[(self.group - 1) % 32]),
             _ => substituted,
         }
     }
@@ -78,14 +96,13 @@ pub(super) fn expand<C: Column>(
     mut sub_word: impl FnMut(C) -> C,
 ) {
     let mut position = Position { key_columns, group: 1, offset: 0 };
-    let mut column = columns[key_columns - 1];
-    for i in key_columns..columns.len() {
-        column = columns[i - key_columns].xor(position.feedback(column, &mut sub_word));
-        columns[i] = column;
-        position.offset += 1;
-        if position.offset == key_columns {
-            (position.group, position.offset) = (position.group + 1, 0);
-        }
+    let columns = Cell::from_mut(columns).as_slice_of_cells();
+    let Some([last, rest @ ..]) = columns.get(key_columns - 1..) else { return };
+    let mut column = last.get();
+    for (next, earlier) in rest.iter().zip(columns) {
+        column = earlier.get().xor(position.feedback(column, &mut sub_word));
+        next.set(column);
+        position.advance();
     }
 }
 
@@ -107,6 +124,6 @@ impl<const BLOCK: usize> Schedule<BLOCK> {
     /// The keys of one direction: one more than there are rounds.
     #[inline(always)]
     pub fn keys<const DECRYPT: bool>(&self) -> &[[u8; BLOCK]] {
-        &self.keys[usize::from(DECRYPT)][..self.rounds + 1]
+        &self.keys[usize::from(DECRYPT)][..bounded(self.rounds) + 1]
     }
 }

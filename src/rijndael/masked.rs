@@ -5,7 +5,8 @@ use rand_core::CryptoRng;
 use super::columns::AFFINE_CONSTANT;
 use super::fixsliced::{self, Planes, State, gather_column, slice_key, spread_column, state_len};
 use super::key_schedule::{Column, expand};
-use super::{KEY_LENGTHS, MAX_ROUND_KEYS, circuit, round_count};
+use super::plane::Plane;
+use super::{KEY_LENGTHS, MAX_ROUND_KEYS, bounded, circuit, round_count};
 use crate::engine::{Secret, generate, opaque};
 use crate::key::KeyLengths;
 use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Masking, Scheme, masked_api};
@@ -46,18 +47,18 @@ impl<const BLOCK: usize, const SHARES: usize> Scheme<SHARES> for RoundKeys<BLOCK
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
-        let (rounds, width) = (round_count::<BLOCK>(key.len()), BLOCK / 4);
+        let (rounds, width) = (bounded(round_count::<BLOCK>(key.len())), BLOCK / 4);
         self.rounds = rounds;
         let mut planes = Secret::new([Boolean::ZERO; 8]);
         let columns = &mut self.keys.as_flattened_mut()[..width * (rounds + 1)];
         expand_masked(columns, key, rng, |column, rng| {
-            *planes = generate(|i| column.linear(|share| spread_column(share)[i]));
+            *planes = generate(|i| column.linear(|share| spread_column(share)[i].0));
             sub_bytes(&mut planes, rng);
             let shares = generate(|i| opaque(gather_column(share(&planes, i))));
             Boolean::from_shares(shares) ^ AFFINE_CONSTANT
         });
         // Planes take more room than columns, so work from the end.
-        for round in (0..=rounds).rev() {
+        for round in (0..rounds + 1).rev() {
             let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
             let columns = &self.keys.as_flattened()[width * round..][..width];
             *planes = generate(|c| columns.get(c).map_or(Boolean::ZERO, |&word| word ^ constant));
@@ -132,10 +133,28 @@ impl<const SHARES: usize, R: CryptoRng> State for MaskedState<'_, SHARES, R> {
         for plane in key.iter_mut() {
             *plane = plane.refresh(self.rng);
         }
-        for i in 0..SHARES {
-            let keyed = circuit::xor(before(share(self.planes, i)), share(key, i));
-            set_share(self.planes, i, after(keyed));
-        }
+        for_each_share::<SHARES>(
+            #[inline(always)]
+            |i| {
+                let x = before(share(self.planes, i));
+                let keyed = generate(
+                    #[inline(always)]
+                    |plane| x[plane] ^ Plane(key[plane].0[i]),
+                );
+                set_share(self.planes, i, after(keyed));
+            },
+        );
+    }
+}
+
+/// A loop over the shares, which is unrolled for two.
+#[inline(always)]
+pub(super) fn for_each_share<const SHARES: usize>(mut f: impl FnMut(usize)) {
+    if SHARES == 2 {
+        f(0);
+        f(1);
+    } else {
+        (0..SHARES).for_each(f);
     }
 }
 
@@ -144,24 +163,24 @@ impl<const SHARES: usize, R: CryptoRng> State for MaskedState<'_, SHARES, R> {
 pub(super) fn share<const SHARES: usize, const N: usize>(
     words: &[Boolean<SHARES>; N],
     i: usize,
-) -> [u32; N] {
-    generate(|word| words[word].0[i])
+) -> [Plane; N] {
+    generate(|word| Plane(words[word].0[i]))
 }
 
 #[inline(always)]
 pub(super) fn set_share<const SHARES: usize, const N: usize>(
     words: &mut [Boolean<SHARES>; N],
     i: usize,
-    shares: [u32; N],
+    shares: [Plane; N],
 ) {
     for (word, share) in words.iter_mut().zip(shares) {
-        word.0[i] = opaque(share);
+        word.0[i] = opaque(share.0);
     }
 }
 
 #[inline(never)]
 fn sub_bytes<const SHARES: usize, R: CryptoRng>(planes: &mut MaskedPlanes<SHARES>, rng: &mut R) {
-    *planes = circuit::sub_bytes(&mut Masking(rng), *planes);
+    circuit::sub_bytes(&mut Masking(rng), planes);
 }
 
 impl<const SHARES: usize> Column for Boolean<SHARES> {
@@ -185,7 +204,7 @@ pub(super) fn expand_masked<const SHARES: usize, R: CryptoRng>(
     mut sub_word: impl FnMut(Boolean<SHARES>, &mut R) -> Boolean<SHARES>,
 ) {
     let key_columns = key.len() / 4;
-    for (index, column) in columns[..key_columns].iter_mut().enumerate() {
+    for (index, column) in columns.iter_mut().take(key_columns).enumerate() {
         *column = key.word(index, rng);
     }
     expand(columns, key_columns, |column| sub_word(column, rng));

@@ -2,10 +2,11 @@
 
 use rand_core::CryptoRng;
 
-use super::columns::{mix_column, sbox, shift_rows};
-use super::masked::{expand_masked, set_share, share};
-use super::{FORWARD, INVERSE, KEY_LENGTHS, MAX_ROUND_KEYS, round_count};
-use crate::engine::{Secret, generate};
+use super::columns::{double, sbox};
+use super::masked::{expand_masked, for_each_share, set_share, share};
+use super::plane::Plane;
+use super::{FORWARD, INVERSE, KEY_LENGTHS, MAX_ROUND_KEYS, bounded, round_count, row_shift};
+use crate::engine::{Word, generate};
 use crate::key::KeyLengths;
 use crate::masking::byte_table::{ByteTable, Recomputed};
 use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Scheme, masked_api};
@@ -34,80 +35,146 @@ masked_api! { MaskedTable<>, block = 16, shares = 2 }
 static SBOX: [ByteTable; 1] = [ByteTable::new(&sbox::<FORWARD>())];
 static INVERSE_SBOX: [ByteTable; 1] = [ByteTable::new(&sbox::<INVERSE>())];
 
+/// Four rows, each with column `c` in byte `c`, so that ShiftRows is a rotation.
+type Rows = [Boolean<2>; 4];
+
+/// One share of each row.
+type RowShares = [Plane; 4];
+
 #[derive(Clone, Copy)]
 struct RoundKeys {
-    keys: [[Boolean<2>; 4]; MAX_ROUND_KEYS],
+    keys: [Rows; MAX_ROUND_KEYS],
     rounds: usize,
+    /// Kept here so that a block need not clear and wipe it.
+    sbox: Recomputed<1>,
 }
 
 impl Scheme<2> for RoundKeys {
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
-    const BLANK: Self = Self { keys: [[Boolean::ZERO; 4]; MAX_ROUND_KEYS], rounds: 0 };
+    const BLANK: Self =
+        Self { keys: [[Boolean::ZERO; 4]; MAX_ROUND_KEYS], rounds: 0, sbox: Recomputed::BLANK };
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, 2>, rng: &mut R) {
-        self.rounds = round_count::<16>(key.len());
-        let mut sbox = Secret::new(Recomputed::BLANK);
-        sbox.recompute(&SBOX, rng);
-        expand_masked(self.keys[..=self.rounds].as_flattened_mut(), key, rng, |column, rng| {
-            sub_word(&sbox, column, rng)
+        self.rounds = bounded(round_count::<16>(key.len()));
+        self.sbox.recompute(&SBOX, rng);
+        let keys = &mut self.keys[..self.rounds + 1];
+        expand_masked(keys.as_flattened_mut(), key, rng, |word, rng| {
+            sub_word(&self.sbox, word, rng)
         });
+        keys.iter_mut().for_each(transpose);
     }
 
     #[inline(never)]
     fn encrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<2>], rng: &mut R) {
-        self.crypt::<FORWARD, R>(words, rng);
+        let [first, middle @ .., last] = &mut self.keys[..bounded(self.rounds) + 1] else { return };
+        for rows in words.as_chunks_mut().0 {
+            self.sbox.recompute(&SBOX, rng);
+            transpose(rows);
+            add_key(rows, first, rng, xor);
+            for key in middle.iter_mut() {
+                round(&self.sbox, rows, key, rng, |x, key| {
+                    xor(mix_columns::<FORWARD>(shift_rows::<FORWARD>(x)), key)
+                });
+            }
+            round(&self.sbox, rows, last, rng, |x, key| xor(shift_rows::<FORWARD>(x), key));
+            transpose(rows);
+        }
     }
 
     #[inline(never)]
     fn decrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<2>], rng: &mut R) {
-        self.crypt::<INVERSE, R>(words, rng);
-    }
-}
-
-impl RoundKeys {
-    #[inline(always)]
-    fn crypt<const DECRYPT: bool, R: CryptoRng>(&mut self, words: &mut [Boolean<2>], rng: &mut R) {
-        let (rounds, mut sbox) = (self.rounds, Secret::new(Recomputed::BLANK));
-        for state in words.as_chunks_mut::<4>().0 {
-            sbox.recompute(if DECRYPT { &INVERSE_SBOX } else { &SBOX }, rng);
-            for step in 0..rounds + 1 {
-                let key = &mut self.keys[if DECRYPT { rounds - step } else { step }];
-                for column in key.iter_mut() {
-                    *column = column.refresh(rng);
-                }
-                let mixes = step > 0 && step < rounds;
-                for i in 0..2 {
-                    let (x, key) = (share(state, i), share(key, i));
-                    set_share(state, i, linear_layer::<DECRYPT>(x, key, mixes, step < rounds));
-                }
-                if step < rounds {
-                    for column in state.iter_mut() {
-                        *column = sub_word(&sbox, *column, rng);
-                    }
-                }
+        let [first, middle @ .., last] = &mut self.keys[..bounded(self.rounds) + 1] else { return };
+        for rows in words.as_chunks_mut().0 {
+            self.sbox.recompute(&INVERSE_SBOX, rng);
+            transpose(rows);
+            add_key(rows, last, rng, xor);
+            for key in middle.iter_mut().rev() {
+                round(&self.sbox, rows, key, rng, |x, key| {
+                    mix_columns::<INVERSE>(xor(shift_rows::<INVERSE>(x), key))
+                });
             }
+            round(&self.sbox, rows, first, rng, |x, key| xor(shift_rows::<INVERSE>(x), key));
+            transpose(rows);
         }
     }
 }
 
-/// All that comes between two SubBytes, on one share.
 #[inline(always)]
-fn linear_layer<const DECRYPT: bool>(
-    x: [u32; 4],
-    key: [u32; 4],
-    mixes: bool,
-    shifts: bool,
-) -> [u32; 4] {
-    let x = match mixes {
-        true if DECRYPT => generate(|c| mix_column::<INVERSE>(x[c] ^ key[c])),
-        true => generate(|c| mix_column::<FORWARD>(x[c]) ^ key[c]),
-        false => generate(|c| x[c] ^ key[c]),
-    };
-    if shifts { shift_rows::<DECRYPT>(x) } else { x }
+fn sub_word<R: CryptoRng>(sbox: &Recomputed<1>, word: Boolean<2>, rng: &mut R) -> Boolean<2> {
+    sbox.substitute(word, rng, |_, address| sbox.look_up(0, address))
+}
+
+/// SubBytes, and then [`add_key`].
+#[inline(never)]
+fn round<R: CryptoRng>(
+    sbox: &Recomputed<1>,
+    rows: &mut Rows,
+    key: &mut Rows,
+    rng: &mut R,
+    linear_layer: impl Fn(RowShares, RowShares) -> RowShares,
+) {
+    rows[0] = sub_word(sbox, rows[0], rng);
+    rows[1] = sub_word(sbox, rows[1], rng);
+    rows[2] = sub_word(sbox, rows[2], rng);
+    rows[3] = sub_word(sbox, rows[3], rng);
+    add_key(rows, key, rng, linear_layer);
+}
+
+/// Refreshes `key`, and applies `linear_layer` to each share of the state and the key.
+#[inline(always)]
+fn add_key<R: CryptoRng>(
+    rows: &mut Rows,
+    key: &mut Rows,
+    rng: &mut R,
+    linear_layer: impl Fn(RowShares, RowShares) -> RowShares,
+) {
+    for row in key.iter_mut() {
+        *row = row.refresh(rng);
+    }
+    for_each_share::<2>(
+        #[inline(always)]
+        |i| set_share(rows, i, linear_layer(share(rows, i), share(key, i))),
+    );
+}
+
+/// Turns columns into rows, or back.
+#[inline(never)]
+fn transpose(words: &mut Rows) {
+    for i in 0..2 {
+        let mut x = share(words, i);
+        for (low, high, distance, mask) in
+            [(0, 1, 8, 0x00ff_00ff), (2, 3, 8, 0x00ff_00ff), (0, 2, 16, 0xffff), (1, 3, 16, 0xffff)]
+        {
+            let difference = (x[low].shr(distance) ^ x[high]) & Plane(mask);
+            (x[low], x[high]) = (x[low] ^ difference.shl(distance), x[high] ^ difference);
+        }
+        set_share(words, i, x);
+    }
 }
 
 #[inline(always)]
-fn sub_word<R: CryptoRng>(sbox: &Recomputed<1>, column: Boolean<2>, rng: &mut R) -> Boolean<2> {
-    sbox.substitute(column, rng, |_, address| sbox.look_up(0, address))
+fn xor(a: RowShares, b: RowShares) -> RowShares {
+    generate(|row| a[row] ^ b[row])
+}
+
+#[inline(always)]
+fn shift_rows<const DECRYPT: bool>(x: RowShares) -> RowShares {
+    generate(|row| x[row].rotr(8 * row_shift::<DECRYPT>(4, row) as u32))
+}
+
+/// [`mix_column`](super::columns::mix_column) on rows.
+#[inline(always)]
+fn mix_columns<const DECRYPT: bool>(mut x: RowShares) -> RowShares {
+    let double = |Plane(row)| Plane(double(row));
+    if DECRYPT {
+        let (even, odd) = (double(double(x[0] ^ x[2])), double(double(x[1] ^ x[3])));
+        x = xor(x, [even, odd, even, odd]);
+    }
+    let [a, b, c, d] = x;
+    let (top, bottom) = (a ^ b, c ^ d);
+    let sum = top ^ bottom;
+    let (a, b, c) = (b ^ bottom ^ double(top), b ^ sum ^ double(b ^ c), d ^ top ^ double(bottom));
+    // MixColumns keeps the sum of a column.
+    [a, b, c, sum ^ a ^ b ^ c]
 }

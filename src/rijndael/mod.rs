@@ -26,6 +26,7 @@ mod hardware_keys;
 mod key_schedule;
 mod masked;
 mod masked_table;
+mod plane;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
 mod shuffles;
@@ -111,6 +112,13 @@ const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "Rijndael", min: 16, max: 3
 
 /// The most round keys that any block and key size needs.
 const MAX_ROUND_KEYS: usize = 15;
+
+/// A stored round count, with a bound that the compiler can see. Checks of the round keys' indices
+/// would otherwise link the formatting of panics, which takes 2 KiB of a firmware.
+#[inline(always)]
+fn bounded(rounds: usize) -> usize {
+    rounds.min(MAX_ROUND_KEYS - 1)
+}
 
 /// Directions, as values of the parameter `DECRYPT`.
 const FORWARD: bool = false;

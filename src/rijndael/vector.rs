@@ -5,7 +5,7 @@
 //! are those of [`super::fixsliced`], and 16-byte blocks lag in the same way.
 
 use super::circuit::{self, mix_columns, transpose, undo_affine};
-use super::fixsliced::{Planes, SlicedKeys};
+use super::fixsliced::SlicedKeys;
 use super::shuffles::{WideShift, displaced, join, split};
 use super::{FORWARD, INVERSE};
 use crate::engine::simd::{load_registers, store_registers};
@@ -190,11 +190,9 @@ impl<S: Simd> Steps<S> {
 
     #[inline(always)]
     fn sub_bytes<const DECRYPT: bool>(self, x: Slices<S>) -> Slices<S> {
-        if DECRYPT {
-            undo_affine(circuit::sub_bytes(&mut Plain::new(), undo_affine(x)))
-        } else {
-            circuit::sub_bytes(&mut Plain::new(), x)
-        }
+        let mut x = if DECRYPT { undo_affine(x) } else { x };
+        circuit::sub_bytes(&mut Plain::new(), &mut x);
+        if DECRYPT { undo_affine(x) } else { x }
     }
 
     #[inline(always)]
@@ -216,7 +214,7 @@ impl<S: Simd> Steps<S> {
 
     /// Copies each bit of the key to the eight blocks of its byte, and adds it.
     #[inline(always)]
-    fn add_key(self, x: Slices<S>, key: &Planes) -> Slices<S> {
+    fn add_key(self, x: Slices<S>, key: &[u32; 8]) -> Slices<S> {
         let bits = self.column_bits;
         generate(
             #[inline(always)]
