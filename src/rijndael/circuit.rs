@@ -167,35 +167,37 @@ pub(super) fn mix_columns<W: Wire, const DECRYPT: bool>(
     below: impl Fn(W, usize) -> W,
 ) -> [W; 8] {
     if DECRYPT {
+        // As in `columns::mix_column`: add 4 (own + the byte two rows below).
         let opposites = generate(
             #[inline(always)]
             |i| x[i] ^ below(x[i], 2),
         );
-        x = xor(x, double(double(opposites)));
+        let quadrupled = double(double(opposites));
+        x = generate(
+            #[inline(always)]
+            |i| x[i] ^ quadrupled[i],
+        );
     }
     // A byte becomes 2 (own + next) + next + the pair two rows below. Going plane by plane keeps
-    // few values alive: doubling takes the plane before, and the top one.
+    // few values alive: doubling takes the plane before, and for three planes the top one too.
     let top_next = below(x[7], 1);
     let top = x[7] ^ top_next;
-    let mut before = top;
-    generate(
-        #[inline(always)]
-        |i| {
-            let next = if i == 7 { top_next } else { below(x[i], 1) };
-            let pair = if i == 7 { top } else { x[i] ^ next };
-            let doubled = if matches!(i, 1 | 3 | 4) { before ^ top } else { before };
-            before = pair;
-            doubled ^ next ^ below(pair, 2)
-        },
-    )
+    let (y0, pair) = mix_plane(x[0], top, &below);
+    let (y1, pair) = mix_plane(x[1], pair ^ top, &below);
+    let (y2, pair) = mix_plane(x[2], pair, &below);
+    let (y3, pair) = mix_plane(x[3], pair ^ top, &below);
+    let (y4, pair) = mix_plane(x[4], pair ^ top, &below);
+    let (y5, pair) = mix_plane(x[5], pair, &below);
+    let (y6, pair) = mix_plane(x[6], pair, &below);
+    [y0, y1, y2, y3, y4, y5, y6, pair ^ top_next ^ below(top, 2)]
 }
 
+/// One plane of MixColumns, and its sum of each byte and the next.
 #[inline(always)]
-fn xor<W: Wire>(a: [W; 8], b: [W; 8]) -> [W; 8] {
-    generate(
-        #[inline(always)]
-        |i| a[i] ^ b[i],
-    )
+fn mix_plane<W: Wire>(plane: W, doubled: W, below: &impl Fn(W, usize) -> W) -> (W, W) {
+    let next = below(plane, 1);
+    let (partial, pair) = (doubled ^ next, plane ^ next);
+    (partial ^ below(pair, 2), pair)
 }
 
 /// Transposes the 8 x 8 bit matrix at each byte position, which turns bytes into planes and back.

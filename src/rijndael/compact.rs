@@ -15,6 +15,8 @@ use crate::{BlockCipher, Error};
 const KEY_LENGTHS: KeyLengths =
     KeyLengths { cipher: "Compact Rijndael", min: 16, max: 32, step: 8 };
 
+const NOWHERE: Position = Position { key_columns: 0, group: 0, offset: 0 };
+
 /// AES in constant time with the least memory: it stores only the two ends of the expanded key,
 /// and computes the round keys between them as it goes.
 ///
@@ -61,9 +63,9 @@ impl Compact {
     /// Not inlined, so that its copy of the ends is not on the stack during the rounds.
     #[inline(never)]
     fn with_end(key: &[u8], datapath: &Datapath) -> Self {
-        Self(Secret::build(Ends { windows: [[0; 8]; 2], end: datapath.position }, |ends| {
+        Self(Secret::build(const { Ends { windows: [[0; 8]; 2], end: NOWHERE } }, |ends| {
             read_key(key, &mut ends.windows[0]);
-            ends.windows[1] = datapath.window;
+            (ends.windows[1], ends.end) = (datapath.window, datapath.position);
         }))
     }
 
@@ -118,7 +120,7 @@ impl Datapath {
         words: [Plane(0); 8],
         round_key: [0; 4],
         window: [0; 8],
-        position: Position { key_columns: 0, group: 0, offset: 0 },
+        position: NOWHERE,
         decrypt: false,
     };
 

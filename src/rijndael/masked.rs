@@ -130,9 +130,7 @@ impl<const SHARES: usize, R: CryptoRng> State for MaskedState<'_, SHARES, R> {
         after: impl Fn(Planes) -> Planes,
     ) {
         let key = &mut self.keys[round];
-        for plane in key.iter_mut() {
-            *plane = plane.refresh(self.rng);
-        }
+        refresh(key, self.rng);
         for_each_share::<SHARES>(
             #[inline(always)]
             |i| {
@@ -175,6 +173,14 @@ pub(super) fn set_share<const SHARES: usize, const N: usize>(
 ) {
     for (word, share) in words.iter_mut().zip(shares) {
         word.0[i] = opaque(share.0);
+    }
+}
+
+/// Not inlined, or the new shares would be copied to the stack until they are used.
+#[inline(never)]
+fn refresh<const SHARES: usize, R: CryptoRng>(key: &mut MaskedPlanes<SHARES>, rng: &mut R) {
+    for plane in key {
+        *plane = plane.refresh(rng);
     }
 }
 

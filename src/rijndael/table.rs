@@ -1,11 +1,12 @@
 //! The classic form: SubBytes and MixColumns merged into four tables of words.
 
+use core::any::Any;
 use core::fmt;
 
 use super::columns::{mix_column, sbox};
 use super::key_schedule::{Schedule, expand};
 use super::{FORWARD, INVERSE, KEY_LENGTHS, round_count, row_shift};
-use crate::engine::{Block, Secret, generate};
+use crate::engine::{Block, Secret, generate, opaque};
 use crate::{BlockCipher, Error};
 
 /// Rijndael with the look-up tables of its submission. **Its addresses depend on the key and the
@@ -52,11 +53,11 @@ impl<const BLOCK: usize> Table<BLOCK> {
 
     #[inline(always)]
     fn crypt<const DECRYPT: bool>(&self, block: &mut [u8; BLOCK]) {
-        let keys = self.0.keys::<DECRYPT>();
-        match <&mut Block>::try_from(&mut block[..]) {
-            Ok(block) if DECRYPT => decrypt_narrow(keys.as_flattened().as_chunks().0, block),
-            Ok(block) => encrypt_narrow(keys.as_flattened().as_chunks().0, block),
-            Err(_) => rounds::<BLOCK, DECRYPT>(keys, block),
+        let narrow = <dyn Any>::downcast_ref::<Schedule<16>>(&*self.0);
+        match (narrow, block.first_chunk_mut()) {
+            (Some(schedule), Some(block)) if DECRYPT => decrypt_narrow(schedule, block),
+            (Some(schedule), Some(block)) => encrypt_narrow(schedule, block),
+            _ => rounds::<BLOCK, DECRYPT>(&self.0, block),
         }
     }
 }
@@ -116,18 +117,21 @@ fn unmix_columns(columns: &mut [[u8; 4]]) {
     }
 }
 
-fn encrypt_narrow(keys: &[Block], block: &mut Block) {
-    rounds::<16, FORWARD>(keys, block);
+fn encrypt_narrow(schedule: &Schedule<16>, block: &mut Block) {
+    rounds::<16, FORWARD>(schedule, block);
 }
 
-fn decrypt_narrow(keys: &[Block], block: &mut Block) {
-    rounds::<16, INVERSE>(keys, block);
+fn decrypt_narrow(schedule: &Schedule<16>, block: &mut Block) {
+    rounds::<16, INVERSE>(schedule, block);
 }
 
 #[inline(always)]
-fn rounds<const BLOCK: usize, const DECRYPT: bool>(keys: &[[u8; BLOCK]], block: &mut [u8; BLOCK]) {
+fn rounds<const BLOCK: usize, const DECRYPT: bool>(
+    schedule: &Schedule<BLOCK>,
+    block: &mut [u8; BLOCK],
+) {
     let tables = if DECRYPT { &DECRYPTION } else { &ENCRYPTION };
-    let [first, middle @ .., last] = keys else { return };
+    let [first, middle @ .., last] = schedule.keys::<DECRYPT>() else { return };
     let (input, first) = (read_columns(block), read_columns(first));
     let mut state = generate(|c| input[c] ^ first[c]);
     for key in middle {
@@ -150,10 +154,16 @@ fn round<const BLOCK: usize, const DECRYPT: bool>(
     let columns = BLOCK / 4;
     let mut next = read_columns(key);
     for (c, column) in state.into_iter().enumerate().take(columns) {
-        for row in 0..4 {
+        let mut add = |row, half: u32| {
             let to = (c + columns - row_shift::<DECRYPT>(columns, row)) % columns;
-            next[to] ^= look_up(row, (column >> (8 * row) & 0xff) as usize);
-        }
+            next[to] ^= look_up(row, (half >> (8 * (row % 2)) & 0xff) as usize);
+        };
+        add(0, column);
+        add(1, column);
+        // The barrier keeps one shift for both bytes, and the look-ups in this order.
+        let upper = opaque(column >> 16);
+        add(2, upper);
+        add(3, upper);
     }
     next
 }
