@@ -1,0 +1,97 @@
+//! Encrypts or decrypts a file of any size with any cipher, variant and mode.
+//!
+//! ```text
+//! openssl rand -hex 32 > key.hex
+//! cargo run --release --example encrypt_file -- encrypt --cipher serpent --key-file key.hex notes.txt notes.enc
+//! cargo run --release --example encrypt_file -- decrypt --cipher serpent --key-file key.hex notes.enc copy.txt
+//! ```
+//!
+//! None of these modes authenticates. For that, see the `sealed_message` example.
+
+mod chunks;
+mod ciphers;
+mod files;
+mod hex_text;
+mod modes;
+
+use std::io::{Read, Write};
+use std::{path::PathBuf, process::ExitCode};
+
+use aes_gcm::aead::Generate;
+use clap::{Parser, ValueEnum};
+
+use ciphers::{Cipher, Variant};
+use modes::Mode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Encrypts or decrypts a file with one of the five AES finalists.
+///
+/// These modes do not authenticate: a changed file, a wrong key or a wrong option usually
+/// decrypts to garbage with no error.
+#[derive(Parser)]
+#[command(about = "Encrypts or decrypts a file. These modes do not authenticate.")]
+struct Options {
+    direction: Direction,
+    input: PathBuf,
+    /// Is created or replaced only when all has gone well
+    output: PathBuf,
+    /// A file with the key in hex. XTS takes the data key and then the tweak key
+    #[arg(short, long)]
+    key_file: PathBuf,
+    #[arg(short, long, default_value = "rijndael", ignore_case = true)]
+    cipher: Cipher,
+    /// All variants of a cipher give the same bytes
+    #[arg(short, long, default_value = "default", ignore_case = true)]
+    variant: Variant,
+    #[arg(short, long, default_value = "ctr", ignore_case = true)]
+    mode: Mode,
+    /// 32 hex digits, never used twice with one key; for XTS, the first sector's number,
+    /// little-endian. Without it, a random IV is stored as the encrypted file's first 16 bytes
+    #[arg(long)]
+    iv: Option<String>,
+    /// The bytes in an XTS sector
+    #[arg(long, default_value_t = 4096, value_parser = clap::value_parser!(u32).range(16..=65536))]
+    sector_size: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Direction {
+    Encrypt,
+    Decrypt,
+}
+
+fn main() -> ExitCode {
+    match run(&Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: &Options) -> Result<()> {
+    let key = hex_text::read_key(&options.key_file)?;
+    let mut input = files::open(&options.input)?;
+    let mut output = files::Output::create(&options.output, [&options.input, &options.key_file])?;
+
+    let mut iv = [0; 16];
+    match (&options.iv, options.direction) {
+        (Some(text), _) => iv = hex_text::parse_iv(text)?,
+        (None, Direction::Encrypt) => {
+            iv = Generate::try_generate()?;
+            output.write_all(&iv)?;
+        }
+        (None, Direction::Decrypt) => input.read_exact(&mut iv).map_err(|error| {
+            format!("cannot read the 16-byte IV at the start of the input: {error}")
+        })?,
+    }
+
+    modes::run(options, &key, iv, chunks::Chunks { input: &mut input, output: &mut output })?;
+    output.commit()?;
+    if options.direction == Direction::Encrypt {
+        eprintln!("note: this mode does not authenticate, so changes to the file go unnoticed");
+    }
+    Ok(())
+}

@@ -1,0 +1,261 @@
+//! Every mode over every variant, against vectors from other libraries.
+
+use std::{env, fs, path::Path};
+
+use aes_finalists::masking::MaskRng;
+use aes_finalists::modes::{Ctr, Xts};
+use aes_finalists::rijndael::wide;
+use aes_finalists::*;
+use aes_gcm::{AeadInOut, AesGcm};
+use cipher::block_padding::NoPadding;
+use cipher::common::InnerInit;
+use cipher::consts::{U1, U12, U16, U60};
+use cipher::{
+    Array, BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt,
+    BlockSizeUser, InnerIvInit, KeyInit, StreamCipher,
+};
+use cmac::{Cmac, Mac, block_api::CmacCipher};
+use eax::Eax;
+
+use crate::record::Record;
+
+#[test]
+fn computed_vectors() {
+    assert_eq!(check_file(include_str!("vectors.txt")), Tally { passed: 48, skipped: 0 });
+}
+
+#[test]
+#[ignore = "reads the folder `modes` inside the one that FINALISTS_VECTORS names"]
+fn vector_files() {
+    let folder = env::var_os("FINALISTS_VECTORS").expect("set FINALISTS_VECTORS");
+    let mut passed = 0;
+    for entry in fs::read_dir(Path::new(&folder).join("modes")).unwrap() {
+        let path = entry.unwrap().path();
+        let tally = check_file(&fs::read_to_string(&path).unwrap());
+        println!(
+            "{}: {} passed; {} skipped, since `eax` takes only 16-byte nonces",
+            path.display(),
+            tally.passed,
+            tally.skipped,
+        );
+        passed += tally.passed;
+    }
+    assert!(passed > 0, "the folder holds no vectors");
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Tally {
+    passed: usize,
+    skipped: usize,
+}
+
+fn check_file(text: &str) -> Tally {
+    let mut tally = Tally::default();
+    for record in Record::all(text) {
+        match (record.mode, record.block_len()) {
+            ("eax", _) if record.iv.len() != 16 => {
+                tally.skipped += 1;
+                continue;
+            }
+            ("eax", _) => check_eax(&record),
+            (_, 16) => check_variants(&record),
+            _ => check_wide(&record),
+        }
+        tally.passed += 1;
+    }
+    tally
+}
+
+/// Runs the masked type through its own RustCrypto traits, and the others through those of
+/// `dyn BlockCipher`, so that each mode is compiled only a few times.
+macro_rules! variants {
+    ($record:ident, $module:ident::$default:ident) => {{
+        check_dyn($record, |key| Box::new($module::$default::with_key(key).unwrap()));
+        if !$record.mode.starts_with("cbc-mct") {
+            check_dyn($record, |key| Box::new($module::Table::with_key(key).unwrap()));
+            check_dyn($record, |key| Box::new($module::Bitsliced::with_key(key).unwrap()));
+            let masked = |key| $module::Masked::<2>::with_key(key, MaskRng::from_os().unwrap());
+            let (key, tweak_key) = keys($record);
+            check_mode($record, &masked(key).unwrap(), &masked(tweak_key).unwrap());
+        }
+    }};
+}
+
+fn check_variants(record: &Record) {
+    match record.cipher {
+        "rijndael" => variants!(record, rijndael::Rijndael),
+        "serpent" => variants!(record, serpent::Serpent),
+        "twofish" => variants!(record, twofish::Twofish),
+        "rc6" => variants!(record, rc6::Rc6),
+        "mars" => variants!(record, mars::Mars),
+        _ => panic!("unknown cipher: {}", record.line),
+    }
+}
+
+/// The data key and the tweak key, which only XTS uses.
+fn keys<'a>(record: &'a Record) -> (&'a [u8], &'a [u8]) {
+    match record.mode {
+        "xts" => record.key.split_at(record.key.len() / 2),
+        _ => (&record.key, &record.key),
+    }
+}
+
+fn check_dyn(record: &Record, build: fn(&[u8]) -> Box<dyn BlockCipher>) {
+    let (key, tweak_key) = keys(record);
+    check_mode(record, &&*build(key), &*build(tweak_key));
+}
+
+fn check_mode<C>(record: &Record, cipher: &C, tweak_cipher: &dyn BlockCipher)
+where
+    C: BlockCipher + BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
+{
+    let iv = || <&Array<u8, U16>>::try_from(&record.iv[..]).unwrap();
+    match (record.mode, record.iv.len()) {
+        ("ecb", _) => record.check(
+            |bytes| cipher.encrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
+            |bytes| cipher.decrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
+        ),
+        ("cbc", _) => check_cbc(record, cipher),
+        ("cbc-mct-enc" | "cbc-mct-dec", _) => check_cbc_chain(record, cipher),
+        ("cfb", _) => record.check(
+            |bytes| cfb_mode::Encryptor::inner_iv_init(cipher, iv()).encrypt(bytes),
+            |bytes| cfb_mode::Decryptor::inner_iv_init(cipher, iv()).decrypt(bytes),
+        ),
+        ("cfb8", _) => record.check(
+            |bytes| cfb8::Encryptor::inner_iv_init(cipher, iv()).encrypt(bytes),
+            |bytes| cfb8::Decryptor::inner_iv_init(cipher, iv()).decrypt(bytes),
+        ),
+        ("ofb", _) => {
+            check_stream(record, || ofb::Ofb::from_core(ofb::OfbCore::inner_iv_init(cipher, iv())));
+        }
+        ("ctr", _) => {
+            check_own_ctr(record, cipher);
+            check_stream(record, || {
+                ctr::Ctr128BE::from_core(ctr::CtrCore::inner_iv_init(cipher, iv()))
+            });
+        }
+        ("xts", _) => {
+            let (xts, sector) = (Xts::new(cipher, tweak_cipher), u128::from_le_bytes(iv().0));
+            record.check(
+                |bytes| xts.encrypt(sector, bytes).unwrap(),
+                |bytes| xts.decrypt(sector, bytes).unwrap(),
+            );
+        }
+        ("cmac", _) => check_cmac(record, cipher),
+        ("gcm", 1) => check_aead(record, AesGcm::<_, U1>::from(cipher)),
+        ("gcm", 12) => check_aead(record, AesGcm::<_, U12>::from(cipher)),
+        ("gcm", 16) => check_aead(record, AesGcm::<_, U16>::from(cipher)),
+        ("gcm", 60) => check_aead(record, AesGcm::<_, U60>::from(cipher)),
+        _ => panic!("unknown mode: {}", record.line),
+    }
+}
+
+/// `eax` builds its own ciphers, so it needs the fixed-key types.
+fn check_eax(record: &Record) {
+    fn check<C: BlockCipherEncrypt<BlockSize = U16> + Clone + KeyInit>(record: &Record) {
+        check_aead(record, Eax::<C>::new_from_slice(&record.key).unwrap());
+    }
+    match (record.cipher, record.key.len()) {
+        ("serpent", 16) => check::<Serpent128>(record),
+        ("serpent", 24) => check::<Serpent192>(record),
+        ("serpent", 32) => check::<Serpent256>(record),
+        ("twofish", 16) => check::<Twofish128>(record),
+        ("twofish", 24) => check::<Twofish192>(record),
+        ("twofish", 32) => check::<Twofish256>(record),
+        ("rc6", 16) => check::<Rc6_128>(record),
+        ("rc6", 24) => check::<Rc6_192>(record),
+        ("rc6", 32) => check::<Rc6_256>(record),
+        ("mars", 16) => check::<Mars128>(record),
+        ("mars", 24) => check::<Mars192>(record),
+        ("mars", 32) => check::<Mars256>(record),
+        _ => panic!("no fixed-key type: {}", record.line),
+    }
+}
+
+fn check_wide(record: &Record) {
+    fn check<const BLOCK: usize, C>(record: &Record, cipher: &C)
+    where
+        C: BlockCipher<BLOCK> + BlockCipherEncrypt + BlockCipherDecrypt,
+    {
+        match record.mode {
+            "cbc" => check_cbc(record, cipher),
+            "ctr" => check_own_ctr(record, cipher),
+            _ => panic!("unknown mode: {}", record.line),
+        }
+    }
+    let key = &record.key;
+    match record.block_len() {
+        20 => check(record, &wide::Rijndael::<20>::with_key(key).unwrap()),
+        24 => check(record, &wide::Rijndael::<24>::with_key(key).unwrap()),
+        28 => check(record, &wide::Rijndael::<28>::with_key(key).unwrap()),
+        _ => {
+            let variants: [&dyn BlockCipher<32>; 4] = [
+                &Rijndael256Block256Key::new_from_slice(key).unwrap(),
+                &wide::Table::<32>::with_key(key).unwrap(),
+                &wide::Bitsliced::<32>::with_key(key).unwrap(),
+                &wide::Masked::<32, 2>::with_key(key, MaskRng::from_os().unwrap()).unwrap(),
+            ];
+            for cipher in variants {
+                match record.mode {
+                    "cmac" => check_cmac(record, cipher),
+                    _ => check(record, &cipher),
+                }
+            }
+        }
+    }
+}
+
+fn check_cbc<C: BlockCipherEncrypt + BlockCipherDecrypt>(record: &Record, cipher: &C) {
+    let encryptor = cbc::Encryptor::inner_iv_slice_init(cipher, &record.iv).unwrap();
+    let decryptor = cbc::Decryptor::inner_iv_slice_init(cipher, &record.iv).unwrap();
+    record.check(
+        |bytes| *bytes = encryptor.encrypt_padded_vec::<NoPadding>(bytes),
+        |bytes| *bytes = decryptor.decrypt_padded_vec::<NoPadding>(bytes).unwrap(),
+    );
+}
+
+/// The AES submissions' Monte Carlo test: 10,000 blocks, each made from earlier output.
+fn check_cbc_chain<C: BlockCipherEncrypt + BlockCipherDecrypt>(record: &Record, cipher: &C) {
+    let block = |bytes: &[u8]| Array::<u8, <C as BlockSizeUser>::BlockSize>::try_from(bytes);
+    let (mut next, mut previous) = (block(&record.input).unwrap(), block(&record.iv).unwrap());
+    let last = if record.mode == "cbc-mct-enc" {
+        let mut cbc = cbc::Encryptor::inner_iv_init(cipher, &previous);
+        for _ in 0..10_000 {
+            cbc.encrypt_block(&mut next);
+            std::mem::swap(&mut next, &mut previous);
+        }
+        previous
+    } else {
+        let mut cbc = cbc::Decryptor::inner_iv_init(cipher, &previous);
+        (0..10_000).for_each(|_| cbc.decrypt_block(&mut next));
+        next
+    };
+    assert_eq!(last[..], record.output, "{}", record.line);
+}
+
+fn check_stream<S: StreamCipher>(record: &Record, start: impl Fn() -> S) {
+    let apply = |bytes: &mut Vec<u8>| start().apply_keystream(bytes);
+    record.check(apply, apply);
+}
+
+fn check_own_ctr<const BLOCK: usize>(record: &Record, cipher: &dyn BlockCipher<BLOCK>) {
+    let iv = record.iv[..].try_into().unwrap();
+    let apply = |bytes: &mut Vec<u8>| Ctr::new(cipher, iv).apply(bytes);
+    record.check(apply, apply);
+}
+
+fn check_cmac(record: &Record, cipher: impl CmacCipher) {
+    let tag = Cmac::inner_init(cipher).chain_update(&record.input).finalize().into_bytes();
+    assert_eq!(tag[..], record.output, "{}", record.line);
+}
+
+fn check_aead(record: &Record, aead: impl AeadInOut) {
+    let nonce = record.iv[..].try_into().unwrap();
+    record.check(
+        |bytes| aead.encrypt_in_place(nonce, &record.aad, bytes).unwrap(),
+        |bytes| aead.decrypt_in_place(nonce, &record.aad, bytes).unwrap(),
+    );
+    let mut forged = record.output.clone();
+    forged[0] ^= 1;
+    assert!(aead.decrypt_in_place(nonce, &record.aad, &mut forged).is_err(), "{}", record.line);
+}
