@@ -1,9 +1,9 @@
 //! The S-box from gates alone: as a scan for one block, and as a circuit on bit planes.
 
-use super::sbox::SBOX;
+use super::sbox::{DIAGONALS, SBOX};
 use super::unmasked::Sbox;
-use crate::engine::word_scan::by_gates;
-use crate::engine::{Bits, GateWords, Planes, Register, generate};
+use crate::engine::word_scan::{Matrix, by_gates};
+use crate::engine::{Bits, Planes, Register, generate};
 
 /// Masks and sums every entry, in a function that may use the instructions of `R`.
 #[derive(Clone, Copy)]
@@ -11,10 +11,10 @@ pub(super) struct GateScan<R>(pub R);
 
 impl<R: Register> GateScan<R> {
     #[inline(always)]
-    fn scan(self, half: usize, index: u32) -> u32 {
+    fn scan<const WORDS: usize>(self, matrices: &[Matrix; WORDS], index: u32) -> u32 {
         self.0.enter(
             #[inline(always)]
-            move || by_gates(SBOX.half(half % 2), index),
+            move || by_gates(matrices, index),
         )
     }
 }
@@ -22,13 +22,13 @@ impl<R: Register> GateScan<R> {
 impl<R: Register> Sbox<u32> for GateScan<R> {
     #[inline(always)]
     fn entry(self, index: u32) -> u32 {
-        GateWords::spread_top_bit(index << 23).select(self.scan(1, index), self.scan(0, index))
+        self.scan(DIAGONALS.whole(), index)
     }
 
     #[inline(always)]
     fn byte_entries(self, word: u32) -> [u32; 4] {
-        let [b0, b1, b2, b3] = [word, word >> 8, word >> 16, word >> 24];
-        [self.scan(0, b0), self.scan(1, b1), self.scan(0, b2), self.scan(1, b3)]
+        let (s0, s1) = (DIAGONALS.half(0), DIAGONALS.half(1));
+        [self.scan(s0, word), self.scan(s1, word >> 8), self.scan(s0, word >> 16), self.scan(s1, word >> 24)]
     }
 }
 

@@ -83,14 +83,14 @@ fn pattern<E: Scheduler>(engine: &mut E, key: E::Word) -> E::Word {
 fn inside_runs<E: Scheduler>(engine: &mut E, word: E::Word) -> E::Word {
     // Bit `i` says that bits `i` and `i + 1` agree. Nine such bits in a row start a long run.
     let agree = (!(word ^ word.shr(1))).shl(1).shr(1);
-    let mut starts = agree;
-    for distance in [1, 2, 4, 1] {
-        starts = engine.and(starts, starts.shr(distance));
-    }
+    let two = engine.and(agree, agree.shr(1));
+    let four = engine.and(two, two.shr(2));
+    let eight = engine.and(four, four.shr(4));
+    let starts = engine.and(eight, eight.shr(1));
     // Each start covers the eight bits above it, and none lies above bit 22.
     let mut outside = !starts.shl(1);
-    for distance in [1, 2, 4] {
-        outside = engine.and(outside, outside.rotl(distance));
-    }
+    outside = engine.and(outside, outside.rotl(1));
+    outside = engine.and(outside, outside.rotl(2));
+    outside = engine.and(outside, outside.rotl(4));
     (!outside).shr(2).shl(2)
 }

@@ -2,9 +2,9 @@
 
 use rand_core::CryptoRng;
 
-use super::sbox::SBOX;
+use super::sbox::DIAGONALS;
 use super::shared::{MaskedSbox, SharedKeys};
-use crate::masking::lookup::Diagonals;
+use crate::masking::lookup::look_up;
 use crate::masking::{Boolean, Keyed, MaskRng, masked_api};
 
 /// MARS on `SHARES` shares, key schedule and key fixing included, in constant time.
@@ -28,8 +28,6 @@ pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddres
 
 masked_api!(Masked<SHARES>, block = 16, shares = SHARES);
 
-static HALVES: [Diagonals; 2] = [Diagonals::new(SBOX.half(0)), Diagonals::new(SBOX.half(1))];
-
 struct FixedAddresses;
 
 impl<const SHARES: usize> MaskedSbox<SHARES> for FixedAddresses {
@@ -40,7 +38,7 @@ impl<const SHARES: usize> MaskedSbox<SHARES> for FixedAddresses {
 
     #[inline(always)]
     fn entry<R: CryptoRng>(&self, index: Boolean<SHARES>, rng: &mut R) -> Boolean<SHARES> {
-        Diagonals::look_up_in_halves(&HALVES, index, rng)
+        look_up(DIAGONALS.whole(), index, rng)
     }
 
     #[inline(always)]
@@ -50,6 +48,6 @@ impl<const SHARES: usize> MaskedSbox<SHARES> for FixedAddresses {
         index: Boolean<SHARES>,
         rng: &mut R,
     ) -> Boolean<SHARES> {
-        HALVES[half].look_up(index, rng)
+        look_up(DIAGONALS.half(half), index, rng)
     }
 }

@@ -33,7 +33,7 @@ masked_api! { MaskedTable<>, block = 16, shares = 2 }
 
 /// Entry `i` is `S[i ^ index_mask] ^ entry_mask`. Nothing here depends on the key or the data.
 struct Recomputed {
-    entries: [[u32; 8]; 64],
+    entries: [[u32; 4]; 128],
     /// A whole random word, so that it also hides the bits above an index.
     index_mask: u32,
     entry_mask: u32,
@@ -43,7 +43,14 @@ impl MaskedSbox<2> for Recomputed {
     #[inline(always)]
     fn with<R: CryptoRng>(rng: &mut R, f: impl FnOnce(&Self, &mut R)) {
         let (index_mask, entry_mask) = (rng.next_u32(), rng.next_u32());
-        f(&Self { entries: recompute(index_mask, entry_mask), index_mask, entry_mask }, rng);
+        // In rows, the masked offsets of the columns stay in registers.
+        let (rows, _) = SBOX.0.as_chunks::<4>();
+        let (row_mask, column_mask) = (index_mask as usize / 4 % 128, index_mask as usize % 4);
+        let entries = generate(
+            #[inline(always)]
+            |row| generate(|column| rows[row ^ row_mask][column ^ column_mask] ^ entry_mask),
+        );
+        f(&Self { entries, index_mask, entry_mask }, rng);
     }
 
     #[inline(always)]
@@ -59,10 +66,3 @@ impl MaskedSbox<2> for Recomputed {
     }
 }
 
-/// Works in rows, so that the masked offsets within a row stay in registers.
-#[inline(never)]
-fn recompute(index_mask: u32, entry_mask: u32) -> [[u32; 8]; 64] {
-    let (rows, _) = SBOX.0.as_chunks::<8>();
-    let (row_mask, column_mask) = (index_mask as usize / 8 % 64, index_mask as usize % 8);
-    generate(|row| generate(|column| rows[row ^ row_mask][column ^ column_mask] ^ entry_mask))
-}

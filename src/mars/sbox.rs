@@ -2,7 +2,10 @@
 //!
 //! Its designers searched SHA-1 outputs for it, so it is listed here and not computed.
 
-use crate::engine::word_scan::WordTable;
+use crate::engine::word_scan::{Diagonals, WordTable};
+
+/// `S`, for look-ups with gates alone.
+pub(super) static DIAGONALS: Diagonals = Diagonals::new(&SBOX);
 
 /// `S`. Its first half is `S0` and its second `S1`.
 #[rustfmt::skip]

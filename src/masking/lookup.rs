@@ -7,98 +7,31 @@ use rand_core::CryptoRng;
 
 use super::gadgets::{and, xor};
 use super::{Boolean, Random, Share};
-use crate::engine::{generate, opaque};
+use crate::engine::generate;
+use crate::engine::word_scan::{self, Matrix};
 
-/// The words in the one-hot code of a byte.
-const CODE_WORDS: usize = 8;
-
-/// The diagonals that are summed side by side, so that 64-bit targets can use their vectors.
-const LANES: usize = if usize::BITS > 32 { 4 } else { 1 };
-
-/// 256 words, as the linear map from one-hot codes to entries.
-///
-/// Bit `j` of word `w` of diagonal `k` is bit `j + k` of entry `32w + j`. The entry is then the
-/// XOR of `(code[w] & diagonal[k][w]).rotate_left(k)` over all `k` and `w`.
-/// The diagonals are stored from the last to the first, `LANES` of them interleaved.
-#[cfg_attr(target_pointer_width = "64", repr(align(16)))]
-pub(crate) struct Diagonals([[[u32; LANES]; CODE_WORDS]; 32 / LANES]);
-
-impl Diagonals {
-    pub const fn new(entries: &[u32; 256]) -> Self {
-        let mut rows = [[[0; LANES]; CODE_WORDS]; 32 / LANES];
-        let mut position = 0;
-        while position < 256 * 32 {
-            let (index, k) = (position / 32, position % 32);
-            let bit = entries[index].rotate_right(k as u32) & 1 << (index % 32);
-            rows[(31 - k) / LANES][index / 32][k % LANES] |= bit;
-            position += 1;
-        }
-        Self(rows)
-    }
-
-    /// The entry for the low byte of `index`.
-    #[inline(never)]
-    pub fn look_up<R: CryptoRng, const N: usize>(
-        &self,
-        index: Boolean<N>,
-        rng: &mut R,
-    ) -> Boolean<N> {
-        Boolean(look_up(index.0, |code| self.apply(code), rng))
-    }
-
-    /// The entry for the low nine bits of `index`, in a table of two halves.
-    #[inline(never)]
-    pub fn look_up_in_halves<R: CryptoRng, const N: usize>(
-        [first, second]: &[Self; 2],
-        index: Boolean<N>,
-        rng: &mut R,
-    ) -> Boolean<N> {
-        let apply = |code: &[u32; 2 * CODE_WORDS]| {
-            let (halves, _) = code.as_chunks();
-            first.apply(&halves[0]).xor(second.apply(&halves[1]))
-        };
-        Boolean(look_up(index.0, apply, rng))
-    }
-
-    /// Maps one share of a code, by Horner's rule. It sees no other share, so the compiler may
-    /// order the gates as it likes.
-    #[inline(never)]
-    fn apply(&self, code: &[u32; CODE_WORDS]) -> u32 {
-        let mut sums = [0u32; LANES];
-        for row in &self.0 {
-            sums = sums.map(|sum| sum.rotate_left(LANES as u32));
-            for (word, diagonals) in code.iter().zip(row) {
-                for (sum, diagonal) in sums.iter_mut().zip(diagonals) {
-                    *sum ^= word & diagonal;
-                }
-            }
-        }
-        // The barrier keeps the rotations from becoming vector multiplications.
-        (0..).zip(sums).fold(0, |entry, (k, sum)| entry ^ opaque(sum).rotate_left(k))
-    }
+/// The entry for the low eight or nine bits of `index`, as there are 8 or 16 matrices.
+#[inline(never)]
+pub(crate) fn look_up<R: CryptoRng, const N: usize, const WORDS: usize>(
+    matrices: &[Matrix; WORDS],
+    index: Boolean<N>,
+    rng: &mut R,
+) -> Boolean<N> {
+    let mut code = [[0; N]; WORDS];
+    one_hot(index.0, &mut code, rng);
+    Boolean(generate(|share| map_share(matrices, &code.as_flattened()[share..], N)))
 }
 
-/// Looks `index` up in a table of `WORDS * W::BITS` entries, a power of two. `apply` is the
-/// linear map that takes bit `j` of word `w` to entry `w * W::BITS + j`.
-#[inline(always)]
-fn look_up<W: Share, const N: usize, const WORDS: usize>(
-    index: [W; N],
-    apply: impl Fn(&[W; WORDS]) -> W,
-    rng: &mut impl Random<W>,
-) -> [W; N] {
-    let code = one_hot(index, rng);
-    generate(
-        #[inline(always)]
-        |share| apply(&code[share]),
-    )
+/// This reads one share of each word and no other, so the compiler may order its gates freely.
+#[inline(never)]
+fn map_share(matrices: &[Matrix], code: &[u32], stride: usize) -> u32 {
+    word_scan::apply(matrices, code, stride)
 }
 
-/// The shares of a string of bits in which only the one that `index` names is set.
+/// Fills `code`, whose length is a power of two, with the shares of a string of bits in which only
+/// the one that `index` names is set.
 #[inline(always)]
-fn one_hot<W: Share, const N: usize, const WORDS: usize>(
-    index: [W; N],
-    rng: &mut impl Random<W>,
-) -> [[W; WORDS]; N] {
+fn one_hot<W: Share, const N: usize>(index: [W; N], code: &mut [[W; N]], rng: &mut impl Random<W>) {
     /// Item `k` has the bits whose position has bit `k` clear.
     const CLEAR: [u32; 5] = [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f, 0x00ff_00ff, 0x0000_ffff];
     let low_bits = W::BITS.ilog2();
@@ -109,20 +42,18 @@ fn one_hot<W: Share, const N: usize, const WORDS: usize>(
         positions
     };
 
-    let mut words = [positions_agreeing_in(0); WORDS];
+    code[0] = positions_agreeing_in(0);
     for bit in 1..low_bits {
-        words[0] = and(words[0], positions_agreeing_in(bit), rng);
+        code[0] = and(code[0], positions_agreeing_in(bit), rng);
     }
-    for bit in 0..WORDS.ilog2() {
+    for bit in 0..code.len().ilog2() {
         let set = spread(low_bits + bit);
-        let (lower, upper) = words.split_at_mut(1 << bit);
+        let (lower, upper) = code.split_at_mut(1 << bit);
         for (lower, upper) in lower.iter_mut().zip(upper) {
             *upper = and(*lower, set, rng);
             *lower = xor(*lower, *upper);
         }
     }
-    // The barriers keep the transposition from loading two shares into one vector.
-    generate(|share| generate(|word| words[word][share].xor(W::constant(0))))
 }
 
 #[cfg(test)]
@@ -132,25 +63,24 @@ mod tests {
 
     use super::super::probing::{Probed, check_three_shares, check_two_shares};
     use super::*;
+    use crate::engine::word_scan::{Diagonals, WordTable};
 
     /// A look-up in a small table, with every gate of its linear step recorded.
     fn small<W: Share, const N: usize, const WORDS: usize>(
         [index]: [[W; N]; 1],
         rng: &mut impl Random<W>,
     ) -> [W; N] {
-        let apply = |code: &[W; WORDS]| {
+        let mut code = [index; WORDS];
+        one_hot(index, &mut code, rng);
+        generate(|share| {
             let mut diagonals = 0xa4a8_d57b_5b5d_193b_u64;
             let mut sum = W::constant(0);
-            for _ in 0..2 {
-                sum = sum.rotl_by(W::constant(1));
-                for word in code {
-                    diagonals >>= W::BITS;
-                    sum = sum.xor(word.and(W::constant(diagonals as u32)));
-                }
+            for word in code.iter().flat_map(|word| [word[share]; 2]) {
+                diagonals >>= W::BITS;
+                sum = sum.rotl_by(W::constant(1)).xor(word.and(W::constant(diagonals as u32)));
             }
             sum
-        };
-        look_up(index, apply, rng)
+        })
     }
 
     struct Zeros;
@@ -179,12 +109,13 @@ mod tests {
     #[test]
     fn finds_every_entry_whatever_the_higher_bits() {
         let rng = &mut ChaCha8Rng::seed_from_u64(1);
-        let entries: [[u32; 256]; 2] = generate(|_| generate(|_| rng.next_u32()));
-        let halves = entries.each_ref().map(Diagonals::new);
-        for (index, &entry) in (0..).zip(entries.as_flattened()) {
+        let table = WordTable(generate(|_| rng.next_u32()));
+        let diagonals = Diagonals::new(&table);
+        for (index, entry) in (0..).zip(table.0) {
             let shares = Boolean::<3>::mask(index | rng.next_u32() << 9, rng);
-            assert_eq!(Diagonals::look_up_in_halves(&halves, shares, rng).unmask(rng), entry);
-            assert_eq!(halves[index as usize / 256].look_up(shares, rng).unmask(rng), entry);
+            let half = diagonals.half(index as usize / 256);
+            assert_eq!(look_up(diagonals.whole(), shares, rng).unmask(rng), entry);
+            assert_eq!(look_up(half, shares, rng).unmask(rng), entry);
         }
     }
 }
