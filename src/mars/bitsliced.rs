@@ -1,12 +1,10 @@
 //! MARS from Boolean gates and fixed shifts.
 
-use super::circuit::{Circuit, GateScan};
-use super::rounds::{self, CORE_ROUNDS, Direction, Subkeys};
+use super::circuit::GateScan;
+use super::rounds::{Direction, Subkeys};
 use super::unmasked::Unmasked;
-use super::{KEY_LENGTHS, split_leftovers};
-use crate::engine::{
-    Block, GateWords, Kernel, PlaneWords, Portable, Register, Secret, Simd, dispatch,
-};
+use super::{KEY_LENGTHS, planes};
+use crate::engine::{Block, GateWords, Kernel, Portable, Register, Secret, Simd, dispatch};
 use crate::{BlockCipher, Error};
 
 /// MARS from Boolean gates and fixed shifts alone, in the key schedule too.
@@ -94,7 +92,7 @@ impl Crypt<'_> {
     #[inline(always)]
     fn run<R: Register>(self, register: R) {
         let Self { keys, direction, blocks } = self;
-        for block in crypt_batches(register, keys, direction, blocks) {
+        for block in planes::crypt(register, keys, direction, blocks) {
             Unmasked(GateWords, GateScan(register)).crypt_block(keys, direction, block);
         }
     }
@@ -111,32 +109,4 @@ impl Kernel for Crypt<'_> {
     fn portable(self) {
         self.run(Portable);
     }
-}
-
-/// Runs the circuit on whole batches, and on a last one that is full enough to be worth padding.
-/// Returns the blocks that are left.
-#[inline(always)]
-pub(super) fn crypt_batches<'a, R: Register>(
-    register: R,
-    keys: &Subkeys,
-    direction: Direction,
-    blocks: &'a mut [Block],
-) -> &'a mut [Block] {
-    /// The fewest blocks that take as long one by one as a batch does.
-    const CROSSOVER: usize = 12;
-
-    let words = PlaneWords(register);
-    let (batches, rest) = split_leftovers(blocks, PlaneWords::<R>::BLOCKS, CROSSOVER);
-    for batch in batches.chunks_mut(PlaneWords::<R>::BLOCKS) {
-        register.enter(
-            #[inline(always)]
-            move || {
-                let engine = &mut Unmasked(words, Circuit(register));
-                let mut state =
-                    rounds::crypt(engine, keys, CORE_ROUNDS, direction, words.load(batch));
-                words.store(&mut state, batch);
-            },
-        );
-    }
-    rest
 }

@@ -28,7 +28,12 @@ impl<R: Register> Sbox<u32> for GateScan<R> {
     #[inline(always)]
     fn byte_entries(self, word: u32) -> [u32; 4] {
         let (s0, s1) = (DIAGONALS.half(0), DIAGONALS.half(1));
-        [self.scan(s0, word), self.scan(s1, word >> 8), self.scan(s0, word >> 16), self.scan(s1, word >> 24)]
+        [
+            self.scan(s0, word),
+            self.scan(s1, word >> 8),
+            self.scan(s0, word >> 16),
+            self.scan(s1, word >> 24),
+        ]
     }
 }
 
@@ -71,7 +76,7 @@ impl<R: Register> Circuit<R> {
 
     /// Looks up eight or nine planes in the part of the S-box that starts at entry `first`.
     #[inline(always)]
-    fn look_up(self, index: &[R::Lanes], first: usize, entry: &mut Planes<R>) {
+    pub fn look_up(self, index: &[R::Lanes], first: usize, entry: &mut Planes<R>) {
         self.0.enter(
             #[inline(always)]
             move || {
@@ -110,22 +115,4 @@ fn all_sums<B: Bits>(zero: B, terms: &[B; 8]) -> [B; 256] {
         #[inline(always)]
         |i| nibbles[0][i % 16] ^ nibbles[1][i / 16],
     )
-}
-
-impl<R: Register> Sbox<Planes<R>> for Circuit<R> {
-    #[inline(always)]
-    fn entry(self, index: Planes<R>) -> Planes<R> {
-        let mut entry = index;
-        self.look_up(&index.0[..9], 0, &mut entry);
-        entry
-    }
-
-    #[inline(always)]
-    fn byte_entries(self, word: Planes<R>) -> [Planes<R>; 4] {
-        let mut entries = [word; 4];
-        for (i, entry) in entries.iter_mut().enumerate() {
-            self.look_up(&word.0[8 * i..][..8], 256 * (i % 2), entry);
-        }
-        entries
-    }
 }

@@ -8,7 +8,7 @@ use super::circuit::GateScan;
 use super::rounds::{Direction, Subkeys};
 use super::sbox::SBOX;
 use super::unmasked::{Sbox, Unmasked};
-use super::{KEY_LENGTHS, bitsliced, permuted, split_leftovers};
+use super::{KEY_LENGTHS, permuted, planes, split_leftovers};
 use crate::engine::word_scan::{Permute, RowTable, ScanKernel, dispatch};
 use crate::engine::{Block, Kernel, Native, Portable, Scalar, Secret, Simd, backend_name};
 use crate::{BlockCipher, Error};
@@ -147,7 +147,7 @@ impl Kernel for Crypt<'_> {
 
     fn portable(self) {
         let Self { keys, direction, blocks } = self;
-        for block in bitsliced::crypt_batches(Portable, keys, direction, blocks) {
+        for block in planes::crypt(Portable, keys, direction, blocks) {
             Unmasked(Native(Scalar), GateScan(Portable)).crypt_block(keys, direction, block);
         }
     }

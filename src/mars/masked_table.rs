@@ -4,8 +4,9 @@ use rand_core::CryptoRng;
 
 use super::sbox::SBOX;
 use super::shared::{MaskedSbox, SharedKeys};
-use crate::engine::generate;
-use crate::masking::{Boolean, Keyed, MaskRng, Share, masked_api};
+use crate::engine::word_scan::MaskedCopy;
+use crate::masking::gadgets::refresh_boolean;
+use crate::masking::{Boolean, Keyed, MaskRng, Random, Share, masked_api};
 
 /// MARS on two shares with a masked copy of the S-box. **Its addresses vary, so it is only for
 /// cores with no cache.**
@@ -27,37 +28,27 @@ use crate::masking::{Boolean, Keyed, MaskRng, Share, masked_api};
 /// assert_eq!(&block, b"sixteen bytes in");
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
-pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<Recomputed, 2>, R>);
+pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy, 2>, R>);
 
 masked_api! { MaskedTable<>, block = 16, shares = 2 }
 
-/// Entry `i` is `S[i ^ index_mask] ^ entry_mask`. Nothing here depends on the key or the data.
-struct Recomputed {
-    entries: [[u32; 4]; 128],
-    /// A whole random word, so that it also hides the bits above an index.
-    index_mask: u32,
-    entry_mask: u32,
-}
-
-impl MaskedSbox<2> for Recomputed {
+impl MaskedSbox<2> for MaskedCopy {
     #[inline(always)]
     fn with<R: CryptoRng>(rng: &mut R, f: impl FnOnce(&Self, &mut R)) {
         let (index_mask, entry_mask) = (rng.next_u32(), rng.next_u32());
-        // In rows, the masked offsets of the columns stay in registers.
-        let (rows, _) = SBOX.0.as_chunks::<4>();
-        let (row_mask, column_mask) = (index_mask as usize / 4 % 128, index_mask as usize % 4);
-        let entries = generate(
+        Self::with(
+            &SBOX,
+            index_mask,
+            entry_mask,
             #[inline(always)]
-            |row| generate(|column| rows[row ^ row_mask][column ^ column_mask] ^ entry_mask),
+            |copy| f(copy, rng),
         );
-        f(&Self { entries, index_mask, entry_mask }, rng);
     }
 
     #[inline(always)]
-    fn entry<R: CryptoRng>(&self, Boolean([x0, x1]): Boolean<2>, rng: &mut R) -> Boolean<2> {
-        let index = x0.xor(self.index_mask).xor(x1);
-        let entry = self.entries.as_flattened()[index as usize % 512];
-        Boolean([entry, self.entry_mask]).refresh(rng)
+    fn entry<R: CryptoRng>(&self, index: Boolean<2>, rng: &mut R) -> Boolean<2> {
+        let masks = [self.index_mask, self.entry_mask];
+        Boolean(look_up(index.0, masks, |address| self.entries[address as usize % 512], rng))
     }
 
     #[inline(always)]
@@ -66,3 +57,54 @@ impl MaskedSbox<2> for Recomputed {
     }
 }
 
+/// The index mask is a whole word, so it also hides the bits above the index. The refresh parts
+/// the entry from the mask that all entries share.
+#[inline(always)]
+fn look_up<W: Share>(
+    [first, second]: [W; 2],
+    [index_mask, entry_mask]: [W; 2],
+    read: impl FnOnce(W) -> W,
+    rng: &mut impl Random<W>,
+) -> [W; 2] {
+    refresh_boolean([read(first.xor(index_mask).xor(second)), entry_mask], rng)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::masking::gadgets::xor;
+    use crate::masking::probing::{Probed, Tape, check_two_shares};
+
+    type Three = Probed<3>;
+
+    /// Looks up a word and then its entry under the same masks, and adds the two entries.
+    fn twice(word: [Three; 2], masks: [Three; 2], rng: &mut impl Random<Three>) -> [Three; 2] {
+        const TABLE: [u32; 8] = [3, 6, 0, 7, 1, 5, 2, 4];
+        let value = |share: Three| {
+            let mut value = 0;
+            share.map(|share| core::mem::replace(&mut value, share));
+            value
+        };
+        // The table is memory: only what goes in and comes out is a value to probe.
+        let [m, r] = masks.map(value);
+        let read =
+            |address: Three| address.map(|v| TABLE[(v ^ m) as usize]).xor(Three::constant(r));
+        let first = look_up(word, masks, read, rng);
+        xor(first, look_up(first, masks, read, rng))
+    }
+
+    #[test]
+    fn look_ups_under_the_same_masks_are_probe_isolating() {
+        let gadget =
+            |[word]: [_; 1], tape: &mut Tape| twice(word, [tape.draw(), tape.draw()], tape);
+        assert_eq!(check_two_shares::<Three, 1>(gadget), Ok(()));
+    }
+
+    #[test]
+    fn look_ups_without_a_refresh_are_caught() {
+        let gadget = |[word]: [_; 1], tape: &mut Tape| {
+            twice(word, [tape.draw(), tape.draw()], &mut Tape::Digits { rest: 0, bits_drawn: 0 })
+        };
+        assert!(check_two_shares::<Three, 1>(gadget).is_err());
+    }
+}

@@ -20,6 +20,7 @@ mod key_schedule;
 mod masked;
 mod masked_table;
 mod permuted;
+mod planes;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
 mod rounds;

@@ -17,7 +17,7 @@ pub(crate) fn look_up<R: CryptoRng, const N: usize, const WORDS: usize>(
     index: Boolean<N>,
     rng: &mut R,
 ) -> Boolean<N> {
-    let mut code = [[0; N]; WORDS];
+    let mut code = [index.0; WORDS];
     one_hot(index.0, &mut code, rng);
     Boolean(generate(|share| map_share(matrices, &code.as_flattened()[share..], N)))
 }
@@ -61,7 +61,7 @@ mod tests {
     use chacha20::ChaCha8Rng;
     use rand_core::{Rng, SeedableRng};
 
-    use super::super::probing::{Probed, check_three_shares, check_two_shares};
+    use super::super::probing::{Probed, Tape, check_three_shares, check_two_shares};
     use super::*;
     use crate::engine::word_scan::{Diagonals, WordTable};
 
@@ -83,12 +83,8 @@ mod tests {
         })
     }
 
-    struct Zeros;
-
-    impl<W: Share> Random<W> for Zeros {
-        fn draw(&mut self) -> W {
-            W::constant(0)
-        }
+    fn zeros() -> Tape {
+        Tape::Digits { rest: 0, bits_drawn: 0 }
     }
 
     #[test]
@@ -100,9 +96,11 @@ mod tests {
 
     #[test]
     fn look_up_without_masks_is_caught() {
-        assert!(check_two_shares::<Probed<4>, 1>(|x, _| small::<_, 2, 2>(x, &mut Zeros)).is_err());
         assert!(
-            check_three_shares::<Probed<4>, 1>(|x, _| small::<_, 3, 2>(x, &mut Zeros)).is_err()
+            check_two_shares::<Probed<4>, 1>(|x, _| small::<_, 2, 2>(x, &mut zeros())).is_err()
+        );
+        assert!(
+            check_three_shares::<Probed<4>, 1>(|x, _| small::<_, 3, 2>(x, &mut zeros())).is_err()
         );
     }
 

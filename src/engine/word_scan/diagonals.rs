@@ -106,11 +106,11 @@ fn sum_in_vectors<'m>(terms: impl Iterator<Item = (&'m Matrix, u32)>) -> u32 {
 /// Reads four words with one instruction. Left alone, the compiler takes three or four.
 #[cfg(all(target_arch = "arm", not(miri)))]
 #[inline(always)]
-fn for_each_four(matrix: &Matrix, mut f: impl FnMut([u32; 4])) {
-    let mut next = matrix.as_ptr();
-    for _ in matrix {
+pub(super) fn for_each_four(rows: &[[u32; 4]; 8], mut f: impl FnMut([u32; 4])) {
+    let mut next = rows.as_ptr();
+    for _ in rows {
         let (a, b, c, d);
-        // SAFETY: each of the eight passes reads one aligned item of `matrix`, and steps past it.
+        // SAFETY: each of the eight passes reads one aligned item of `rows`, and steps past it.
         unsafe {
             core::arch::asm!(
                 "ldmia {0}!, {{r0-r3}}",
@@ -124,6 +124,6 @@ fn for_each_four(matrix: &Matrix, mut f: impl FnMut([u32; 4])) {
 
 #[cfg(not(all(target_arch = "arm", not(miri))))]
 #[inline(always)]
-fn for_each_four(matrix: &Matrix, f: impl FnMut([u32; 4])) {
-    matrix.iter().copied().for_each(f);
+pub(super) fn for_each_four(rows: &[[u32; 4]; 8], f: impl FnMut([u32; 4])) {
+    rows.iter().copied().for_each(f);
 }

@@ -2,13 +2,16 @@
 //!
 //! There are three ways: gates alone ([`Diagonals`]), byte shuffles within a segment
 //! ([`RowTable`]), and permutations of words across registers ([`Permute`]).
+//! [`MaskedCopy`] is the exception: it hides an index under a mask instead.
 
 mod diagonals;
+mod masked_copy;
 mod rows;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
 pub(crate) use diagonals::{Diagonals, Matrix, apply, by_gates};
+pub(crate) use masked_copy::MaskedCopy;
 pub(crate) use rows::RowTable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) use x86::dispatch;

@@ -1,0 +1,121 @@
+//! The engine of bit planes, and batches on it.
+//!
+//! Every step is a function of its own. Inlined, each would be code for 32 planes.
+
+use core::ops::BitXor;
+
+use super::circuit::Circuit;
+use super::rounds::{self, Adder, CORE_ROUNDS, Direction, Engine, Mixer, Mixing, Subkeys};
+use super::split_leftovers;
+use crate::engine::{Block, PlaneWords, Planes, Register, Word, Words};
+
+/// Runs the circuit on whole batches, and on a last one that is full enough to be worth padding.
+/// Returns the blocks that are left.
+#[inline(always)]
+pub(super) fn crypt<'a, R: Register>(
+    register: R,
+    keys: &Subkeys,
+    direction: Direction,
+    blocks: &'a mut [Block],
+) -> &'a mut [Block] {
+    // The number of single blocks that take as long as a batch.
+    let crossover = match R::LANES {
+        1 => 11,
+        2..=4 => 21,
+        8 => 29,
+        _ => 38,
+    };
+    let (batches, rest) = split_leftovers(blocks, PlaneWords::<R>::BLOCKS, crossover);
+    for batch in batches.chunks_mut(PlaneWords::<R>::BLOCKS) {
+        register.enter(
+            #[inline(always)]
+            move || {
+                let mut engine = PlaneWords(register);
+                let state = engine.load(batch).map(|planes| Sliced(planes, register));
+                let state = rounds::crypt(&mut engine, keys, CORE_ROUNDS, direction, state);
+                engine.store(&mut state.map(|word| word.0), batch);
+            },
+        );
+    }
+    rest
+}
+
+/// Planes with the register that computes on them.
+#[derive(Clone, Copy)]
+pub(super) struct Sliced<R: Register>(Planes<R>, R);
+
+impl<R: Register> BitXor for Sliced<R> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        self.1.enter(
+            #[inline(always)]
+            || Self(self.0 ^ other.0, self.1),
+        )
+    }
+}
+
+impl<R: Register> Adder for PlaneWords<R> {
+    type Word = Sliced<R>;
+
+    #[inline(always)]
+    fn rotl(word: Sliced<R>, distance: u32) -> Sliced<R> {
+        word.1.enter(
+            #[inline(always)]
+            || Sliced(word.0.rotl(distance), word.1),
+        )
+    }
+
+    #[inline(always)]
+    fn add(&mut self, a: Sliced<R>, b: Sliced<R>) -> Sliced<R> {
+        Sliced(Words::add(self, a.0, b.0), self.0)
+    }
+
+    #[inline(always)]
+    fn sub(&mut self, a: Sliced<R>, b: Sliced<R>) -> Sliced<R> {
+        Sliced(Words::sub(self, a.0, b.0), self.0)
+    }
+}
+
+impl<R: Register> Mixer for PlaneWords<R> {
+    #[inline(always)]
+    fn byte_entries(&mut self, word: Sliced<R>) -> [Sliced<R>; 4] {
+        let mut entries = [word; 4];
+        for (i, entry) in entries.iter_mut().enumerate() {
+            Circuit(self.0).look_up(&word.0.0[8 * i..][..8], 256 * (i % 2), &mut entry.0);
+        }
+        entries
+    }
+}
+
+impl<R: Register> Engine for PlaneWords<R> {
+    type Key = u32;
+
+    #[inline(always)]
+    fn subkey(&mut self, key: &u32) -> Sliced<R> {
+        Sliced(self.constant(*key), self.0)
+    }
+
+    #[inline(always)]
+    fn mul(&mut self, a: Sliced<R>, b: Sliced<R>) -> Sliced<R> {
+        Sliced(Words::mul(self, a.0, b.0), self.0)
+    }
+
+    #[inline(always)]
+    fn rotl_by(&mut self, word: Sliced<R>, amount: Sliced<R>) -> Sliced<R> {
+        Sliced(Words::rotl_by(self, word.0, amount.0), self.0)
+    }
+
+    #[inline(always)]
+    fn entry(&mut self, index: Sliced<R>) -> Sliced<R> {
+        let mut entry = index;
+        Circuit(self.0).look_up(&index.0.0[..9], 0, &mut entry.0);
+        entry
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, mixing: Mixing, state: [Sliced<R>; 4]) -> [Sliced<R>; 4] {
+        rounds::mix(self, mixing, state)
+    }
+}
