@@ -1,5 +1,7 @@
 //! The revised key schedule, for any engine of one block.
 
+use core::hint::black_box;
+
 use super::rounds::{Engine, Subkeys};
 use crate::engine::{Secret, Word};
 
@@ -30,21 +32,23 @@ pub(super) fn expand<E: Scheduler>(
     }
     pool[length] = engine.constant(length as u32);
 
+    // `black_box` keeps the pool in its own storage, which is wiped, and out of spill slots.
     for (pass, keys) in (0..).zip(keys.as_chunks_mut::<10>().0) {
         for i in 0..15 {
             let earlier = pool[behind(i, 7)] ^ pool[behind(i, 2)];
             pool[i] = pool[i] ^ earlier.rotl(3) ^ engine.constant(4 * i as u32 + pass);
+            black_box(&mut pool);
         }
         let mut previous = pool[14];
         for _ in 0..4 {
-            for word in pool.iter_mut() {
+            for word in black_box(&mut pool).iter_mut() {
                 let entry = engine.entry(previous);
                 previous = engine.add(*word, entry).rotl(9);
                 *word = previous;
             }
         }
         for (key, i) in keys.iter_mut().zip([0, 4, 8, 12, 1, 5, 9, 13, 2, 6]) {
-            *key = pool[i];
+            *key = black_box(&mut pool)[i];
         }
     }
     for [addend, factor] in keys[4..36].as_chunks_mut().0 {
