@@ -138,6 +138,14 @@ pub use rustcrypto::*;
 pub use serpent::Serpent;
 pub use twofish::Twofish;
 
+use sealed::Sealed;
+
+mod sealed {
+    /// Other crates can neither name nor make this, so a method that takes it is closed to them.
+    #[derive(Debug)]
+    pub struct Sealed(pub(crate) ());
+}
+
 /// A keyed block cipher with blocks of `BLOCK` bytes.
 ///
 /// These methods work on bare blocks. To protect messages, put a mode on top.
@@ -180,7 +188,7 @@ pub trait BlockCipher<const BLOCK: usize = 16> {
     /// Not part of the interface: tells [`modes`] that the batch methods run on 512-bit
     /// registers where there are any, and are fast enough for the modes' width to matter.
     #[doc(hidden)]
-    fn prefers_widest_registers(&self) -> bool {
+    fn prefers_widest_registers(&self, _: Sealed) -> bool {
         false
     }
 }
@@ -207,8 +215,8 @@ impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for 
     }
 
     #[inline]
-    fn prefers_widest_registers(&self) -> bool {
-        T::prefers_widest_registers(self)
+    fn prefers_widest_registers(&self, sealed: Sealed) -> bool {
+        T::prefers_widest_registers(self, sealed)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The register width of the modes' own work.
 
-use crate::BlockCipher;
 use crate::engine::{Kernel, Simd, dispatch};
+use crate::{BlockCipher, Sealed};
 
 /// A few 512-bit instructions lower the clock of a Skylake server by a fifth. Around a cipher
 /// that uses none, such as AES there, that costs more than they gain.
@@ -14,7 +14,7 @@ pub(super) enum Width {
 impl Width {
     #[inline]
     pub fn around<const BLOCK: usize>(cipher: &impl BlockCipher<BLOCK>) -> Self {
-        if cipher.prefers_widest_registers() { Self::Widest } else { Self::UpTo256 }
+        if cipher.prefers_widest_registers(Sealed(())) { Self::Widest } else { Self::UpTo256 }
     }
 
     #[inline(always)]

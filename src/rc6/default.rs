@@ -6,7 +6,7 @@ use super::{SUBKEYS, Subkeys, rounds, schedule};
 use crate::engine::{
     Alu, Block, Kernel, Native, Register, Scalar, Secret, Simd, backend_name, dispatch, generate,
 };
-use crate::{BlockCipher, Error};
+use crate::{BlockCipher, Error, Sealed};
 
 /// RC6 in constant time, on this processor's widest vectors.
 ///
@@ -52,6 +52,11 @@ impl BlockCipher for Rc6 {
 
     fn decrypt_batch(&self, blocks: &mut [Block]) {
         dispatch(Batch::<true> { subkeys: &self.0, blocks });
+    }
+
+    #[inline]
+    fn prefers_widest_registers(&self, _: Sealed) -> bool {
+        true
     }
 }
 

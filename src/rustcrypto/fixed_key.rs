@@ -10,7 +10,7 @@ use cipher::{
 use zeroize::ZeroizeOnDrop;
 
 use crate::rijndael::wide;
-use crate::{BlockCipher, Mars, Rc6, Rijndael, Serpent, Twofish};
+use crate::{BlockCipher, Mars, Rc6, Rijndael, Sealed, Serpent, Twofish};
 
 /// Each line is `Name(default type): block bytes, key bytes;`.
 macro_rules! fixed_key {
@@ -67,8 +67,8 @@ macro_rules! fixed_key {
             }
 
             #[inline]
-            fn prefers_widest_registers(&self) -> bool {
-                self.0.prefers_widest_registers()
+            fn prefers_widest_registers(&self, sealed: Sealed) -> bool {
+                self.0.prefers_widest_registers(sealed)
             }
         }
 

@@ -21,7 +21,7 @@ use crate::record::Record;
 
 #[test]
 fn computed_vectors() {
-    assert_eq!(check_file(include_str!("vectors.txt")), Tally { passed: 48, skipped: 0 });
+    assert_eq!(check_file(include_str!("vectors.txt")), 48);
 }
 
 #[test]
@@ -31,39 +31,26 @@ fn vector_files() {
     let mut passed = 0;
     for entry in fs::read_dir(Path::new(&folder).join("modes")).unwrap() {
         let path = entry.unwrap().path();
-        let tally = check_file(&fs::read_to_string(&path).unwrap());
-        println!(
-            "{}: {} passed; {} skipped, since `eax` takes only 16-byte nonces",
-            path.display(),
-            tally.passed,
-            tally.skipped,
-        );
-        passed += tally.passed;
+        let count = check_file(&fs::read_to_string(&path).unwrap());
+        println!("{}: all {count} vectors passed", path.display());
+        passed += count;
     }
     assert!(passed > 0, "the folder holds no vectors");
 }
 
-#[derive(Debug, Default, PartialEq)]
-struct Tally {
-    passed: usize,
-    skipped: usize,
-}
-
-fn check_file(text: &str) -> Tally {
-    let mut tally = Tally::default();
-    for record in Record::all(text) {
-        match (record.mode, record.block_len()) {
-            ("eax", _) if record.iv.len() != 16 => {
-                tally.skipped += 1;
-                continue;
-            }
-            ("eax", _) => check_eax(&record),
-            (_, 16) => check_variants(&record),
-            _ => check_wide(&record),
+/// Returns the number of vectors. None is skipped.
+fn check_file(text: &str) -> usize {
+    let records = Vec::from_iter(Record::all(text));
+    for record in &records {
+        match record.block_len() {
+            16 => check_variants(record),
+            _ => check_wide(record),
         }
-        tally.passed += 1;
+        if record.mode == "eax" && record.iv.len() == 16 {
+            check_eax(record);
+        }
     }
-    tally
+    records.len()
 }
 
 /// Runs the masked type through its own RustCrypto traits, and the others through those of
@@ -142,12 +129,25 @@ where
             );
         }
         ("cmac", _) => check_cmac(record, cipher),
+        ("eax", _) => check_eax_parts(record, cipher),
         ("gcm", 1) => check_aead(record, AesGcm::<_, U1>::from(cipher)),
         ("gcm", 12) => check_aead(record, AesGcm::<_, U12>::from(cipher)),
         ("gcm", 16) => check_aead(record, AesGcm::<_, U16>::from(cipher)),
         ("gcm", 60) => check_aead(record, AesGcm::<_, U60>::from(cipher)),
         _ => panic!("unknown mode: {}", record.line),
     }
+}
+
+/// EAX from its parts, for the ciphers and nonce lengths that the `eax` crate does not take.
+fn check_eax_parts(record: &Record, cipher: &dyn BlockCipher) {
+    let mac = |domain: u128, bytes: &[u8]| {
+        let mac = Cmac::inner_init(cipher).chain_update(domain.to_be_bytes()).chain_update(bytes);
+        u128::from_be_bytes(mac.finalize().into_bytes().0)
+    };
+    let (nonce, mut bytes) = (mac(0, &record.iv), record.input.clone());
+    Ctr::new(cipher, &nonce.to_be_bytes()).apply(&mut bytes);
+    bytes.extend((nonce ^ mac(1, &record.aad) ^ mac(2, &bytes)).to_be_bytes());
+    assert_eq!(bytes, record.output, "{}", record.line);
 }
 
 /// `eax` builds its own ciphers, so it needs the fixed-key types.
