@@ -84,7 +84,7 @@ impl<D: Direction> Kernel for Run<'_, D> {
 }
 
 /// One pass over bit planes takes about as long as this many passes over lanes.
-const LANE_PASSES: usize = 7;
+const LANE_PASSES: usize = 5;
 
 #[inline(always)]
 pub(super) fn run<R: Register, D: Direction>(
@@ -94,7 +94,7 @@ pub(super) fn run<R: Register, D: Direction>(
 ) {
     for blocks in blocks.chunks_mut(PlaneWords::<R>::BLOCKS) {
         if blocks.len() > LANE_PASSES * R::LANES {
-            planes::run::<R, D>(register, schedule, blocks);
+            planes::run(register, schedule, blocks, D::DECRYPTS);
         } else {
             run_lanes::<R, D>(register, schedule, blocks);
         }

@@ -137,7 +137,7 @@ impl<D: Direction> Kernel for Run<'_, D> {
     fn vector<S: Simd>(self, simd: S) {
         let Some(sboxes) = self.keys.sboxes.first() else { return };
         // The most blocks that are quicker in pairs than padded to a batch.
-        let few = if S::SEGMENTS == 4 { 8 } else { 4 };
+        let few = if S::SEGMENTS == 4 { 8 } else { 6 };
         for blocks in self.blocks.chunks_mut(4 * S::LANES) {
             if blocks.len() > few {
                 batch::run::<S, D>(simd, &self.keys.schedule.subkeys, sboxes, blocks);

@@ -68,6 +68,13 @@ impl Subkeys {
         }
     }
 
+    /// The whitening of the input and of the output.
+    #[inline(always)]
+    pub fn outer(&self, decrypts: bool) -> [&[u32; 4]; 2] {
+        let (words, _) = self.0.as_flattened().as_chunks();
+        [&words[usize::from(decrypts)], &words[usize::from(!decrypts)]]
+    }
+
     #[inline(always)]
     pub fn of_round(&self, round: usize) -> [u32; 2] {
         self.0[WHITENING + round % ROUNDS]

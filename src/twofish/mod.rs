@@ -20,6 +20,7 @@ mod planes;
 #[cfg(feature = "hazmat")]
 pub(crate) mod reduced;
 mod rounds;
+mod several;
 mod sliced;
 mod table;
 mod vector;

@@ -1,93 +1,150 @@
 //! The bitsliced kernel for large batches: one block in each bit of a register.
+//!
+//! A word takes 32 registers here, so the rounds work in place in a loop of their own.
 
 use super::circuits::permute;
 use super::constants::{LAST_LAYER, LAYERS};
-use super::key_schedule::{Schedule, Subkeys};
+use super::key_schedule::Schedule;
 use super::linear::MDS_POLYNOMIAL;
-use super::rounds::{Direction, Network, ROUNDS, mix};
-use crate::engine::{Bits, Block, PlaneWords, Planes, Register, Words, generate, wipe};
+use super::rounds::ROUNDS;
+use crate::engine::{Bits, Block, PlaneWords, Planes, Register, Secret, generate};
 
 /// Takes up to `PlaneWords::<R>::BLOCKS` blocks through the cipher.
 #[inline(always)]
-pub(super) fn run<R: Register, D: Direction>(
+pub(super) fn run<R: Register>(
     register: R,
     schedule: &Schedule,
     blocks: &mut [Block],
+    decrypts: bool,
 ) {
     register.enter(
         #[inline(always)]
-        move || {
-            let mut engine = PlaneWords(register);
-            let zero = Planes([register.splat(0); 32]);
-            let mut sbox_keys = [zero; LAST_LAYER];
-            for layer in schedule.first_layer..LAST_LAYER {
-                sbox_keys[layer] = engine.constant(schedule.sbox[layer]);
-            }
-            let (subkeys, first_layer) = (&schedule.subkeys, schedule.first_layer);
-            let mut network = Sliced { engine, subkeys, sbox_keys: &sbox_keys, first_layer };
-            let mut state = D::run(&mut network, engine.load(blocks), ROUNDS);
-            engine.store(&mut state, blocks);
-            wipe(&mut sbox_keys, zero);
-        },
+        move || run_inline(register, schedule, blocks, decrypts),
     );
 }
 
-struct Sliced<'k, R: Register> {
-    engine: PlaneWords<R>,
-    subkeys: &'k Subkeys,
-    sbox_keys: &'k [Planes<R>; LAST_LAYER],
-    first_layer: usize,
-}
+#[inline(always)]
+fn run_inline<R: Register>(register: R, schedule: &Schedule, blocks: &mut [Block], decrypts: bool) {
+    let mut keys = Secret::new(Keys { sbox: [[0; 32]; LAST_LAYER], round: [[0; 32]; 2] });
+    for layer in schedule.first_layer..LAST_LAYER {
+        spread_bits(schedule.sbox[layer], &mut keys.sbox[layer]);
+    }
+    let [input, output] = schedule.subkeys.outer(decrypts);
+    let mut state = PlaneWords(register).load(blocks);
+    whiten(register, &mut state, input, &mut keys.round[0]);
 
-impl<R: Register> Sliced<'_, R> {
-    /// `g` of `word` rotated left by `skew` bytes.
-    #[inline(always)]
-    fn g(&self, word: &Planes<R>, skew: usize) -> Planes<R> {
-        self.engine.0.enter(
-            #[inline(always)]
-            || {
-                let (bytes, _) = word.0.as_chunks::<8>();
-                let y = generate(
-                    #[inline(always)]
-                    |column| self.sbox(column, bytes[(column + 4 - skew) % 4]),
-                );
-                let bytes = mds(y);
-                Planes(generate(
-                    #[inline(always)]
-                    |i| bytes[i / 8][i % 8],
-                ))
-            },
-        )
+    let [a, b, c, d] = &mut state;
+    let (mut left, mut right) = ([a, b], [c, d]);
+    let mut t = [Planes([register.splat(0); 32]); 2];
+    for step in 0..ROUNDS {
+        for (skew, t) in t.iter_mut().enumerate() {
+            g(register, &keys.sbox, schedule.first_layer, left[skew], skew, t);
+        }
+        let round = if decrypts { ROUNDS - 1 - step } else { step };
+        for (subkey, masks) in schedule.subkeys.of_round(round).into_iter().zip(&mut keys.round) {
+            spread_bits(subkey, masks);
+        }
+        add_and_rotate(register, &t, &keys.round, &mut right, decrypts);
+        core::mem::swap(&mut left, &mut right);
     }
 
-    #[inline(always)]
-    fn sbox(&self, column: usize, mut byte: [R::Lanes; 8]) -> [R::Lanes; 8] {
-        for (layer, permutations) in LAYERS.iter().enumerate().skip(self.first_layer) {
+    state.rotate_left(2);
+    whiten(register, &mut state, output, &mut keys.round[0]);
+    PlaneWords(register).store(&mut state, blocks);
+}
+
+/// For each bit of a key word, all ones or all zeros.
+type Masks = [u32; 32];
+
+#[derive(Clone, Copy)]
+struct Keys {
+    sbox: [Masks; LAST_LAYER],
+    round: [Masks; 2],
+}
+
+/// Not inlined, so that the compiler knows nothing of the masks where they are used.
+#[inline(never)]
+fn spread_bits(word: u32, masks: &mut Masks) {
+    *masks = generate(|bit| ((word << (31 - bit)) as i32 >> 31) as u32);
+}
+
+#[inline(always)]
+fn whiten<R: Register>(
+    register: R,
+    state: &mut [Planes<R>; 4],
+    subkeys: &[u32; 4],
+    masks: &mut Masks,
+) {
+    for (word, &subkey) in state.iter_mut().zip(subkeys) {
+        spread_bits(subkey, masks);
+        for (plane, &mask) in word.0.iter_mut().zip(&*masks) {
+            *plane = *plane ^ register.splat(mask);
+        }
+    }
+}
+
+/// Sets `output` to `g` of `word` rotated left by `skew` bytes.
+#[inline(always)]
+fn g<R: Register>(
+    register: R,
+    keys: &[Masks; LAST_LAYER],
+    first_layer: usize,
+    word: &Planes<R>,
+    skew: usize,
+    output: &mut Planes<R>,
+) {
+    let (bytes, _) = output.0.as_chunks_mut::<8>();
+    for (column, output) in bytes.iter_mut().enumerate() {
+        let mut byte = word.0.as_chunks::<8>().0[(column + 4 - skew) % 4];
+        for (layer, permutations) in LAYERS.iter().enumerate().skip(first_layer) {
             byte = permute(permutations[column], byte);
-            if let Some(key) = self.sbox_keys.get(layer) {
-                byte = xor(byte, key.0.as_chunks().0[column]);
+            if let Some(key) = keys.get(layer) {
+                byte = xor(
+                    byte,
+                    generate(
+                        #[inline(always)]
+                        |i| register.splat(key[8 * column + i]),
+                    ),
+                );
             }
         }
-        byte
+        *output = byte;
+    }
+    bytes.copy_from_slice(&mds([bytes[0], bytes[1], bytes[2], bytes[3]]));
+}
+
+/// The rest of a round in one pass from the lowest bit up: four adders, and for each word of
+/// `right` a XOR and a rotation by one bit.
+#[inline(always)]
+fn add_and_rotate<R: Register>(
+    register: R,
+    [t0, t1]: &[Planes<R>; 2],
+    [k0, k1]: &[Masks; 2],
+    [c, d]: &mut [&mut Planes<R>; 2],
+    decrypts: bool,
+) {
+    let (xor_first, rotate_first) =
+        if decrypts { (&mut d.0, &mut c.0) } else { (&mut c.0, &mut d.0) };
+    // Both top planes are needed at the other end of the pass.
+    let (mut below, top) = (rotate_first[31], xor_first[31]);
+    let mut carries = [register.splat(0); 4];
+    for bit in 0..32 {
+        let sum = add(t0.0[bit], t1.0[bit], &mut carries[0]);
+        let keyed = add(t1.0[bit], register.splat(k1[bit]), &mut carries[1]);
+        let f0 = add(sum, register.splat(k0[bit]), &mut carries[2]);
+        let f1 = add(sum, keyed, &mut carries[3]);
+        let (early, late) = if decrypts { (f1, f0) } else { (f0, f1) };
+        (rotate_first[bit], below) = (below ^ late, rotate_first[bit]);
+        xor_first[(bit + 31) % 32] = if bit == 31 { top } else { xor_first[bit] } ^ early;
     }
 }
 
-impl<R: Register> Network for Sliced<'_, R> {
-    type Word = Planes<R>;
-
-    #[inline(always)]
-    fn whitening(&mut self, pair: usize) -> [Planes<R>; 2] {
-        let [even, odd] = self.subkeys.0[pair];
-        [self.engine.constant(even), self.engine.constant(odd)]
-    }
-
-    #[inline(always)]
-    fn f(&mut self, a: Planes<R>, b: Planes<R>, round: usize) -> [Planes<R>; 2] {
-        let t = [self.g(&a, 0), self.g(&b, 1)];
-        let [k0, k1] = self.subkeys.of_round(round);
-        let keys = [self.engine.constant(k0), self.engine.constant(k1)];
-        mix(&mut self.engine, t, keys)
-    }
+/// One bit of a rippling sum.
+#[inline(always)]
+fn add<W: Bits>(a: W, b: W, carry: &mut W) -> W {
+    let sum = a ^ b ^ *carry;
+    *carry = (a ^ b).select(*carry, a);
+    sum
 }
 
 /// The MDS matrix, in the form that [`mds`](super::linear::mds) shows.

@@ -1,5 +1,7 @@
 //! Twofish with a chosen number of rounds.
 
+use core::array;
+
 use zeroize::ZeroizeOnDrop;
 
 use super::rounds::{Decrypt, Encrypt, ROUNDS};
@@ -44,11 +46,19 @@ impl ReducedTwofish {
 
 impl BlockCipher for ReducedTwofish {
     fn encrypt(&self, block: &mut Block) {
-        self.table.run::<Encrypt>(block, self.rounds);
+        self.table.run::<Encrypt, 1>(array::from_mut(block), self.rounds);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        self.table.run::<Decrypt>(block, self.rounds);
+        self.table.run::<Decrypt, 1>(array::from_mut(block), self.rounds);
+    }
+
+    fn encrypt_batch(&self, blocks: &mut [Block]) {
+        self.table.run_batch::<Encrypt>(blocks, self.rounds);
+    }
+
+    fn decrypt_batch(&self, blocks: &mut [Block]) {
+        self.table.run_batch::<Decrypt>(blocks, self.rounds);
     }
 }
 

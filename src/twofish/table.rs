@@ -1,5 +1,7 @@
 //! Full keying: the S-boxes and the MDS matrix merged into four tables of words.
 
+use core::array;
+
 use zeroize::ZeroizeOnDrop;
 
 use super::KEY_LENGTHS;
@@ -7,7 +9,8 @@ use super::constants::{LAST_LAYER, LAYERS, Q};
 use super::key_schedule::{KeyWords, Subkeys};
 use super::linear::halve;
 use super::rounds::{Decrypt, Direction, Encrypt, Network, ROUNDS, mix};
-use crate::engine::{Block, Native, Scalar, Secret, generate, read_words, write_words};
+use super::several::Several;
+use crate::engine::{Block, Native, Scalar, Secret, generate, opaque, read_words, write_words};
 use crate::{BlockCipher, Error};
 
 static Q_TABLES: [[u8; 256]; 2] = [Q::Q0.table(), Q::Q1.table()];
@@ -61,18 +64,42 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn run<D: Direction>(&self, block: &mut Block, rounds: usize) {
-        write_words(D::run(&mut &*self.0, read_words(block), rounds), block);
+    pub(super) fn run_batch<D: Direction>(&self, blocks: &mut [Block], rounds: usize) {
+        // One block leaves most of a large core idle while it waits for its look-ups.
+        let (groups, rest) = blocks.as_chunks_mut::<2>();
+        for group in groups {
+            self.run::<D, _>(group, rounds);
+        }
+        for block in rest {
+            self.run::<D, 1>(array::from_mut(block), rounds);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn run<D: Direction, const N: usize>(&self, blocks: &mut [Block; N], rounds: usize) {
+        let words = generate(|word| Several(generate(|i| read_words(&blocks[i])[word])));
+        let words = D::run(&mut Interleaved::<N>(&self.0), words, rounds);
+        for (i, block) in blocks.iter_mut().enumerate() {
+            write_words(generate(|word| words[word].0[i]), block);
+        }
     }
 }
 
 impl BlockCipher for Table {
     fn encrypt(&self, block: &mut Block) {
-        self.run::<Encrypt>(block, ROUNDS);
+        self.run::<Encrypt, 1>(array::from_mut(block), ROUNDS);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        self.run::<Decrypt>(block, ROUNDS);
+        self.run::<Decrypt, 1>(array::from_mut(block), ROUNDS);
+    }
+
+    fn encrypt_batch(&self, blocks: &mut [Block]) {
+        self.run_batch::<Encrypt>(blocks, ROUNDS);
+    }
+
+    fn decrypt_batch(&self, blocks: &mut [Block]) {
+        self.run_batch::<Decrypt>(blocks, ROUNDS);
     }
 }
 
@@ -113,10 +140,14 @@ impl Tables {
         }
     }
 
+    /// `g` of `word` rotated left by `skew` bytes.
     #[inline(always)]
-    fn g(&self, bytes: [u8; 4]) -> u32 {
-        let [a, b, c, d] = generate(|column| self.columns[column][usize::from(bytes[column])]);
-        a ^ b ^ c ^ d
+    fn g(&self, word: u32, skew: usize) -> u32 {
+        // The barriers keep the bytes and the XORs in the order of least latency.
+        let upper = opaque(word >> 16);
+        let bytes = [word as u8, (word >> 8) as u8, upper as u8, (word >> 24) as u8];
+        let [a, b, c, d] = generate(|i| self.columns[(i + skew) % 4][usize::from(bytes[i])]);
+        opaque(a ^ d) ^ opaque(b ^ c)
     }
 }
 
@@ -136,18 +167,26 @@ fn h_terms<const FIRST_LAYER: usize>(byte: u8, keys: &[u32; LAST_LAYER]) -> [u32
     )
 }
 
-impl Network for &Tables {
-    type Word = u32;
+/// The network on `N` blocks.
+struct Interleaved<'k, const N: usize>(&'k Tables);
+
+impl<const N: usize> Network for Interleaved<'_, N> {
+    type Word = Several<u32, N>;
 
     #[inline(always)]
-    fn whitening(&mut self, pair: usize) -> [u32; 2] {
-        self.subkeys.0[pair]
+    fn whitening(&mut self, pair: usize) -> [Self::Word; 2] {
+        Several::unzip([self.0.subkeys.0[pair]; N])
     }
 
     #[inline(always)]
-    fn f(&mut self, a: u32, b: u32, round: usize) -> [u32; 2] {
-        let [b0, b1, b2, b3] = b.to_le_bytes();
-        let t = [self.g(a.to_le_bytes()), self.g([b3, b0, b1, b2])];
-        mix(&mut Native(Scalar), t, self.subkeys.of_round(round))
+    fn f(&mut self, a: Self::Word, b: Self::Word, round: usize) -> [Self::Word; 2] {
+        Several::unzip(generate(
+            #[inline(always)]
+            |i| {
+                let t = [self.0.g(a.0[i], 0), self.0.g(b.0[i], 1)];
+                let k = self.0.subkeys.of_round(round);
+                mix(&mut Native(Scalar), t, [opaque(k[0]), opaque(k[1])])
+            },
+        ))
     }
 }

@@ -1,6 +1,7 @@
 //! Scans with byte shuffles (SSSE3, AVX2) and with word permutations (AVX-512).
 
 use core::arch::x86_64::*;
+use core::hint::black_box;
 
 use super::{Layout, Scan, ScanTable};
 use crate::engine::simd::arch::{Xmm, Ymm, Zmm};
@@ -33,7 +34,7 @@ fn row_indices<S: Simd>(simd: S, bytes: S::Lanes) -> RowIndices<S::Lanes> {
     for row in 1..4 {
         in_row[row] = in_row[row - 1].sub_bytes(step);
     }
-    RowIndices { in_row, bit_6: bytes.add_bytes(bytes), bit_7: bytes }
+    RowIndices { in_row, bit_6: bytes.add_bytes(bytes).opaque(), bit_7: bytes }
 }
 
 /// Relies on `pshufb` ignoring bits 4 to 6 of an index.
@@ -68,13 +69,15 @@ static COLUMN_STEPS: [[Block; 4]; 4] = {
 #[inline(always)]
 fn scan_column_rows<S: Simd>(simd: S, bytes: S::Lanes, tables: &[ScanTable; 4]) -> S::Lanes {
     let indices = row_indices(simd, bytes);
+    // Otherwise a caller's loop would start by copying the tables to the stack.
+    let tables = black_box(tables);
     let mut groups = [simd.splat(0); 4];
     for (table, steps) in tables.iter().zip(&COLUMN_STEPS) {
         for part in 0..4 / S::SEGMENTS {
             let row = part * S::SEGMENTS;
             let in_row = indices.in_row[0].add_bytes(simd.load(&steps[row..]));
             for (group, sum) in groups.iter_mut().enumerate() {
-                *sum = *sum ^ simd.load(&table.0[4 * group + row..]).shuffle(in_row);
+                *sum = (*sum ^ simd.load(&table.0[4 * group + row..]).shuffle(in_row)).opaque();
             }
         }
     }
@@ -196,28 +199,29 @@ impl Scan for Zmm {
         let simd = self.simd();
         let index = self.shuffle(simd.load(&BYTE_OF_LANE).opaque());
         let in_word = self & simd.splat_byte(3) | simd.splat(0x0c08_0400);
+        // Masks that the compiler cannot see, or it would apply them in further instructions.
+        let lanes = black_box(&[0x1111, 0x2222, 0x4444, 0x8888]);
+        let last_two = *black_box(&0xcccc_cccc_cccc_cccc);
         // SAFETY: a vector exists only on a processor that has its instructions.
         unsafe {
-            let [lower, upper] = generate(
+            // Each permutation replaces the indices in one column's lanes by what they select.
+            let in_upper = _mm512_test_epi32_mask(index.0, simd.splat(0x80).0);
+            let [first, last] = generate(
                 #[inline(always)]
-                |half| {
-                    let [a, b, c, d] = generate(
-                        #[inline(always)]
-                        |column| {
+                |side| {
+                    let mut halves = [index.shr(2).0; 2];
+                    for column in [2 * side, 2 * side + 1] {
+                        for (half, found) in halves.iter_mut().enumerate() {
                             let rows = &tables[column].0[8 * half..];
-                            let (first, second) = (simd.load(rows).0, simd.load(&rows[4..]).0);
-                            let (lanes, word) = (0x1111 << column, index.shr(2).0);
-                            // Without the barrier, the ORs below become more shuffles.
-                            Self(_mm512_maskz_permutex2var_epi32(lanes, first, word, second))
-                                .opaque()
-                        },
-                    );
-                    a | b | c | d
+                            let (a, b) = (simd.load(rows).0, simd.load(&rows[4..]).0);
+                            *found = _mm512_mask2_permutex2var_epi32(a, *found, lanes[column], b);
+                        }
+                    }
+                    _mm512_mask_blend_epi32(in_upper, halves[0], halves[1])
                 },
             );
-            let in_upper = _mm512_test_epi32_mask(index.0, simd.splat(0x80).0);
-            let entries =
-                Self(_mm512_mask_blend_epi32(in_upper, lower.0, upper.0)).shuffle(in_word);
+            let first = _mm512_shuffle_epi8(first, in_word.0);
+            let entries = Self(_mm512_mask_shuffle_epi8(first, last_two, last, in_word.0)).opaque();
             Self(_mm512_permutexvar_epi32(simd.broadcast(&DIAGONAL).0, entries.0)).opaque()
         }
     }

@@ -13,18 +13,16 @@ use crate::engine::{Simd, Vector};
 
 pub(super) type Sboxes = [ScanTable; 4];
 
-/// `x² all + x middle + last` in each byte.
+/// `x bytes + addend`, plus [`MDS_POLYNOMIAL`], which is quicker to add than to leave out.
 #[inline(always)]
-fn horner<S: Simd>(simd: S, all: S::Lanes, middle: S::Lanes, last: S::Lanes) -> S::Lanes {
-    // The polynomial that both doublings add, and the first one's once more times `x`.
-    let excess = simd.splat_byte(MDS_POLYNOMIAL << 1 ^ MDS_POLYNOMIAL);
-    double(simd, double(simd, all) ^ middle) ^ last ^ excess
+fn double<S: Simd>(simd: S, bytes: S::Lanes, addend: S::Lanes) -> S::Lanes {
+    bytes.add_bytes(bytes) ^ bytes.unless_top_bit(simd.splat_byte(MDS_POLYNOMIAL)) ^ addend
 }
 
-/// Multiplies each byte by `x` and adds [`MDS_POLYNOMIAL`], which is quicker than not to add it.
+/// What two calls of [`double`], one after the other, add too much.
 #[inline(always)]
-fn double<S: Simd>(simd: S, bytes: S::Lanes) -> S::Lanes {
-    bytes.add_bytes(bytes) ^ bytes.unless_top_bit(simd.splat_byte(MDS_POLYNOMIAL))
+fn excess<S: Simd>(simd: S) -> S::Lanes {
+    simd.splat_byte(MDS_POLYNOMIAL << 1 ^ MDS_POLYNOMIAL)
 }
 
 /// Multiplies byte planes of table entries by the MDS matrix.
@@ -32,10 +30,11 @@ fn double<S: Simd>(simd: S, bytes: S::Lanes) -> S::Lanes {
 fn mds_planes<S: Simd>(simd: S, [z0, z1, z2, z3]: [S::Lanes; 4]) -> [S::Lanes; 4] {
     let (inner, outer) = (z1 ^ z2, z0 ^ z3);
     let all = inner ^ outer;
+    let (doubled, last) = (double(simd, all, simd.splat(0)), all ^ excess(simd));
     [
-        horner(simd, all, z1, all ^ z0),
-        horner(simd, all, inner, all ^ z3),
-        horner(simd, all, outer, all ^ z2),
-        horner(simd, all, z0 ^ z2, all ^ z1),
+        double(simd, doubled ^ z1, last ^ z0),
+        double(simd, doubled ^ inner, last ^ z3),
+        double(simd, doubled ^ outer, last ^ z2),
+        double(simd, doubled ^ z0 ^ z2, last ^ z1),
     ]
 }

@@ -3,7 +3,7 @@
 //! One register holds the input of `g` for both blocks, `a`, `b <<< 8`, `a'`, `b' <<< 8`, and
 //! another holds their other halves. Every segment holds the same.
 
-use super::{Sboxes, horner};
+use super::{Sboxes, double, excess};
 use crate::engine::scan::Scan;
 use crate::engine::{Alu, Block, Simd, Vector};
 use crate::twofish::key_schedule::Subkeys;
@@ -61,7 +61,9 @@ fn mds_words<S: Simd>(simd: S, z: S::Lanes) -> S::Lanes {
     let opposite = z ^ each_word(simd, z, [2, 3, 0, 1]);
     let all = opposite ^ each_word(simd, opposite, [1, 0, 3, 2]);
     let middle = each_word(simd, z, [1, 2, 3, 0]) ^ each_word(simd, z, [NONE, 1, 0, 2]);
-    horner(simd, all, middle, all ^ each_word(simd, z, [0, 3, 2, 1]))
+    // The barriers keep XORs that need not wait off the critical path.
+    let last = (all ^ excess(simd) ^ each_word(simd, z, [0, 3, 2, 1])).opaque();
+    double(simd, double(simd, all, middle.opaque()), last)
 }
 
 /// Shuffles the bytes of every word by `pattern`.
