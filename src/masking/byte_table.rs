@@ -3,6 +3,7 @@
 //! A table holds `S[v ^ m] ^ r`. All its look-ups share the masks `m` and `r`, so two masked
 //! bytes must never meet in a word: the types here keep them apart until a fresh mask covers them.
 
+use core::convert::identity;
 use core::ops::BitXor;
 
 use rand_core::CryptoRng;
@@ -25,13 +26,13 @@ impl ByteTable {
     }
 }
 
-/// A secret byte under the input mask `m`.
+/// A secret byte under the input mask `m`. The compiler would pack an array of `u8` into a word.
 #[derive(Clone, Copy)]
-pub(crate) struct Address(u8);
+pub(crate) struct Address(u32);
 
 /// A secret byte under the output mask `r`.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry(u8);
+pub(crate) struct Entry(u32);
 
 /// A key byte under both masks, which turns an entry into the next address.
 /// It is aligned so that no word of memory holds two.
@@ -48,7 +49,7 @@ impl BitXor<Link> for Entry {
 
     #[inline(always)]
     fn bitxor(self, link: Link) -> Address {
-        Address(self.0 ^ link.0)
+        Address(self.0 ^ u32::from(link.0))
     }
 }
 
@@ -65,17 +66,17 @@ impl<const TABLES: usize> Recomputed<TABLES> {
     pub const BLANK: Self = Self { entries: [[[0; 4]; 64]; TABLES], input_mask: 0, output_mask: 0 };
 
     /// Draws new masks and fills the tables, four entries at a time.
-    #[inline]
+    #[inline(always)]
     pub fn recompute<R: CryptoRng>(&mut self, sources: &[ByteTable; TABLES], rng: &mut R) {
         let [m, r, ..] = rng.next_u32().to_le_bytes();
         let output_mask = u32::from_ne_bytes([r; 4]);
         (self.input_mask, self.output_mask) = (u32::from_ne_bytes([m; 4]), output_mask);
         // Bit 0 of `m` picks the copy, bit 1 exchanges half words, and the others pick the word.
         let (first, rotation) = (usize::from(m >> 2 | (m & 1) << 6), u32::from(m & 2) << 3);
-        for (entries, source) in self.entries.iter_mut().zip(sources) {
-            for (index, word) in entries.iter_mut().enumerate() {
-                *word =
-                    (source.0[index ^ first].rotate_right(rotation) ^ output_mask).to_le_bytes();
+        for index in 0..64 {
+            for (entries, source) in self.entries.iter_mut().zip(sources) {
+                let word = source.0[index ^ first].rotate_right(rotation);
+                entries[index] = (word ^ output_mask).to_le_bytes();
             }
         }
     }
@@ -83,16 +84,20 @@ impl<const TABLES: usize> Recomputed<TABLES> {
     /// The bytes of `key`, to be XORed between two look-ups.
     #[inline(always)]
     pub fn links(&self, key: Boolean<2>) -> [Link; 4] {
-        let masked = [key.0[0].xor(self.input_mask.xor(self.output_mask)), key.0[1]];
-        generate(
-            #[inline(always)]
-            |i| Link(join(masked, 8 * i as u32, 0xff) as u8),
-        )
+        let fields = fields::<u32, 4>(key.0, self.input_mask.xor(self.output_mask));
+        generate(|i| Link(fields[i] as u8))
+    }
+
+    /// The bytes of `word`.
+    #[inline(always)]
+    pub fn addresses(&self, word: Boolean<2>) -> [Address; 4] {
+        let fields = fields::<u32, 4>(word.0, self.input_mask);
+        generate(|i| Address(fields[i]))
     }
 
     #[inline(always)]
     pub fn look_up(&self, table: usize, address: Address) -> Entry {
-        Entry(self.entries[table].as_flattened()[usize::from(address.0)])
+        Entry(self.entries[table].as_flattened()[usize::from(address.0 as u8)].into())
     }
 
     /// Replaces each byte of `word` by what `look_up` finds, given its position and its address.
@@ -103,80 +108,131 @@ impl<const TABLES: usize> Recomputed<TABLES> {
         rng: &mut R,
         look_up: impl Fn(usize, Address) -> Entry,
     ) -> Boolean<2> {
-        let masks = [self.input_mask, self.output_mask];
-        Boolean(substitute::<u32, 4>(
-            word.0,
-            masks,
-            rng.next_u32(),
+        let addresses = self.addresses(word);
+        let entries = generate(
             #[inline(always)]
-            |i, address| look_up(i, Address(address as u8)).0.into(),
-        ))
+            |i| look_up(i, addresses[i]).0,
+        );
+        // A cover that is used once is also the fresh mask.
+        Boolean(self.collector(identity, rng).join::<4>(entries, identity))
+    }
+
+    /// Prepares to collect entries into words, and to apply the public linear function `f` to them.
+    #[inline(always)]
+    pub fn collector<R: CryptoRng>(&self, f: impl Fn(u32) -> u32, rng: &mut R) -> Collector {
+        Collector::new(self.output_mask, f, rng.next_u32())
     }
 }
 
-/// Combines one field of two shares, of which the first carries an extra mask.
-#[inline(always)]
-fn join<W: Share>([first, second]: [W; 2], shift: u32, ones: u32) -> W {
-    let field = |share: W| share.map(|share| share >> shift).and(W::constant(ones));
-    field(first).xor(field(second))
+/// Joins entries in a word that is already random.
+///
+/// The word's other share does not depend on the entries. Like `m` and `r` it serves all look-ups,
+/// so a linear function of the word has to be computed for only one share each time.
+#[derive(Clone, Copy)]
+pub(crate) struct Collector<W = u32> {
+    cover: W,
+    other_share: W,
 }
 
-/// Looks up each of a word's `FIELDS` fields, and collects the entries under the mask `fresh`.
-#[inline(always)]
-fn substitute<W: Share, const FIELDS: usize>(
-    word: [W; 2],
-    [input_mask, output_mask]: [W; 2],
-    fresh: W,
-    look_up: impl Fn(usize, W) -> W,
-) -> [W; 2] {
-    let width = W::BITS / FIELDS as u32;
-    let masked = [word[0].xor(input_mask), word[1]];
-    let mut collected = fresh;
-    for i in 0..FIELDS {
-        let shift = width * i as u32;
-        let entry = look_up(i, join(masked, shift, (1 << width) - 1));
-        collected = collected.xor(entry.map(|entry| entry << shift));
+impl Collector {
+    pub const BLANK: Self = Self { cover: 0, other_share: 0 };
+
+    /// `f` of the word whose bytes are `entries`, freshly masked. `f` is the one prepared for.
+    #[inline(always)]
+    pub fn collect<R: CryptoRng>(
+        &self,
+        entries: [Entry; 4],
+        f: impl Fn(u32) -> u32,
+        rng: &mut R,
+    ) -> Boolean<2> {
+        Boolean(self.join::<4>(generate(|i| entries[i].0), f)).refresh(rng)
     }
-    [collected, output_mask.xor(fresh)]
+}
+
+impl<W: Share> Collector<W> {
+    #[inline(always)]
+    fn new(output_mask: W, f: impl Fn(u32) -> u32, cover: W) -> Self {
+        Self { cover, other_share: output_mask.xor(cover).map(f) }
+    }
+
+    #[inline(always)]
+    fn join<const N: usize>(&self, fields: [W; N], f: impl Fn(u32) -> u32) -> [W; 2] {
+        let mut sum = self.cover;
+        for (i, field) in fields.into_iter().enumerate() {
+            sum = sum.xor(field.map(|field| field << (W::BITS / N as u32 * i as u32)));
+        }
+        // The last XOR is a barrier between `f` and the fresh mask.
+        [sum.map(f).xor(W::constant(0)), self.other_share]
+    }
+}
+
+/// The `N` fields of a word, each XORed with that field of `mask`. The shares meet in one field
+/// at a time.
+#[inline(always)]
+fn fields<W: Share, const N: usize>([first, second]: [W; 2], mask: W) -> [W; N] {
+    let (first, width) = (first.xor(mask), W::BITS / N as u32);
+    generate(
+        #[inline(always)]
+        |i| {
+            let (shift, ones) = (width * i as u32, (1 << width) - 1);
+            first.and(W::constant(ones << shift)).xor(second).map(|word| word >> shift & ones)
+        },
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::masking::Random;
-    use crate::masking::probing::{Probed, Tape, check_two_shares};
+    use crate::masking::gadgets::refresh_boolean;
+    use crate::masking::probing::{Probed, check_two_shares};
 
-    /// Two fields of three bits.
-    type Six = Probed<6>;
+    /// Two fields of two bits.
+    type Four = Probed<4>;
 
-    /// Two look-ups with the word as its own key between them.
-    fn chain(word: [Six; 2], tape: &mut Tape, fresh_mask: bool) -> [Six; 2] {
-        const TABLE: [u32; 8] = [3, 6, 0, 7, 1, 5, 2, 4];
-        let (masks, fresh): (Six, Six) = (tape.draw(), tape.draw());
-        let (m, r) = (masks.map(|both| (both & 7) * 9), masks.map(|both| (both >> 3) * 9));
-        // The recomputed table is memory: only what goes in and comes out is a value to probe.
-        let table = |address: Six| {
+    /// Two look-ups with the word as its own key between them, and a linear function.
+    fn substitute(word: [Four; 2], masks: Four, cover: Four) -> [Four; 2] {
+        const TABLE: [u32; 4] = [2, 3, 1, 0];
+        let (m, r) = (masks.map(|both| (both & 3) * 5), masks.map(|both| (both >> 2) * 5));
+        // A table is memory: only what goes in and what comes out can be probed.
+        let probe = |value: Four| value.xor(Four::constant(0));
+        let look_up = |address: Four| {
             let mut entry = address;
             masks.map(|both| {
-                entry = address.map(|address| TABLE[((address ^ both) & 7) as usize] ^ both >> 3);
+                entry = probe(address).map(|v| TABLE[(v ^ both & 3) as usize] ^ both >> 2);
                 both
             });
-            entry.xor(Six::constant(0))
+            probe(entry)
         };
-        let key = [word[0].xor(m.xor(r)), word[1]];
-        let fresh = if fresh_mask { fresh } else { Six::constant(0) };
-        substitute::<Six, 2>(word, [m, r], fresh, |i, address| {
-            table(table(address).xor(join(key, 3 * i as u32, 7)))
+        let (addresses, links) = (fields::<_, 2>(word, m), fields::<_, 2>(word, m.xor(r)));
+        let entries = [0, 1].map(|i| look_up(look_up(addresses[i]).xor(probe(links[i]))));
+        let linear = |word| word ^ word >> 2;
+        Collector::new(r, linear, cover).join(entries, linear)
+    }
+
+    #[test]
+    fn look_ups_under_one_set_of_masks_are_probe_isolating() {
+        check_two_shares::<Four, 1>(|[word], tape| {
+            let (masks, cover) = (tape.draw(), tape.draw());
+            let output = refresh_boolean(substitute(word, masks, cover), tape);
+            // The next round's look-ups, for their probes.
+            substitute(output, masks, cover);
+            output
         })
+        .unwrap();
     }
 
     #[test]
-    fn a_chain_of_look_ups_is_probe_isolating() {
-        check_two_shares::<Six, 1>(|[word], tape| chain(word, tape, true)).unwrap();
+    fn a_cover_that_is_used_once_needs_no_refresh() {
+        check_two_shares::<Four, 1>(|[word], tape| substitute(word, tape.draw(), tape.draw()))
+            .unwrap();
     }
 
     #[test]
-    fn entries_that_meet_without_a_fresh_mask_are_caught() {
-        check_two_shares::<Six, 1>(|[word], tape| chain(word, tape, false)).unwrap_err();
+    fn entries_that_meet_with_no_cover_are_caught() {
+        check_two_shares::<Four, 1>(|[word], tape| {
+            refresh_boolean(substitute(word, tape.draw(), Four::constant(0)), tape)
+        })
+        .unwrap_err();
     }
 }

@@ -28,6 +28,7 @@ pub(super) struct KeyWords {
 impl KeyWords {
     pub const BLANK: Self = Self { pairs: [[0; 2]; 4], sbox: [0; 4], first_layer: 0 };
 
+    #[inline(never)]
     pub fn read(&mut self, key: &[u8]) {
         self.first_layer = first_layer(key.len());
         for (i, layer) in (self.first_layer..LAST_LAYER).enumerate() {

@@ -1,6 +1,6 @@
 //! The MDS and RS matrices, with no table, multiplication or branch.
 
-use crate::engine::{GateWords, Register, Word, opaque};
+use crate::engine::{Bits, GateWords, Register, Word, opaque};
 
 /// The MDS field's polynomial, `x^8 + x^6 + x^5 + x^3 + 1`, without its top term.
 pub(super) const MDS_POLYNOMIAL: u8 = 0x69;
@@ -30,16 +30,17 @@ pub(super) fn mds<R: Register>(register: R, y: R::Lanes) -> R::Lanes {
         ^ (y & register.splat(0x0000_ff00))
         ^ (y.shl(16) & register.splat(0x00ff_0000))
         ^ (y.shl(8) & register.splat(0xff00_0000));
-    all ^ halve_bytes(register, middle ^ halve_bytes(register, last))
+    // A compiler that knew this mask would multiply by the polynomial.
+    let low_bits = register.splat(opaque(0x0101_0101));
+    all ^ halve_bytes(middle ^ halve_bytes(last, low_bits), low_bits)
 }
 
 /// Divides each byte by `x`. A low bit that falls off comes back as `0xb4`.
 #[inline(always)]
-fn halve_bytes<R: Register>(register: R, y: R::Lanes) -> R::Lanes {
-    let low = y & register.splat(0x0101_0101);
-    // Copies of `low` that are XORed together at once would compile to a multiplication.
-    let sum = (y ^ low).shr(1) ^ low.rotl(7);
-    sum ^ low.rotl(5) ^ low.rotl(4) ^ low.rotl(2)
+fn halve_bytes<W: Word + Bits>(y: W, low_bits: W) -> W {
+    let low = y & low_bits;
+    let twice = low ^ low.shl(2);
+    (y ^ low).shr(1) ^ twice.shl(2) ^ twice.shl(5)
 }
 
 /// Multiplies eight key bytes by the RS matrix, which is to take a remainder by the code's

@@ -9,7 +9,7 @@ use super::constants::LAST_LAYER;
 use super::key_schedule::{PAIRS, counters, first_layer, subkey_pair};
 use super::linear::reed_solomon;
 use super::rounds::{Decrypt, Direction, Encrypt, Network, ROUNDS, WHITENING, mix};
-use super::sliced::{POLYNOMIALS, Polynomial, finish, mix_nibbles, monomials, slice};
+use super::sliced::{POLYNOMIALS, Polynomial, finish, mix_nibbles, slice};
 use crate::engine::{Scalar, Secret, generate, opaque};
 use crate::key::KeyLengths;
 use crate::masking::{Arithmetic, Boolean, KeyShares, Keyed, MaskRng, Masking, Scheme, masked_api};
@@ -38,21 +38,18 @@ masked_api!(Masked<SHARES>, block = 16, shares = SHARES);
 pub(super) type Pair<const SHARES: usize> = [Boolean<SHARES>; 2];
 
 /// A way to compute `h` of two masked words, with what it needs for one block or key schedule.
-pub(super) trait MaskedH<const SHARES: usize>: Copy {
+pub(super) trait MaskedH<const SHARES: usize> {
     const BLANK: Self;
 
-    /// Takes the two key words that follow each layer from `first_layer` on.
-    fn prepare<R: CryptoRng>(
-        &mut self,
-        first_layer: usize,
-        keys: &[Pair<SHARES>; LAST_LAYER],
-        rng: &mut R,
-    );
+    /// Begins a block or a key schedule.
+    fn start<R: CryptoRng>(&mut self, first_layer: usize, rng: &mut R);
 
-    fn h<R: CryptoRng>(&self, words: Pair<SHARES>, rng: &mut R) -> Pair<SHARES>;
+    /// Sets the two words' key words that follow `layer`.
+    fn set_key(&mut self, layer: usize, pair: &Pair<SHARES>);
+
+    fn apply<R: CryptoRng>(&self, words: &mut Pair<SHARES>, rng: &mut R);
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Schedule<H, const SHARES: usize> {
     whitening: [Pair<SHARES>; WHITENING],
     rounds: [[Arithmetic<SHARES>; 2]; ROUNDS],
@@ -60,6 +57,14 @@ pub(super) struct Schedule<H, const SHARES: usize> {
     first_layer: usize,
     h: PhantomData<H>,
 }
+
+impl<H, const SHARES: usize> Clone for Schedule<H, SHARES> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H, const SHARES: usize> Copy for Schedule<H, SHARES> {}
 
 impl<H: MaskedH<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H, SHARES> {
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
@@ -74,16 +79,16 @@ impl<H: MaskedH<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H, SHA
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
         self.first_layer = first_layer(key.len());
-        let mut pairs = Secret::new([[Boolean::ZERO; 2]; LAST_LAYER]);
-        for (i, layer) in (self.first_layer..LAST_LAYER).enumerate() {
+        let mut h = H::BLANK;
+        h.start(self.first_layer, rng);
+        for (i, sbox) in self.sbox.iter_mut().skip(self.first_layer).enumerate() {
             let pair = [key.word(2 * i, rng), key.word(2 * i + 1, rng)];
-            pairs[LAST_LAYER - 1 - i] = pair;
-            [self.sbox[layer]] = share_by_share(pair, |pair| [reed_solomon(pair)]);
+            h.set_key(LAST_LAYER - 1 - i, &pair);
+            [*sbox] = share_by_share(pair, |pair| [reed_solomon(pair)]);
         }
-        let mut h = Secret::new(H::BLANK);
-        h.prepare(self.first_layer, &pairs, rng);
         for pair in 0..PAIRS {
-            let outputs = h.h(counters(pair).map(Boolean::constant), rng);
+            let mut outputs = counters(pair).map(Boolean::constant);
+            h.apply(&mut outputs, rng);
             let (even, odd) = subkey_pair(&mut Masking(&mut *rng), outputs);
             match pair.checked_sub(WHITENING) {
                 None => self.whitening[pair] = [even.to_boolean(rng), odd],
@@ -106,15 +111,14 @@ impl<H: MaskedH<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H, SHA
 impl<H: MaskedH<SHARES>, const SHARES: usize> Schedule<H, SHARES> {
     #[inline(never)]
     fn run<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
-        let mut h = Secret::new(H::BLANK);
-        let mut keys = Secret::new([[Boolean::ZERO; 2]; LAST_LAYER]);
+        let mut h = H::BLANK;
         for block in words.as_chunks_mut().0 {
-            for (word, pair) in self.sbox.iter_mut().zip(&mut *keys).skip(self.first_layer) {
-                *word = word.refresh(rng);
-                *pair = [*word; 2];
+            h.start(self.first_layer, rng);
+            for layer in self.first_layer..LAST_LAYER {
+                self.sbox[layer] = self.sbox[layer].refresh(rng);
+                h.set_key(layer, &[self.sbox[layer]; 2]);
             }
-            h.prepare(self.first_layer, &keys, rng);
-            *block = D::run(&mut Rounds { schedule: self, h: &*h, rng }, *block, ROUNDS);
+            *block = D::run(&mut Rounds { schedule: self, h: &h, rng }, *block, ROUNDS);
         }
     }
 }
@@ -137,24 +141,17 @@ impl<H: MaskedH<SHARES>, R: CryptoRng, const SHARES: usize> Network for Rounds<'
 
     #[inline(always)]
     fn f(&mut self, a: Self::Word, b: Self::Word, round: usize) -> Pair<SHARES> {
-        let t = self.h.h([a, b.rotate_left(8)], self.rng);
-        refresh_and_mix(&t, &mut self.schedule.rounds[round % ROUNDS], self.rng)
+        let mut t = [a, b.rotate_left(8)];
+        self.h.apply(&mut t, self.rng);
+        let keys = &mut self.schedule.rounds[round % ROUNDS];
+        *keys = [keys[0].refresh(self.rng), keys[1].refresh(self.rng)];
+        mix(&mut Masking(&mut *self.rng), t, *keys)
     }
-}
-
-#[inline(never)]
-fn refresh_and_mix<R: CryptoRng, const SHARES: usize>(
-    t: &Pair<SHARES>,
-    keys: &mut [Arithmetic<SHARES>; 2],
-    rng: &mut R,
-) -> Pair<SHARES> {
-    *keys = [keys[0].refresh(rng), keys[1].refresh(rng)];
-    mix(&mut Masking(rng), *t, *keys)
 }
 
 /// Applies a public function that is linear over XOR to one whole share after another.
 #[inline(always)]
-pub(super) fn share_by_share<const SHARES: usize, const IN: usize, const OUT: usize>(
+fn share_by_share<const SHARES: usize, const IN: usize, const OUT: usize>(
     words: [Boolean<SHARES>; IN],
     f: impl Fn([u32; IN]) -> [u32; OUT],
 ) -> [Boolean<SHARES>; OUT] {
@@ -169,35 +166,32 @@ pub(super) fn share_by_share<const SHARES: usize, const IN: usize, const OUT: us
 }
 
 /// `h` as [`sliced`](super::sliced) computes it, with the monomials from masked gates.
-#[derive(Clone, Copy)]
 struct Circuit<const SHARES: usize> {
-    keys: [Pair<SHARES>; LAST_LAYER],
+    keys: Secret<[Pair<SHARES>; LAST_LAYER]>,
     first_layer: usize,
 }
 
 impl<const SHARES: usize> MaskedH<SHARES> for Circuit<SHARES> {
-    const BLANK: Self = Self { keys: [[Boolean::ZERO; 2]; LAST_LAYER], first_layer: 0 };
+    const BLANK: Self =
+        Self { keys: Secret::new([[Boolean::ZERO; 2]; LAST_LAYER]), first_layer: 0 };
 
-    #[inline(never)]
-    fn prepare<R: CryptoRng>(
-        &mut self,
-        first_layer: usize,
-        keys: &[Pair<SHARES>; LAST_LAYER],
-        _: &mut R,
-    ) {
+    #[inline(always)]
+    fn start<R: CryptoRng>(&mut self, first_layer: usize, _: &mut R) {
         self.first_layer = first_layer;
-        for (sliced, &pair) in self.keys.iter_mut().zip(keys).skip(first_layer) {
-            *sliced = share_by_share(pair, |pair| slice(Scalar, pair));
-        }
     }
 
     #[inline(never)]
-    fn h<R: CryptoRng>(&self, words: Pair<SHARES>, rng: &mut R) -> Pair<SHARES> {
-        let [mut low, mut high] = share_by_share(words, |words| slice(Scalar, words));
+    fn set_key(&mut self, layer: usize, pair: &Pair<SHARES>) {
+        self.keys[layer % LAST_LAYER] = share_by_share(*pair, |pair| slice(Scalar, pair));
+    }
+
+    #[inline(never)]
+    fn apply<R: CryptoRng>(&self, words: &mut Pair<SHARES>, rng: &mut R) {
+        let [mut low, mut high] = share_by_share(*words, |words| slice(Scalar, words));
         for (layer, halves) in POLYNOMIALS.iter().enumerate().skip(self.first_layer) {
             let (mut a, mut b) = (high, low);
             for [for_a, for_b] in halves {
-                [a, b] = share_by_share([a, b], |[a, b]| mix_nibbles(a, b));
+                [a, b] = mix_nibbles(a, b);
                 (a, b) = (evaluate(for_a, a, rng), evaluate(for_b, b, rng));
             }
             (low, high) = (a, b);
@@ -205,17 +199,34 @@ impl<const SHARES: usize> MaskedH<SHARES> for Circuit<SHARES> {
                 (low, high) = (low ^ key_low, high ^ key_high);
             }
         }
-        share_by_share([low, high], |words| finish(Scalar, words))
+        *words = share_by_share([low, high], |words| finish(Scalar, words));
     }
 }
 
+/// Adds up each monomial's terms before it makes the next, which needs the fewest registers.
 #[inline(always)]
 fn evaluate<R: CryptoRng, const SHARES: usize>(
     polynomial: &Polynomial,
-    nibbles: Boolean<SHARES>,
+    x: Boolean<SHARES>,
     rng: &mut R,
 ) -> Boolean<SHARES> {
-    let monomials = monomials(&mut Masking(rng), nibbles);
-    let [sum] = share_by_share(monomials, |monomials| [polynomial.sum(Scalar, monomials)]);
-    sum ^ polynomial.constant
+    let mut sum = Boolean::constant(polynomial.constant);
+    let opposite = x.rotate_right(16);
+    add_terms(&mut sum, x, &polynomial.single);
+    add_terms(&mut sum, x.and(opposite, rng), &polynomial.opposite);
+    let adjacent = x.and(x.rotate_right(8), rng);
+    add_terms(&mut sum, adjacent, &polynomial.adjacent);
+    add_terms(&mut sum, adjacent.and(opposite, rng), &polynomial.triple);
+    sum
+}
+
+#[inline(always)]
+fn add_terms<const SHARES: usize, const TERMS: usize>(
+    sum: &mut Boolean<SHARES>,
+    monomials: Boolean<SHARES>,
+    masks: &[u32; TERMS],
+) {
+    for (k, &mask) in masks.iter().enumerate() {
+        *sum ^= (monomials & mask).rotate_left(8 * k as u32);
+    }
 }

@@ -4,9 +4,9 @@ use rand_core::CryptoRng;
 
 use super::constants::{LAST_LAYER, LAYERS, Q};
 use super::linear::mds;
-use super::masked::{MaskedH, Pair, Schedule, share_by_share};
-use crate::engine::Scalar;
-use crate::masking::byte_table::{ByteTable, Link, Recomputed};
+use super::masked::{MaskedH, Pair, Schedule};
+use crate::engine::{Scalar, Secret, generate};
+use crate::masking::byte_table::{Address, ByteTable, Collector, Entry, Link, Recomputed};
 use crate::masking::{Boolean, Keyed, MaskRng, masked_api};
 
 static Q_TABLES: [ByteTable; 2] = [ByteTable::new(&Q::Q0.table()), ByteTable::new(&Q::Q1.table())];
@@ -33,74 +33,77 @@ pub struct MaskedTable<R = MaskRng>(Keyed<Schedule<Tables, 2>, R>);
 
 masked_api! { MaskedTable<>, block = 16, shares = 2 }
 
-#[derive(Clone, Copy)]
+/// The key bytes that follow each layer, for one word.
+type Links = [[Link; 4]; LAST_LAYER];
+
 struct Tables {
+    /// Holds no secret, and so is not wiped.
     q: Recomputed<2>,
-    /// For each of the two words, the key bytes that follow each layer.
-    links: [[[Link; 4]; LAST_LAYER]; 2],
+    collector: Collector,
+    links: Secret<[Links; 2]>,
     first_layer: usize,
 }
 
 impl MaskedH<2> for Tables {
-    const BLANK: Self =
-        Self { q: Recomputed::BLANK, links: [[[Link::BLANK; 4]; LAST_LAYER]; 2], first_layer: 0 };
+    const BLANK: Self = Self {
+        q: Recomputed::BLANK,
+        collector: Collector::BLANK,
+        links: Secret::new([[[Link::BLANK; 4]; LAST_LAYER]; 2]),
+        first_layer: 0,
+    };
 
     #[inline(never)]
-    fn prepare<R: CryptoRng>(
-        &mut self,
-        first_layer: usize,
-        keys: &[Pair<2>; LAST_LAYER],
-        rng: &mut R,
-    ) {
+    fn start<R: CryptoRng>(&mut self, first_layer: usize, rng: &mut R) {
         self.first_layer = first_layer;
         self.q.recompute(&Q_TABLES, rng);
-        for (layer, pair) in keys.iter().enumerate().skip(first_layer) {
-            for (links, &key) in self.links.iter_mut().zip(pair) {
-                links[layer] = self.q.links(key);
-            }
+        self.collector = self.q.collector(
+            #[inline(always)]
+            |y| mds(Scalar, y),
+            rng,
+        );
+    }
+
+    #[inline(never)]
+    fn set_key(&mut self, layer: usize, pair: &Pair<2>) {
+        for (links, &key) in self.links.iter_mut().zip(pair) {
+            links[layer % LAST_LAYER] = self.q.links(key);
         }
     }
 
-    #[inline(always)]
-    fn h<R: CryptoRng>(&self, [first, second]: Pair<2>, rng: &mut R) -> Pair<2> {
-        [self.one_h(first, &self.links[0], rng), self.one_h(second, &self.links[1], rng)]
+    #[inline(never)]
+    fn apply<R: CryptoRng>(&self, words: &mut Pair<2>, rng: &mut R) {
+        words[0] = self.h(words[0], &self.links[0], rng);
+        words[1] = self.h(words[1], &self.links[1], rng);
     }
 }
 
 impl Tables {
-    #[inline(never)]
-    fn one_h<R: CryptoRng>(
-        &self,
-        word: Boolean<2>,
-        links: &[[Link; 4]; LAST_LAYER],
-        rng: &mut R,
-    ) -> Boolean<2> {
-        let y = match self.first_layer {
-            0 => self.sboxes::<0, R>(word, links, rng),
-            1 => self.sboxes::<1, R>(word, links, rng),
-            _ => self.sboxes::<2, R>(word, links, rng),
-        };
-        share_by_share([y], |[y]| [mds(Scalar, y)])[0]
+    #[inline(always)]
+    fn h<R: CryptoRng>(&self, word: Boolean<2>, links: &Links, rng: &mut R) -> Boolean<2> {
+        let mut bytes = self.q.addresses(word);
+        if self.first_layer < 2 {
+            if self.first_layer < 1 {
+                bytes = self.keyed_layer(0, bytes, links);
+            }
+            bytes = self.keyed_layer(1, bytes, links);
+        }
+        bytes = self.keyed_layer(3, self.keyed_layer(2, bytes, links), links);
+        self.collector.collect(
+            self.layer(LAST_LAYER, bytes),
+            #[inline(always)]
+            |y| mds(Scalar, y),
+            rng,
+        )
     }
 
     #[inline(always)]
-    fn sboxes<const FIRST_LAYER: usize, R: CryptoRng>(
-        &self,
-        word: Boolean<2>,
-        links: &[[Link; 4]; LAST_LAYER],
-        rng: &mut R,
-    ) -> Boolean<2> {
-        self.q.substitute(
-            word,
-            rng,
-            #[inline(always)]
-            |column, mut address| {
-                for layer in FIRST_LAYER..LAST_LAYER {
-                    let entry = self.q.look_up(LAYERS[layer][column] as usize, address);
-                    address = entry ^ links[layer][column];
-                }
-                self.q.look_up(LAYERS[LAST_LAYER][column] as usize, address)
-            },
-        )
+    fn layer(&self, layer: usize, bytes: [Address; 4]) -> [Entry; 4] {
+        generate(|column| self.q.look_up(LAYERS[layer][column] as usize, bytes[column]))
+    }
+
+    #[inline(always)]
+    fn keyed_layer(&self, layer: usize, bytes: [Address; 4], links: &Links) -> [Address; 4] {
+        let entries = self.layer(layer, bytes);
+        generate(|column| entries[column] ^ links[layer][column])
     }
 }

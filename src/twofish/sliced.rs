@@ -8,7 +8,7 @@
 use super::constants::{LAST_LAYER, LAYERS, T};
 use super::key_schedule::{KeyWords, Schedule, counters};
 use super::linear::mds;
-use crate::engine::{GateWords, Gates, Plain, Register, Scalar, Secret, Word, generate};
+use crate::engine::{GateWords, Register, Scalar, Secret, Word};
 
 /// Each step exchanges the choice of word with one bit of the position in it: `(distance, mask)`.
 const SLICING: [(u32, u32); 5] =
@@ -48,61 +48,65 @@ pub(super) fn mix_nibbles<W: Word>(a: W, b: W) -> [W; 2] {
     [a ^ b, a ^ b.rotr(8) ^ a.shl(24)]
 }
 
-/// The bits of a nibble in each kind of monomial, counted cyclically from the first.
-const MONOMIALS: [usize; 4] = [0b0001, 0b0011, 0b0111, 0b0101];
-
-/// The [`MONOMIALS`] of sliced nibbles. A permutation has none of degree four.
-#[inline(always)]
-pub(super) fn monomials<G: Gates<Wire: Word>>(gates: &mut G, x: G::Wire) -> [G::Wire; 4] {
-    let adjacent = gates.and(x, x.rotr(8));
-    let opposite = x.rotr(16);
-    [x, adjacent, gates.and(adjacent, opposite), gates.and(x, opposite)]
-}
-
 /// The algebraic normal forms of the tables that the eight nibbles of a sliced word go through.
+///
+/// ANDing the word with its rotations gives words of monomials, of four kinds; a permutation has
+/// none of degree four. Mask `k` of a kind selects those that are added `k` bytes higher.
 #[derive(Clone, Copy)]
 pub(super) struct Polynomial {
     pub constant: u32,
-    /// `terms[k][m]` selects the monomials of kind `m` that are added `k` bytes higher.
-    terms: [[u32; 4]; 4],
+    /// For `x`.
+    pub single: [u32; 4],
+    /// For `x & (x >>> 16)`, which repeats after two bytes.
+    pub opposite: [u32; 2],
+    /// For `x & (x >>> 8)`.
+    pub adjacent: [u32; 4],
+    /// For `x & (x >>> 8) & (x >>> 16)`.
+    pub triple: [u32; 4],
 }
 
 impl Polynomial {
     /// For the table `t0`, `t1`, `t2` or `t3` of each byte's permutation in `layer`.
     const fn new(layer: usize, table: usize) -> Self {
-        let mut polynomial = Self { constant: 0, terms: [[0; 4]; 4] };
-        let mut position = 0;
-        while position < 32 {
-            let (first, q) = (position / 8, LAYERS[layer][COLUMN_OF_BIT[position % 8]]);
-            let table = &T[q as usize][table];
-            polynomial.constant |= (table[0] as u32 >> first & 1) << position;
-            let mut term = 0;
-            while term < 16 {
-                let (k, kind) = (term / 4, term % 4);
-                let bits = (MONOMIALS[kind] * 0x11) << first >> 4 & 15;
-                let coefficient = coefficients(table, bits) >> ((first + k) % 4) & 1;
-                polynomial.terms[k][kind] |= (coefficient as u32) << position;
-                term += 1;
-            }
-            position += 1;
+        Self {
+            constant: masks::<1>(layer, table, 0b0000)[0],
+            single: masks(layer, table, 0b0001),
+            opposite: masks(layer, table, 0b0101),
+            adjacent: masks(layer, table, 0b0011),
+            triple: masks(layer, table, 0b0111),
         }
-        polynomial
     }
 
-    /// The sum of all terms but the constant, which is linear in the monomials.
     #[inline(always)]
-    pub fn sum<R: Register>(&self, register: R, monomials: [R::Lanes; 4]) -> R::Lanes {
+    fn evaluate<R: Register>(&self, register: R, x: R::Lanes) -> R::Lanes {
+        let (adjacent, opposite) = (x & x.rotr(8), x & x.rotr(16));
+        let triple = adjacent & opposite;
         let mut sum = register.splat(0);
         for k in (0..4).rev() {
-            sum = sum.rotl(8);
-            // Products of opposite bits repeat after two bytes.
-            let kinds = if k < 2 { 4 } else { 3 };
-            for (&monomial, &mask) in monomials[..kinds].iter().zip(&self.terms[k]) {
-                sum = sum ^ (monomial & register.splat(mask));
+            sum = sum.rotl(8)
+                ^ (x & register.splat(self.single[k]))
+                ^ (adjacent & register.splat(self.adjacent[k]))
+                ^ (triple & register.splat(self.triple[k]));
+            if let Some(&mask) = self.opposite.get(k) {
+                sum = sum ^ (opposite & register.splat(mask));
             }
         }
-        sum
+        sum ^ register.splat(self.constant)
     }
+}
+
+/// The masks of the monomial whose bits are `kind` in byte 0, and rotate with the byte.
+const fn masks<const N: usize>(layer: usize, table: usize, kind: usize) -> [u32; N] {
+    let mut masks = [0; N];
+    let mut i = 0;
+    while i < 32 * N {
+        let (k, byte, bit) = (i / 32, i / 8 % 4, i % 8);
+        let table = &T[LAYERS[layer][COLUMN_OF_BIT[bit]] as usize][table];
+        let in_outputs = coefficients(table, (kind * 0x11) << byte >> 4 & 15);
+        masks[k] |= (in_outputs as u32 >> ((byte + k) % 4) & 1) << (i % 32);
+        i += 1;
+    }
+    masks
 }
 
 /// The coefficient of the product of the input bits `bits`, in each output bit of `table`.
@@ -143,8 +147,14 @@ impl SlicedKey {
     pub fn fill(&mut self, first_layer: usize, pair: impl Fn(usize) -> [u32; 2]) {
         self.first_layer = first_layer as u8;
         for layer in first_layer..LAST_LAYER {
-            self.words[layer] = slice(Scalar, pair(layer));
+            let [first, second] = pair(layer);
+            self.set(layer, first, second);
         }
+    }
+
+    #[inline(never)]
+    fn set(&mut self, layer: usize, first: u32, second: u32) {
+        self.words[layer % LAST_LAYER] = slice(Scalar, [first, second]);
     }
 
     /// `h` of two words, compiled once for each kind of register.
@@ -161,16 +171,9 @@ impl SlicedKey {
         let [mut low, mut high] = slice(register, words);
         for (layer, halves) in POLYNOMIALS.iter().enumerate().skip(self.first_layer.into()) {
             let (mut a, mut b) = (high, low);
-            for polynomials in halves {
-                let mixed = mix_nibbles(a, b);
-                [a, b] = generate(
-                    #[inline(always)]
-                    |i| {
-                        let monomials = monomials(&mut Plain::new(), mixed[i]);
-                        polynomials[i].sum(register, monomials)
-                            ^ register.splat(polynomials[i].constant)
-                    },
-                );
+            for [for_a, for_b] in halves {
+                [a, b] = mix_nibbles(a, b);
+                (a, b) = (for_a.evaluate(register, a), for_b.evaluate(register, b));
             }
             (low, high) = (a, b);
             if let Some(&[key_low, key_high]) = self.words.get(layer) {
