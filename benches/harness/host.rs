@@ -1,18 +1,25 @@
 //! The machine that the figures come from.
 
 use super::finalist::Finalist;
-use super::stopwatch::{self, TURN};
-use std::{env::consts::ARCH, fs, sync::LazyLock, thread};
+use super::stopwatch::{self, Job, TURN};
+use std::{cell::RefCell, env::consts::ARCH, fs, thread};
 
-static NANOS_PER_CYCLE: LazyLock<f64> = LazyLock::new(|| {
-    let mut cycle = stopwatch::cycle();
-    cycle.take_turn(100 * TURN);
-    cycle.nanos()
-});
+thread_local! {
+    static CYCLE: RefCell<Job> = {
+        let mut cycle = stopwatch::cycle();
+        cycle.take_turn(100 * TURN);
+        RefCell::new(cycle)
+    };
+}
+
+/// Gives the measurement of the clock another chance to find the machine quiet.
+pub fn sample_clock() {
+    CYCLE.with_borrow_mut(|cycle| cycle.take_turn(TURN));
+}
 
 /// A time in cycles of the clock that the core keeps while it runs scalar code.
 pub fn cycles(nanos: f64) -> f64 {
-    nanos / *NANOS_PER_CYCLE
+    nanos / CYCLE.with_borrow(Job::nanos)
 }
 
 pub fn cores() -> usize {
