@@ -3,7 +3,7 @@
 use zeroize::ZeroizeOnDrop;
 
 use super::key_schedule::{self, RoundKeys};
-use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, lanes};
+use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, lanes, single};
 use crate::engine::{Block, Kernel, Secret, Simd, dispatch};
 use crate::{BlockCipher, Error};
 
@@ -43,11 +43,11 @@ impl Bitsliced {
 
 impl BlockCipher for Bitsliced {
     fn encrypt(&self, block: &mut Block) {
-        lanes::single::<ENCRYPT>(&self.keys, block);
+        single::run::<ENCRYPT>(&self.keys, block);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        lanes::single::<DECRYPT>(&self.keys, block);
+        single::run::<DECRYPT>(&self.keys, block);
     }
 
     fn encrypt_batch(&self, blocks: &mut [Block]) {
@@ -73,6 +73,6 @@ impl<const INVERSE: bool> Kernel for Batch<'_, INVERSE> {
 
     #[inline(always)]
     fn portable(self) {
-        lanes::serial::<INVERSE>(self.0, self.1);
+        single::serial::<INVERSE>(self.0, self.1);
     }
 }

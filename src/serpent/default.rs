@@ -5,7 +5,7 @@ use core::fmt;
 use zeroize::ZeroizeOnDrop;
 
 use super::key_schedule::{self, RoundKeys};
-use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, lanes, split};
+use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, lanes, single, split};
 use crate::engine::{Block, Kernel, Secret, Simd, backend_name, dispatch};
 use crate::{BlockCipher, Error};
 
@@ -44,11 +44,11 @@ impl Serpent {
 
 impl BlockCipher for Serpent {
     fn encrypt(&self, block: &mut Block) {
-        lanes::single::<ENCRYPT>(&self.keys, block);
+        single::run::<ENCRYPT>(&self.keys, block);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        lanes::single::<DECRYPT>(&self.keys, block);
+        single::run::<DECRYPT>(&self.keys, block);
     }
 
     fn encrypt_batch(&self, blocks: &mut [Block]) {
@@ -85,6 +85,6 @@ impl<const INVERSE: bool> Kernel for Batch<'_, INVERSE> {
 
     #[inline(always)]
     fn portable(self) {
-        lanes::serial::<INVERSE>(self.0, self.1);
+        single::serial::<INVERSE>(self.0, self.1);
     }
 }

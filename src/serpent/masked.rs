@@ -5,7 +5,7 @@ use rand_core::CryptoRng;
 use super::key_schedule::{self, Prekeys, RoundKeys};
 use super::rounds::{self, Layers};
 use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, frugal};
-use crate::engine::{Secret, generate};
+use crate::engine::{Secret, generate, in_registers};
 use crate::key::KeyLengths;
 use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Masking, Scheme, masked_api};
 
@@ -33,6 +33,21 @@ masked_api!(Masked<SHARES>, block = 16, shares = SHARES);
 struct Subkeys<const SHARES: usize>(RoundKeys<Boolean<SHARES>>);
 
 impl<const SHARES: usize> Subkeys<SHARES> {
+    #[inline(always)]
+    fn run<const INVERSE: bool, R: CryptoRng>(
+        &mut self,
+        words: &mut [Boolean<SHARES>],
+        rng: &mut R,
+    ) {
+        for block in words.as_chunks_mut().0 {
+            in_registers(
+                rng,
+                #[inline(always)]
+                |rng| rounds::rolled::<INVERSE, _>(&mut Pass { keys: &mut self.0, rng }, block),
+            );
+        }
+    }
+
     /// Computes one share of all the prekeys, from that share of a key of `len` bytes.
     /// The `FIRST` share also takes the padding and the constants.
     #[inline(never)]
@@ -70,25 +85,27 @@ impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
         for share in 1..SHARES {
             self.run_recurrence::<false>(share, &words, key.len());
         }
-        key_schedule::finish(
-            &mut self.0,
+        in_registers(
+            rng,
             #[inline(always)]
-            |index, words| frugal::select::<false, _>(&mut Masking(rng), index, words),
+            |rng| {
+                key_schedule::finish(
+                    &mut self.0,
+                    #[inline(always)]
+                    |index, words| frugal::select::<false, _>(&mut Masking(rng), index, words),
+                )
+            },
         );
     }
 
     #[inline(never)]
     fn encrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
-        for block in words.as_chunks_mut().0 {
-            rounds::rolled::<ENCRYPT, _>(&mut Pass { keys: &mut self.0, rng }, block);
-        }
+        self.run::<ENCRYPT, R>(words, rng);
     }
 
     #[inline(never)]
     fn decrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
-        for block in words.as_chunks_mut().0 {
-            rounds::rolled::<DECRYPT, _>(&mut Pass { keys: &mut self.0, rng }, block);
-        }
+        self.run::<DECRYPT, R>(words, rng);
     }
 }
 

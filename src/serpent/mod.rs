@@ -29,6 +29,7 @@ mod masked;
 pub(crate) mod reduced;
 mod rounds;
 mod sboxes;
+mod single;
 mod split;
 mod table;
 mod ternary;

@@ -1,12 +1,10 @@
 //! Serpent with a chosen number of rounds.
 
-use core::slice;
-
 use zeroize::ZeroizeOnDrop;
 
 use super::key_schedule::{self, RoundKeys};
-use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, lanes};
-use crate::engine::{Block, Scalar, Secret};
+use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, single};
+use crate::engine::{Block, Secret};
 use crate::{BlockCipher, Error};
 
 /// The first 1 to 32 rounds of Serpent. **Not for protecting data.**
@@ -48,11 +46,11 @@ impl ReducedSerpent {
 
 impl BlockCipher for ReducedSerpent {
     fn encrypt(&self, block: &mut Block) {
-        lanes::run::<ENCRYPT, _, 1>(Scalar, &self.keys, self.rounds, slice::from_mut(block));
+        single::run_rounds::<ENCRYPT>(&self.keys, self.rounds, block);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        lanes::run::<DECRYPT, _, 1>(Scalar, &self.keys, self.rounds, slice::from_mut(block));
+        single::run_rounds::<DECRYPT>(&self.keys, self.rounds, block);
     }
 }
 

@@ -74,6 +74,7 @@ pub(super) fn unrolled<const INVERSE: bool, S: State>(state: &mut S, rounds: usi
 }
 
 #[inline(always)]
+#[allow(clippy::redundant_closure, reason = "only a closure can be forced inline here")]
 fn mix_key(state: &mut impl State, n: usize) {
     state.update(
         n,

@@ -10,14 +10,7 @@ use super::key_schedule::RoundKeys;
 use super::rounds::{self, Set, State};
 use super::{ROUNDS, sboxes};
 use crate::engine::simd::{load_registers, store_registers, transpose_words};
-use crate::engine::{Block, Plain, Simd, Vector, Word, generate};
-
-/// The byte of a segment that holds bit `2 * pair` or `2 * pair + 1` of a word.
-///
-/// This is the order in which [`transpose_bits`] and [`transpose_words`] leave them.
-const fn position(pair: usize) -> usize {
-    pair % 4 * 4 + pair / 4
-}
+use crate::engine::{Block, Plain, Simd, Vector, Word, generate, wipe};
 
 /// Shuffles that move each pair of bits up by 0 to 16 places, with or without wrapping round.
 const fn moves(wrap: bool) -> [Block; 17] {
@@ -26,7 +19,7 @@ const fn moves(wrap: bool) -> [Block; 17] {
     while i < 17 * 16 {
         let (places, pair) = (i / 16, i % 16);
         if wrap || pair + places < 16 {
-            moves[places][position((pair + places) % 16)] = position(pair) as u8;
+            moves[places][(pair + places) % 16] = pair as u8;
         }
         i += 1;
     }
@@ -48,9 +41,10 @@ impl<S: Simd> Halves<S> {
     /// The same word in every block.
     #[inline(always)]
     fn splat(simd: S, word: u32) -> Self {
-        const EVEN_BITS: Block = [1, 1, 1, 1, 4, 4, 4, 4, 16, 16, 16, 16, 64, 64, 64, 64];
-        let (word, even) = (simd.splat(word), simd.broadcast(&EVEN_BITS));
-        let odd = even.shl(1);
+        const BYTES: Block = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+        // The barrier keeps the compiler from making three shuffles of this one.
+        let word = simd.splat(word).opaque().shuffle(simd.broadcast(&BYTES));
+        let (even, odd) = (simd.splat(0x4010_0401), simd.splat(0x8020_0802));
         Self { simd, even: (word & even).equal_bytes(even), odd: (word & odd).equal_bytes(odd) }
     }
 
@@ -120,6 +114,28 @@ fn swap_bits<const DISTANCE: usize, S: Simd>(rows: &mut [S::Lanes; 8], mask: S::
     }
 }
 
+/// Output `i` interleaves the bytes of lane `i` of the four inputs, in each segment.
+#[inline(always)]
+fn interleave<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
+    let (ab_low, ab_high) = (a.zip_low_8(b), a.zip_high_8(b));
+    let (cd_low, cd_high) = (c.zip_low_8(d), c.zip_high_8(d));
+    [
+        ab_low.zip_low_16(cd_low),
+        ab_low.zip_high_16(cd_low),
+        ab_high.zip_low_16(cd_high),
+        ab_high.zip_high_16(cd_high),
+    ]
+}
+
+#[inline(always)]
+fn deinterleave<S: Simd>(simd: S, words: [S::Lanes; 4]) -> [S::Lanes; 4] {
+    const COLUMNS: Block = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
+    transpose_words(generate(
+        #[inline(always)]
+        |i| words[i].shuffle(simd.broadcast(&COLUMNS)),
+    ))
+}
+
 #[inline(always)]
 fn join<S: Simd>(simd: S, even: [S::Lanes; 4], odd: [S::Lanes; 4]) -> [Halves<S>; 4] {
     generate(
@@ -138,13 +154,13 @@ fn load<S: Simd>(simd: S, blocks: &[Block]) -> [Halves<S>; 4] {
     let mut rows = load_registers(simd, blocks);
     transpose_bits(simd, &mut rows);
     let [r0, r1, r2, r3, r4, r5, r6, r7] = rows;
-    join(simd, transpose_words([r0, r2, r4, r6]), transpose_words([r1, r3, r5, r7]))
+    join(simd, interleave([r0, r2, r4, r6]), interleave([r1, r3, r5, r7]))
 }
 
 #[inline(always)]
 fn store<S: Simd>(simd: S, set: [Halves<S>; 4], blocks: &mut [Block]) {
     let (even, odd) = part(set);
-    let ([r0, r2, r4, r6], [r1, r3, r5, r7]) = (transpose_words(even), transpose_words(odd));
+    let ([r0, r2, r4, r6], [r1, r3, r5, r7]) = (deinterleave(simd, even), deinterleave(simd, odd));
     let mut rows = [r0, r1, r2, r3, r4, r5, r6, r7];
     transpose_bits(simd, &mut rows);
     store_registers(simd, rows, blocks);
@@ -189,7 +205,9 @@ const SETS: usize = 16;
 #[inline(always)]
 pub(super) fn batch<const INVERSE: bool, S: Simd>(simd: S, keys: &RoundKeys, blocks: &mut [Block]) {
     let width = 2 * S::LANES;
-    let mut sets = [[Halves::splat(simd, 0); 4]; SETS];
+    let zero = simd.splat(0);
+    let blank = join(simd, [zero; 4], [zero; 4]);
+    let mut sets = [blank; SETS];
     for group in blocks.chunks_mut(SETS * width) {
         let sets = &mut sets[..group.len().div_ceil(width)];
         for (set, blocks) in sets.iter_mut().zip(group.chunks(width)) {
@@ -199,5 +217,50 @@ pub(super) fn batch<const INVERSE: bool, S: Simd>(simd: S, keys: &RoundKeys, blo
         for (set, blocks) in sets.iter().zip(group.chunks_mut(width)) {
             store(simd, *set, blocks);
         }
+        wipe(sets, blank);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Kernel, dispatch, read_words};
+
+    fn mixture<W: Word>([a, b, c, d]: [W; 4], key: W, distance: u32) -> [W; 4] {
+        [a.shl(distance), b.shr(distance), c.rotl(distance), !d ^ key]
+    }
+
+    fn check<S: Simd>(simd: S) {
+        const KEY: u32 = 0x1234_abcf;
+        let blocks: [Block; 32] = generate(|i| {
+            (i as u128 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835).to_le_bytes()
+        });
+        for distance in 0..32 {
+            let mut results = blocks;
+            let set = mixture(load(simd, &blocks), Halves::splat(simd, KEY), distance);
+            store(simd, set, &mut results);
+            for (block, result) in blocks.iter().zip(&results).take(2 * S::LANES) {
+                let expected = mixture(read_words(block), KEY, distance);
+                assert_eq!(read_words(result), expected, "{} by {distance}", S::NAME);
+            }
+        }
+    }
+
+    #[test]
+    fn halves_act_as_words() {
+        struct Check;
+
+        impl Kernel for Check {
+            type Output = ();
+
+            fn vector<S: Simd>(self, simd: S) {
+                check(simd);
+                check(simd.narrow());
+            }
+
+            fn portable(self) {}
+        }
+
+        dispatch(Check);
     }
 }

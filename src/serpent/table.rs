@@ -3,7 +3,7 @@
 use zeroize::ZeroizeOnDrop;
 
 use super::key_schedule::{self, RoundKeys};
-use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, lanes};
+use super::{DECRYPT, ENCRYPT, KEY_LENGTHS, ROUNDS, single};
 use crate::engine::{Block, Secret};
 use crate::{BlockCipher, Error};
 
@@ -45,11 +45,11 @@ impl Table {
 
 impl BlockCipher for Table {
     fn encrypt(&self, block: &mut Block) {
-        lanes::single::<ENCRYPT>(&self.keys, block);
+        single::run::<ENCRYPT>(&self.keys, block);
     }
 
     fn decrypt(&self, block: &mut Block) {
-        lanes::single::<DECRYPT>(&self.keys, block);
+        single::run::<DECRYPT>(&self.keys, block);
     }
 }
 

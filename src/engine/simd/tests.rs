@@ -88,7 +88,7 @@ impl<S: Simd> Operands<S> {
         self.words("not", |[a, ..]| !a, |[a, ..]| !a);
         self.words("select", |[a, b, c]| a.select(b, c), |[a, b, c]| a & b | !a & c);
         self.words("gate", |[a, b, c]| Vector::gate::<0xca>(a, b, c), |[a, b, c]| a & b | !a & c);
-        self.words("gate", |[a, b, c]| Vector::gate::<0x4b>(a, b, c), |[a, b, c]| a ^ (b | !c));
+        self.words("gate", |[a, b, c]| Vector::gate::<0x2d>(a, b, c), |[a, b, c]| a ^ (b | !c));
         self.words("opaque", |[a, ..]| a.opaque(), |[a, ..]| a);
         self.words("splat", |_| self.0.splat(0x0123_89ab), |_| 0x0123_89ab);
         self.words("add", |[a, b, _]| a.add(b), |[a, b, _]| a.wrapping_add(b));
