@@ -1,12 +1,14 @@
 //! The engine of the masked variants. Words and subkeys are Boolean shares throughout; only the
 //! multiplication and the rotations pass through arithmetic ones.
 
+use core::marker::PhantomData;
+
 use rand_core::CryptoRng;
 
 use super::KEY_LENGTHS;
 use super::key_schedule::{self, Scheduler};
 use super::rounds::{self, Adder, CORE_ROUNDS, Direction, Engine, Mixer, Mixing, Subkeys};
-use crate::engine::generate;
+use crate::engine::{generate, in_registers};
 use crate::key::KeyLengths;
 use crate::masking::{Boolean, KeyShares, Scheme};
 
@@ -30,7 +32,7 @@ pub(super) trait MaskedSbox<const SHARES: usize>: Sized {
 /// The subkeys of a variant whose S-box is `S`.
 pub(super) struct SharedKeys<S, const SHARES: usize> {
     keys: Subkeys<Boolean<SHARES>>,
-    sbox: core::marker::PhantomData<S>,
+    sbox: PhantomData<S>,
 }
 
 impl<S, const SHARES: usize> Clone for SharedKeys<S, SHARES> {
@@ -50,14 +52,13 @@ impl<S: MaskedSbox<SHARES>, const SHARES: usize> SharedKeys<S, SHARES> {
         rng: &mut R,
     ) {
         for block in words.as_chunks_mut().0 {
-            for key in &mut self.keys {
-                *key = key.refresh(rng);
-            }
-            S::with(
+            with_engine::<S, R, SHARES>(
                 rng,
                 #[inline(always)]
-                |sbox, rng| {
-                    let engine = &mut Shared { sbox, rng };
+                |engine| {
+                    for key in &mut self.keys {
+                        *key = key.refresh(engine.rng);
+                    }
                     *block = rounds::crypt(engine, &self.keys, CORE_ROUNDS, direction, *block);
                 },
             );
@@ -67,21 +68,16 @@ impl<S: MaskedSbox<SHARES>, const SHARES: usize> SharedKeys<S, SHARES> {
 
 impl<S: MaskedSbox<SHARES>, const SHARES: usize> Scheme<SHARES> for SharedKeys<S, SHARES> {
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
-    const BLANK: Self = Self { keys: [Boolean::ZERO; 40], sbox: core::marker::PhantomData };
+    const BLANK: Self = Self { keys: [Boolean::ZERO; 40], sbox: PhantomData };
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
-        S::with(
+        let length = key.len() / 4;
+        with_engine::<S, R, SHARES>(
             rng,
             #[inline(always)]
-            |sbox, rng| {
-                let engine = &mut Shared { sbox, rng };
-                key_schedule::expand(
-                    engine,
-                    key.len() / 4,
-                    |e, i| key.word(i, e.rng),
-                    &mut self.keys,
-                );
+            |engine| {
+                key_schedule::expand(engine, length, |e, i| key.word(i, e.rng), &mut self.keys);
             },
         );
     }
@@ -100,6 +96,25 @@ impl<S: MaskedSbox<SHARES>, const SHARES: usize> Scheme<SHARES> for SharedKeys<S
 struct Shared<'a, S, R, const SHARES: usize> {
     sbox: &'a S,
     rng: &'a mut R,
+}
+
+/// Lends `f` an engine for one block or one key schedule.
+#[inline(always)]
+fn with_engine<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize>(
+    rng: &mut R,
+    f: impl FnOnce(&mut Shared<'_, S, R, SHARES>),
+) {
+    in_registers(
+        rng,
+        #[inline(always)]
+        |rng| {
+            S::with(
+                rng,
+                #[inline(always)]
+                |sbox, rng| f(&mut Shared { sbox, rng }),
+            );
+        },
+    );
 }
 
 impl<S, R: CryptoRng, const SHARES: usize> Adder for Shared<'_, S, R, SHARES> {
@@ -141,7 +156,8 @@ impl<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize> Engine for Shared
 
     #[inline(always)]
     fn mul(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        a.mul(b, self.rng)
+        let (a, b) = (a.to_arithmetic(self.rng), b.to_arithmetic(self.rng));
+        a.mul(b, self.rng).to_boolean(self.rng)
     }
 
     #[inline(always)]

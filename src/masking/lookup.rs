@@ -7,8 +7,8 @@ use rand_core::CryptoRng;
 
 use super::gadgets::{and, xor};
 use super::{Boolean, Random, Share};
-use crate::engine::generate;
 use crate::engine::word_scan::{self, Matrix};
+use crate::engine::{generate, in_registers};
 
 /// The entry for the low eight or nine bits of `index`, as there are 8 or 16 matrices.
 #[inline(never)]
@@ -18,7 +18,11 @@ pub(crate) fn look_up<R: CryptoRng, const N: usize, const WORDS: usize>(
     rng: &mut R,
 ) -> Boolean<N> {
     let mut code = [index.0; WORDS];
-    one_hot(index.0, &mut code, rng);
+    in_registers(
+        rng,
+        #[inline(always)]
+        |rng| one_hot(index.0, &mut code, rng),
+    );
     Boolean(generate(|share| map_share(matrices, &code.as_flattened()[share..], N)))
 }
 

@@ -7,6 +7,8 @@
 mod diagonals;
 mod masked_copy;
 mod rows;
+#[cfg(test)]
+mod tests;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
