@@ -7,7 +7,7 @@ use super::fixsliced::{self, Planes, State, gather_column, slice_key, spread_col
 use super::key_schedule::{Column, expand};
 use super::plane::Plane;
 use super::{KEY_LENGTHS, MAX_ROUND_KEYS, bounded, circuit, round_count};
-use crate::engine::{Secret, generate, opaque};
+use crate::engine::{Secret, generate, in_registers, opaque};
 use crate::key::KeyLengths;
 use crate::masking::{Boolean, KeyShares, Keyed, MaskRng, Masking, Scheme, masked_api};
 
@@ -119,7 +119,15 @@ struct MaskedState<'a, const SHARES: usize, R> {
 impl<const SHARES: usize, R: CryptoRng> State for MaskedState<'_, SHARES, R> {
     #[inline(always)]
     fn sub_bytes(&mut self) {
-        sub_bytes(self.planes, self.rng);
+        if SHARES == 2 {
+            in_registers(
+                self.rng,
+                #[inline(always)]
+                |rng| circuit::sub_bytes(&mut Masking(rng), self.planes),
+            );
+        } else {
+            sub_bytes(self.planes, self.rng);
+        }
     }
 
     #[inline(always)]
@@ -186,7 +194,11 @@ fn refresh<const SHARES: usize, R: CryptoRng>(key: &mut MaskedPlanes<SHARES>, rn
 
 #[inline(never)]
 fn sub_bytes<const SHARES: usize, R: CryptoRng>(planes: &mut MaskedPlanes<SHARES>, rng: &mut R) {
-    circuit::sub_bytes(&mut Masking(rng), planes);
+    in_registers(
+        rng,
+        #[inline(always)]
+        |rng| circuit::sub_bytes(&mut Masking(rng), planes),
+    );
 }
 
 impl<const SHARES: usize> Column for Boolean<SHARES> {

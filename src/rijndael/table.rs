@@ -82,12 +82,27 @@ impl<const BLOCK: usize> fmt::Debug for Table<BLOCK> {
 
 impl<const BLOCK: usize> zeroize::ZeroizeOnDrop for Table<BLOCK> {}
 
-/// The tables of one direction.
+/// The rows that have tables of their own. The others rotate the first row's entries, which costs
+/// 32-bit cores less than the registers and the ROM for four tables.
+const ROWS: usize = if usize::BITS == 64 { 4 } else { 1 };
+
+/// What a byte in each row adds to its column.
 #[repr(align(64))]
+struct Entries([[u32; 256]; ROWS]);
+
+impl Entries {
+    #[inline(always)]
+    fn get(&self, row: usize, byte: u8) -> u32 {
+        let rotation = if row < ROWS { 0 } else { 8 * row as u32 };
+        self.0[row % ROWS][usize::from(byte)].rotate_left(rotation)
+    }
+}
+
+/// The tables of one direction.
 struct Tables {
-    /// What a byte in each row adds to its column.
-    round: [[u32; 256]; 4],
-    sbox: [u8; 256],
+    round: Entries,
+    /// Without MixColumns.
+    last: Entries,
 }
 
 static ENCRYPTION: Tables = Tables::new::<FORWARD>();
@@ -96,19 +111,22 @@ static DECRYPTION: Tables = Tables::new::<INVERSE>();
 impl Tables {
     const fn new<const DECRYPT: bool>() -> Self {
         let sbox = sbox::<DECRYPT>();
-        let mut round = [[0; 256]; 4];
+        let (mut round, mut last) = ([[0; 256]; ROWS], [[0; 256]; ROWS]);
         let mut i = 0;
-        while i < 4 * 256 {
+        while i < ROWS * 256 {
             let (row, byte) = (i / 256, i % 256);
-            round[row][byte] = mix_column::<DECRYPT>((sbox[byte] as u32) << (8 * row));
+            last[row][byte] = (sbox[byte] as u32) << (8 * row);
+            round[row][byte] = mix_column::<DECRYPT>(last[row][byte]);
             i += 1;
         }
-        Self { round, sbox }
+        Self { round: Entries(round), last: Entries(last) }
     }
 }
 
 fn expand_columns(columns: &mut [[u8; 4]], key_columns: usize) {
-    expand(columns, key_columns, |column| column.map(|byte| ENCRYPTION.sbox[usize::from(byte)]));
+    expand(columns, key_columns, |column| {
+        (0..4).fold(0, |sum, row| sum ^ ENCRYPTION.last.get(row, column[row])).to_le_bytes()
+    });
 }
 
 fn unmix_columns(columns: &mut [[u8; 4]]) {
@@ -135,37 +153,58 @@ fn rounds<const BLOCK: usize, const DECRYPT: bool>(
     let (input, first) = (read_columns(block), read_columns(first));
     let mut state = generate(|c| input[c] ^ first[c]);
     for key in middle {
-        state = round::<BLOCK, DECRYPT>(state, key, |row, byte| tables.round[row][byte]);
+        state = round::<BLOCK, DECRYPT>(state, key, &tables.round);
     }
-    state =
-        round::<BLOCK, DECRYPT>(state, last, |row, byte| u32::from(tables.sbox[byte]) << (8 * row));
+    state = round::<BLOCK, DECRYPT>(state, last, &tables.last);
     for (bytes, column) in block.as_chunks_mut().0.iter_mut().zip(state) {
         *bytes = column.to_le_bytes();
     }
 }
 
-/// Adds `look_up(row, byte)` for each byte to the key, in the column where ShiftRows puts it.
+/// Adds the entry of each byte to the key, in the column where ShiftRows puts it.
 #[inline(always)]
 fn round<const BLOCK: usize, const DECRYPT: bool>(
     state: [u32; 8],
     key: &[u8; BLOCK],
-    look_up: impl Fn(usize, usize) -> u32,
+    entries: &Entries,
 ) -> [u32; 8] {
-    let columns = BLOCK / 4;
-    let mut next = read_columns(key);
-    for (c, column) in state.into_iter().enumerate().take(columns) {
-        let mut add = |row, half: u32| {
-            let to = (c + columns - row_shift::<DECRYPT>(columns, row)) % columns;
-            next[to] ^= look_up(row, (half >> (8 * (row % 2)) & 0xff) as usize);
-        };
-        add(0, column);
-        add(1, column);
-        // The barrier keeps one shift for both bytes, and the look-ups in this order.
-        let upper = opaque(column >> 16);
-        add(2, upper);
-        add(3, upper);
-    }
+    // The barriers put the key first in each sum, where it is off the critical path.
+    let key = read_columns(key);
+    let mut next = generate(|c| if c < BLOCK / 4 { opaque(key[c]) } else { 0 });
+    // Written out, since the compiler keeps a loop over wide blocks rolled.
+    scatter::<BLOCK, DECRYPT, 0>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 1>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 2>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 3>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 4>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 5>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 6>(&state, &mut next, entries);
+    scatter::<BLOCK, DECRYPT, 7>(&state, &mut next, entries);
     next
+}
+
+/// The part of a round that reads column `C`, if the block has one.
+#[inline(always)]
+fn scatter<const BLOCK: usize, const DECRYPT: bool, const C: usize>(
+    state: &[u32; 8],
+    next: &mut [u32; 8],
+    entries: &Entries,
+) {
+    let columns = BLOCK / 4;
+    if C < columns {
+        let mut add = |row, byte: u32| {
+            let to = (C + columns - row_shift::<DECRYPT>(columns, row)) % columns;
+            let sum = next[to] ^ entries.get(row, byte as u8);
+            // With few registers, each entry must be used as soon as it is loaded.
+            next[to] = if ROWS == 1 { opaque(sum) } else { sum };
+        };
+        add(0, state[C]);
+        add(1, state[C] >> 8);
+        // x86 reads two bytes of a register directly, so one shift serves both.
+        let upper = if ROWS == 1 { state[C] >> 16 } else { opaque(state[C] >> 16) };
+        add(2, upper);
+        add(3, upper >> 8);
+    }
 }
 
 /// The columns of a block, and then zeros.
