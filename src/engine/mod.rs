@@ -7,7 +7,7 @@
 //! Whatever a kernel calls is therefore `#[inline(always)]`, closures included.
 
 // Which operations have a caller depends on the target's back ends and on the features.
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code, unused_imports, unused_macros)]
 
 pub(crate) mod aes;
 mod barrier;

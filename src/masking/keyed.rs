@@ -122,7 +122,11 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         blocks: &mut [impl Shared<BLOCK, SHARES>],
         rounds: impl Fn(&mut S, &mut [Boolean<SHARES>], &mut R),
     ) {
-        let (scheme, rng) = &mut *self.state.borrow_mut();
+        // `borrow_mut` would link the string formatter into firmware.
+        let Ok(mut state) = self.state.try_borrow_mut() else {
+            panic!("a generator called the cipher that owns it");
+        };
+        let (scheme, rng) = &mut *state;
         let width = BLOCK / 4;
         let mut words = [Boolean::ZERO; GROUP_WORDS];
         for group in blocks.chunks_mut(GROUP_WORDS / width) {

@@ -7,7 +7,7 @@ use crate::engine::{
 use crate::{BlockCipher, Error};
 
 /// Fewer blocks than this are quicker one by one than padded into bit planes.
-const PLANES_FROM: usize = 16;
+const PLANES_FROM: usize = 20;
 
 /// RC6 from Boolean gates and fixed shifts alone, key schedule included.
 ///
@@ -68,36 +68,40 @@ struct Batch<'a, const DECRYPT: bool> {
     blocks: &'a mut [Block],
 }
 
-impl<const DECRYPT: bool> Batch<'_, DECRYPT> {
-    #[inline(always)]
-    fn run<R: Register>(self, register: R) {
-        for blocks in self.blocks.chunks_mut(PlaneWords::<R>::BLOCKS) {
-            if blocks.len() < PLANES_FROM {
-                blocks.iter_mut().for_each(|block| one_block::<DECRYPT>(self.subkeys, block));
-            } else {
-                register.enter(
-                    #[inline(always)]
-                    || {
-                        let engine = PlaneWords(register);
-                        let mut state = [engine.load(blocks)];
-                        rounds::crypt::<_, DECRYPT, 1>(engine, self.subkeys, &mut state);
-                        engine.store(&mut state[0], blocks);
-                    },
-                );
-            }
-        }
-    }
-}
-
 impl<const DECRYPT: bool> Kernel for Batch<'_, DECRYPT> {
     type Output = ();
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
-        self.run(simd);
+        for blocks in self.blocks.chunks_mut(PlaneWords::<S>::BLOCKS) {
+            if blocks.len() <= PlaneWords::<S::Narrow>::BLOCKS {
+                pass::<_, DECRYPT>(simd.narrow(), self.subkeys, blocks);
+            } else {
+                pass::<_, DECRYPT>(simd, self.subkeys, blocks);
+            }
+        }
     }
 
     fn portable(self) {
-        self.run(Portable);
+        for blocks in self.blocks.chunks_mut(PlaneWords::<Portable>::BLOCKS) {
+            pass::<_, DECRYPT>(Portable, self.subkeys, blocks);
+        }
     }
+}
+
+/// Up to one full set of planes.
+#[inline(never)]
+fn pass<R: Register, const DECRYPT: bool>(register: R, subkeys: &Subkeys, blocks: &mut [Block]) {
+    if blocks.len() < PLANES_FROM {
+        return blocks.iter_mut().for_each(|block| one_block::<DECRYPT>(subkeys, block));
+    }
+    register.enter(
+        #[inline(always)]
+        || {
+            let engine = PlaneWords(register);
+            let mut state = [engine.load(blocks)];
+            rounds::crypt::<_, DECRYPT, 1>(engine, subkeys, &mut state);
+            engine.store(&mut state[0], blocks);
+        },
+    );
 }

@@ -85,7 +85,7 @@ impl<const DECRYPT: bool> Kernel for Batch<'_, DECRYPT> {
     fn vector<S: Simd>(self, simd: S) {
         for blocks in self.blocks.chunks_mut(4 * S::LANES) {
             match blocks {
-                [block] => one_block::<DECRYPT>(self.subkeys, block),
+                [_] | [_, _] => Batch::<DECRYPT> { subkeys: self.subkeys, blocks }.portable(),
                 _ if blocks.len() <= S::LANES => pass::<S, DECRYPT, 1>(simd, self.subkeys, blocks),
                 _ if blocks.len() <= 2 * S::LANES => {
                     pass::<S, DECRYPT, 2>(simd, self.subkeys, blocks)

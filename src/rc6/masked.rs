@@ -62,7 +62,7 @@ impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
         in_registers(
             rng,
             #[inline(always)]
-            |rng| schedule::mix(&mut Masking(rng), &mut self.0, words),
+            |rng| schedule::mix(&mut Masking(rng), &mut self.0, words, |sum| sum),
         );
         wipe(words, Arithmetic::ZERO);
     }

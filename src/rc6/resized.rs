@@ -61,7 +61,7 @@ impl<const BLOCK: usize> Rc6Wr<BLOCK> {
                 *word = Quarter::read(bytes);
             }
             let words = &mut words[..schedule::key_words(key.len(), BLOCK / 4)];
-            schedule::mix(&mut Quarters, &mut subkeys[..subkey_count(rounds)], words);
+            schedule::mix(&mut Quarters, &mut subkeys[..subkey_count(rounds)], words, |sum| sum);
         });
         Ok(Self { subkeys, rounds })
     }

@@ -1,7 +1,7 @@
 //! The key schedule, for any engine.
 
 use super::{KEY_LENGTHS, SUBKEYS, Subkeys};
-use crate::engine::{Secret, Word, Words, wipe};
+use crate::engine::{Secret, Word, Words, opaque, wipe};
 use crate::{Error, key};
 
 /// The words of the longest key.
@@ -25,27 +25,35 @@ pub(super) fn key_words(key_bytes: usize, word_bytes: usize) -> usize {
 }
 
 /// Mixes the key's words `l` into the subkeys `s`. Neither may be empty.
+///
+/// Each sum takes its newest term last, which shortens the chain from step to step. `pin` is
+/// the identity, and keeps the compiler from regrouping them.
 #[inline(always)]
-pub(super) fn mix<E: Words>(e: &mut E, s: &mut [E::Number], l: &mut [E::Number]) {
-    let (mut a_plus_b, mut b) = (e.constant(0), e.constant(0));
+pub(super) fn mix<E: Words>(
+    e: &mut E,
+    s: &mut [E::Number],
+    l: &mut [E::Number],
+    pin: impl Fn(E::Number) -> E::Number,
+) {
+    let (mut a, mut b) = (e.constant(0), e.constant(0));
     let (mut i, mut j) = (0, 0);
     let mut steps = 3 * s.len().max(l.len());
     while steps > 0 {
         // Each run ends where an index wraps, so that the steps themselves need no index.
         let run = steps.min(s.len() - i).min(l.len() - j);
         for (s, l) in s[i..i + run].iter_mut().zip(&mut l[j..j + run]) {
-            let sum = e.add(*s, a_plus_b);
+            let sum = pin(e.add(*s, a));
+            let sum = e.add(sum, b);
             let word = e.to_word(sum).rotl(3);
-            let a = e.to_number(word);
+            a = e.to_number(word);
             *s = a;
 
-            let amount = e.add(a, b);
-            let sum = e.add(*l, amount);
+            let (sum, amount) = (pin(e.add(*l, b)), e.add(a, b));
+            let sum = e.add(sum, a);
             let word = e.to_word(sum);
             let word = e.rotl_by_number(word, amount);
             b = e.to_number(word);
             *l = b;
-            a_plus_b = e.add(a, b);
         }
         i = if i + run == s.len() { 0 } else { i + run };
         j = if j + run == l.len() { 0 } else { j + run };
@@ -67,7 +75,7 @@ pub(super) fn expand(
         for (index, word) in words.iter_mut().enumerate() {
             *word = key::word(key, index);
         }
-        mix(&mut engine, &mut subkeys[..count], words);
+        mix(&mut engine, &mut subkeys[..count], words, opaque);
         wipe(words, 0);
     }))
 }

@@ -100,10 +100,11 @@ impl Alu for Ymm {
         mul = _mm256_mullo_epi32;
     }
 
+    /// Without the barrier, LLVM adds a comparison and a mask for the shift by 32.
     #[inline(always)]
     fn rotl_by(self, amount: Self) -> Self {
         let amount = amount & self.simd().splat(31);
-        let rest = self.simd().splat(32).sub(amount);
+        let rest = self.simd().splat(32).sub(amount).opaque();
         // SAFETY: a vector exists only on a processor that has its instructions.
         unsafe {
             Self(_mm256_sllv_epi32(self.0, amount.0)) | Self(_mm256_srlv_epi32(self.0, rest.0))
@@ -113,7 +114,7 @@ impl Alu for Ymm {
     #[inline(always)]
     fn rotr_by(self, amount: Self) -> Self {
         let amount = amount & self.simd().splat(31);
-        let rest = self.simd().splat(32).sub(amount);
+        let rest = self.simd().splat(32).sub(amount).opaque();
         // SAFETY: a vector exists only on a processor that has its instructions.
         unsafe {
             Self(_mm256_srlv_epi32(self.0, amount.0)) | Self(_mm256_sllv_epi32(self.0, rest.0))
