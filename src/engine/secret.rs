@@ -1,4 +1,4 @@
-//! Storage that is wiped when it is dropped.
+//! Storage that is wiped when it is dropped, and key setup that leaves nothing on the stack.
 
 use core::fmt;
 use core::mem::MaybeUninit;
@@ -24,6 +24,64 @@ impl<T: Copy> Secret<T> {
         fill(&mut filled);
         filled.clone()
     }
+
+    /// [`build`](Self::build), for a `fill` that runs out of registers. See [`scrubbed`].
+    #[inline(always)]
+    pub fn build_scrubbed(blank: T, fill: impl FnOnce(&mut T)) -> Self {
+        Self::build(
+            blank,
+            #[inline(always)]
+            |value| scrubbed(|| fill(value)),
+        )
+    }
+}
+
+/// [`Secret::build`] for a value that cannot be copied. If `fill` panics, the value is wiped
+/// and never dropped.
+#[inline(always)]
+pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
+    struct Slot<T>(MaybeUninit<T>);
+
+    impl<T> Drop for Slot<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zero(&mut self.0);
+        }
+    }
+
+    let mut slot = Slot(MaybeUninit::new(blank));
+    // SAFETY: the slot was just initialised.
+    fill(unsafe { slot.0.assume_init_mut() });
+    // SAFETY: it still is, and the slot never drops its value, so the copy is the only owner.
+    unsafe { slot.0.assume_init_read() }
+}
+
+/// Runs `job` in a frame of its own, and then wipes what the compiler spilled there.
+///
+/// Firmware has no stack to spare for that, so without an operating system this only runs `job`.
+#[inline(always)]
+pub(crate) fn scrubbed(job: impl FnOnce()) {
+    /// More than any key schedule spills to.
+    const DEPTH: usize = 4096;
+
+    #[inline(never)]
+    fn in_own_frame(job: impl FnOnce()) {
+        job();
+    }
+
+    if cfg!(target_os = "none") {
+        job();
+    } else {
+        in_own_frame(job);
+        zeroize::zeroize_stack::<DEPTH>();
+    }
+}
+
+#[inline(always)]
+fn zero<T>(place: &mut MaybeUninit<T>) {
+    // SAFETY: the pointer covers one `MaybeUninit<T>`, which may hold any bytes.
+    unsafe { place.as_mut_ptr().write_bytes(0, 1) };
+    zeroize::optimization_barrier(place);
 }
 
 impl<T: Copy> Clone for Secret<T> {
@@ -54,9 +112,7 @@ impl<T: Copy> DerefMut for Secret<T> {
 impl<T: Copy> Drop for Secret<T> {
     #[inline]
     fn drop(&mut self) {
-        // SAFETY: the pointer covers one `MaybeUninit<T>`, which may hold any bytes.
-        unsafe { self.0.as_mut_ptr().write_bytes(0, 1) };
-        zeroize::optimization_barrier(&self.0);
+        zero(&mut self.0);
     }
 }
 

@@ -1,0 +1,104 @@
+//! Runs each constant-time type with three sets of secrets, and then a control, each run between
+//! two markers. It builds for Linux, and for bare RISC-V, which `qemu-riscv32` also runs.
+
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+#[allow(dead_code, unused_imports)]
+#[path = "../../src/checks/catalogue.rs"]
+mod catalogue;
+#[allow(dead_code)]
+#[path = "../../src/checks/subject.rs"]
+mod subject;
+
+use core::hint::black_box;
+
+use aes_finalists::masking::MaskRng;
+use chacha20::ChaCha8Rng;
+use rand_core::{Rng, SeedableRng};
+
+use subject::{Direction, Subject, Variant};
+
+const KEY_BYTES: usize = 56;
+const MOST_BLOCKS: usize = 71;
+
+fn main() {
+    for subject in catalogue::SUBJECTS.iter().filter(|subject| !subject.leaks) {
+        // Anything that is detected only once is detected here.
+        let mut block = [0; 32];
+        subject.scope(&[0; 32], masks(0), &mut |cipher| {
+            (cipher.crypt)(Direction::Encrypt, &mut block[..subject.block]);
+        });
+        with_each_secret(&|key, data, masks| exercise(subject, key, data, masks));
+    }
+    with_each_secret(&|key, _, _| {
+        black_box(key.iter().position(|&byte| black_box(byte) != 0));
+    });
+}
+
+fn masks(seed: u64) -> MaskRng {
+    MaskRng::from_source(&mut ChaCha8Rng::seed_from_u64(seed)).unwrap()
+}
+
+/// Zeros, and then two random choices.
+fn with_each_secret(job: &dyn Fn(&[u8], &mut [u8], MaskRng)) {
+    let (mut key, mut data) = ([0; KEY_BYTES], [0; 32 * MOST_BLOCKS]);
+    for seed in 0..3 {
+        run_between_markers(job, &key, &mut data, masks(seed));
+        let mut rng = ChaCha8Rng::seed_from_u64(!seed);
+        rng.fill_bytes(&mut key);
+        rng.fill_bytes(&mut data);
+    }
+}
+
+#[inline(never)]
+fn run_between_markers(
+    job: &dyn Fn(&[u8], &mut [u8], MaskRng),
+    key: &[u8],
+    data: &mut [u8],
+    masks: MaskRng,
+) {
+    trace_marker();
+    black_box(job)(key, data, masks);
+    trace_marker();
+}
+
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn trace_marker() {
+    // SAFETY: it does nothing, but keeps the calls from being removed.
+    unsafe { core::arch::asm!("nop") };
+}
+
+fn exercise(subject: &Subject, key: &[u8], data: &mut [u8], masks: MaskRng) {
+    let counts: &[usize] = match subject.variant {
+        Variant::Default | Variant::Bitsliced | Variant::Mode => &[1, 2, 5, 17, MOST_BLOCKS],
+        _ => &[1],
+    };
+    let length = subject.key_lengths.iter().rfind(|&&length| length <= KEY_BYTES).unwrap();
+    subject.scope(&key[..*length], masks, &mut |cipher| {
+        for count in counts {
+            let bytes = &mut data[..count * subject.block];
+            (cipher.crypt)(Direction::Encrypt, bytes);
+            (cipher.crypt)(Direction::Decrypt, bytes);
+        }
+    });
+}
+
+#[cfg(target_os = "none")]
+mod runtime {
+    #[unsafe(no_mangle)]
+    extern "C" fn _start() -> ! {
+        super::main();
+        exit(0)
+    }
+
+    #[panic_handler]
+    fn panic(_: &core::panic::PanicInfo) -> ! {
+        exit(1)
+    }
+
+    fn exit(status: usize) -> ! {
+        // SAFETY: this is Linux's `exit`.
+        unsafe { core::arch::asm!("ecall", in("a0") status, in("a7") 93, options(noreturn)) }
+    }
+}

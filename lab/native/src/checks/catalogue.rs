@@ -1,0 +1,213 @@
+//! The types under test. The guest program includes this file too, so it is `no_std`.
+
+use core::array::from_fn;
+
+use aes_finalists::modes::{Ctr, Xts};
+use aes_finalists::rijndael::wide;
+use aes_finalists::{
+    Error, Mars, Rc6, Rijndael, Serpent, Twofish, mars, rc6, rijndael, serpent, twofish,
+};
+
+use super::subject::{Body, Direction, Live, Reference, Subject, Variant, crypt_blocks};
+
+/// What the variants of a cipher share.
+#[derive(Clone, Copy)]
+pub struct Family {
+    /// One for each path through the key schedule, in rising order.
+    pub key_lengths: &'static [usize],
+    pub block: usize,
+    pub reference: Option<Reference>,
+    pub table_leaks: bool,
+}
+
+macro_rules! family {
+    ($table:ty, $block:expr, $key_lengths:expr, table_leaks = $leaks:expr) => {
+        Family {
+            key_lengths: &$key_lengths,
+            block: $block,
+            reference: Some(|key, bytes| {
+                let table = <$table>::with_key(key).unwrap();
+                crypt_blocks::<{ $block }>(&table, Direction::Encrypt, bytes);
+            }),
+            table_leaks: $leaks,
+        }
+    };
+}
+
+const fn rijndael<const BLOCK: usize>() -> Family {
+    family!(wide::Table<BLOCK>, BLOCK, [16, 20, 24, 28, 32], table_leaks = true)
+}
+
+const RIJNDAEL: Family = rijndael::<16>();
+const AES: Family = Family { key_lengths: &[16, 24, 32], ..RIJNDAEL };
+const SERPENT: Family = family!(serpent::Table, 16, [5, 16, 24, 32], table_leaks = false);
+const TWOFISH: Family = family!(twofish::Table, 16, [5, 16, 24, 32], table_leaks = true);
+const RC6: Family = family!(rc6::Table, 16, [5, 16, 32, 255], table_leaks = false);
+const MARS: Family = family!(mars::Table, 16, [16, 28, 56], table_leaks = true);
+pub const MODE: Family = Family { key_lengths: &[32], reference: None, ..RIJNDAEL };
+
+pub fn lend<T>(value: &mut T, crypt: fn(&mut T, Direction, &mut [u8]), body: Body) {
+    let address = (&raw const *value).cast();
+    body(Live { address, crypt: &mut |way, bytes| crypt(value, way, bytes) });
+}
+
+/// A subject from the expressions that make a value and that take bytes through it. The value
+/// stays in its `Result`, since a move could leave a copy.
+macro_rules! subject {
+    ($family:expr, $variant:ident, $type:ty, |$key:pat_param, $masks:pat_param| $make:expr, $crypt:expr) => {
+        Subject {
+            name: stringify!($type),
+            variant: Variant::$variant,
+            leaks: $family.table_leaks
+                && matches!(Variant::$variant, Variant::Table | Variant::MaskedTable),
+            size: size_of::<$type>(),
+            key_lengths: $family.key_lengths,
+            block: $family.block,
+            reference: $family.reference,
+            with_key: |$key, $masks, body| {
+                let mut result: Result<$type, Error> = $make;
+                lend(result.as_mut().map_err(|error| *error)?, $crypt, body);
+                Ok(())
+            },
+        }
+    };
+}
+
+pub(super) use subject;
+
+macro_rules! unmasked {
+    ($family:expr, $variant:ident, $type:ty) => {
+        subject!($family, $variant, $type, |key, _| <$type>::with_key(key), |c, way, bytes| {
+            crypt_blocks(c, way, bytes)
+        })
+    };
+}
+
+macro_rules! masked {
+    ($family:expr, $variant:ident, $type:ty) => {
+        subject!(
+            $family,
+            $variant,
+            $type,
+            |key, rng| <$type>::with_key(key, rng),
+            |c, way, bytes| { crypt_blocks(c, way, bytes) }
+        )
+    };
+}
+
+/// Three shares go through the other interface, which takes keys and blocks as shares.
+macro_rules! on_shares {
+    ($family:expr, $type:ty) => {
+        subject!(
+            $family,
+            Masked,
+            $type,
+            |key, rng| <$type>::with_key_shares([key; 3], rng),
+            |cipher, way, bytes| {
+                through_shares(bytes, &|shares| match way {
+                    Direction::Encrypt => cipher.encrypt_shares_batch(shares),
+                    Direction::Decrypt => cipher.decrypt_shares_batch(shares),
+                })
+            }
+        )
+    };
+}
+
+type Shares = [[u8; 16]; 3];
+
+/// Three copies of a value are XOR shares of it, and each is as secret as the value.
+fn through_shares(bytes: &mut [u8], crypt: &dyn Fn(&mut [Shares])) {
+    for blocks in bytes.as_chunks_mut::<16>().0.chunks_mut(2) {
+        let mut pair: [Shares; 2] = from_fn(|i| [blocks[i % blocks.len()]; 3]);
+        crypt(&mut pair[..blocks.len()]);
+        for (block, [a, b, c]) in blocks.iter_mut().zip(pair) {
+            *block = from_fn(|i| a[i] ^ b[i] ^ c[i]);
+        }
+    }
+}
+
+macro_rules! xts {
+    ($type:ty, $cipher:ident) => {
+        subject!(
+            MODE,
+            Mode,
+            $type,
+            |key, _| Ok(Xts::new($cipher::with_key(&key[..16])?, $cipher::with_key(&key[16..])?)),
+            |xts, way, bytes| {
+                // Several sectors where the length allows it.
+                let len =
+                    if bytes.len().is_multiple_of(64) { bytes.len() / 4 } else { bytes.len() };
+                match way {
+                    Direction::Encrypt => xts.encrypt_sectors(7, len, bytes).unwrap(),
+                    Direction::Decrypt => xts.decrypt_sectors(7, len, bytes).unwrap(),
+                }
+            }
+        )
+    };
+}
+
+macro_rules! ctr {
+    ($type:ty, $cipher:ident) => {
+        subject!(
+            MODE,
+            Mode,
+            $type,
+            |key, _| Ok(Ctr::new($cipher::with_key(key)?, &[0; 16])),
+            |ctr, _, bytes| {
+                ctr.seek(3);
+                ctr.apply(bytes);
+            }
+        )
+    };
+}
+
+pub const SUBJECTS: &[Subject] = &[
+    unmasked!(RIJNDAEL, Default, Rijndael),
+    unmasked!(RIJNDAEL, Bitsliced, rijndael::Bitsliced),
+    unmasked!(AES, Compact, rijndael::Compact),
+    masked!(RIJNDAEL, Masked, rijndael::Masked<2>),
+    on_shares!(RIJNDAEL, rijndael::Masked<3>),
+    masked!(RIJNDAEL, MaskedTable, rijndael::MaskedTable),
+    unmasked!(RIJNDAEL, Table, rijndael::Table),
+    unmasked!(rijndael::<20>(), Default, wide::Rijndael<20>),
+    unmasked!(rijndael::<24>(), Default, wide::Rijndael<24>),
+    unmasked!(rijndael::<28>(), Default, wide::Rijndael<28>),
+    unmasked!(rijndael::<32>(), Default, wide::Rijndael<32>),
+    unmasked!(rijndael::<20>(), Bitsliced, wide::Bitsliced<20>),
+    unmasked!(rijndael::<24>(), Bitsliced, wide::Bitsliced<24>),
+    unmasked!(rijndael::<28>(), Bitsliced, wide::Bitsliced<28>),
+    unmasked!(rijndael::<32>(), Bitsliced, wide::Bitsliced<32>),
+    masked!(rijndael::<20>(), Masked, wide::Masked<20, 2>),
+    masked!(rijndael::<32>(), Masked, wide::Masked<32, 2>),
+    unmasked!(rijndael::<32>(), Table, wide::Table<32>),
+    unmasked!(SERPENT, Default, Serpent),
+    unmasked!(SERPENT, Bitsliced, serpent::Bitsliced),
+    unmasked!(SERPENT, Compact, serpent::Compact),
+    masked!(SERPENT, Masked, serpent::Masked<2>),
+    on_shares!(SERPENT, serpent::Masked<3>),
+    unmasked!(SERPENT, Table, serpent::Table),
+    unmasked!(TWOFISH, Default, Twofish),
+    unmasked!(TWOFISH, Bitsliced, twofish::Bitsliced),
+    unmasked!(TWOFISH, Compact, twofish::Compact),
+    masked!(TWOFISH, Masked, twofish::Masked<2>),
+    on_shares!(TWOFISH, twofish::Masked<3>),
+    masked!(TWOFISH, MaskedTable, twofish::MaskedTable),
+    unmasked!(TWOFISH, Table, twofish::Table),
+    unmasked!(RC6, Default, Rc6),
+    unmasked!(RC6, Bitsliced, rc6::Bitsliced),
+    masked!(RC6, Masked, rc6::Masked<2>),
+    on_shares!(RC6, rc6::Masked<3>),
+    // Some gadgets take another form with many shares.
+    masked!(RC6, Masked, rc6::Masked<8>),
+    unmasked!(RC6, Table, rc6::Table),
+    unmasked!(MARS, Default, Mars),
+    unmasked!(MARS, Bitsliced, mars::Bitsliced),
+    masked!(MARS, Masked, mars::Masked<2>),
+    on_shares!(MARS, mars::Masked<3>),
+    masked!(MARS, MaskedTable, mars::MaskedTable),
+    unmasked!(MARS, Table, mars::Table),
+    xts!(Xts<Rijndael>, Rijndael),
+    xts!(Xts<Serpent>, Serpent),
+    ctr!(Ctr<Rijndael>, Rijndael),
+    ctr!(Ctr<Twofish>, Twofish),
+];

@@ -1,0 +1,107 @@
+//! How much memory each type takes, and what it leaves there, on the worst of the back ends.
+//!
+//! A dropped value must read as zeros, and key setup must leave nothing that depends on the key.
+//! What encryption spills, and what a move leaves in the caller's frame, is only reported.
+
+use std::hint::black_box;
+
+use aes_finalists::masking::MaskRng;
+use aes_finalists::{Error, Serpent};
+use anyhow::Result;
+use rand_core::Rng;
+
+use super::backend::Backend;
+use super::catalogue::{MODE, lend, subject};
+use super::report::Report;
+use super::residue::{self, Residue};
+use super::subject::{Direction, Subject, Variant};
+
+/// The most stack that one call may take, in KiB. For key setup, that includes the value itself,
+/// and about 1 KiB of this program's.
+fn stack_budget(variant: Variant) -> usize {
+    match variant {
+        Variant::Compact => 8,
+        Variant::Default | Variant::Table | Variant::Masked | Variant::MaskedTable => 16,
+        Variant::Mode => 24,
+        Variant::Bitsliced => 96,
+    }
+}
+
+pub fn run(subjects: &[&Subject]) -> Result<()> {
+    let backends = Backend::all()?;
+    println!("Bytes. Left on the stack: words of the key or subkeys / all that the key affects.\n");
+    let mut report =
+        Report::new(["type", "size", "stack", "unwiped by drop", "left by setup", "left by use"]);
+    for subject in subjects.iter().copied().chain([&GENERATOR, &MOVED, &CARELESS]) {
+        let (mut setup, mut used, mut unwiped) = (Residue::default(), Residue::default(), 0);
+        for backend in &backends {
+            backend.select();
+            for &key_length in subject.key_lengths {
+                setup.of_setup(subject, key_length);
+            }
+            for length in subject.message_lengths() {
+                used.of_use(subject, Direction::Encrypt, length);
+                used.of_use(subject, Direction::Decrypt, length);
+            }
+            unwiped = unwiped.max(residue::unwiped(subject));
+        }
+
+        let depth = setup.depth.max(used.depth);
+        let budget = stack_budget(subject.variant);
+        if depth > budget * 1024 {
+            report.fail(subject.name, format!("it takes over {budget} KiB of stack"));
+        }
+        // A mode takes its ciphers by value, so it starts with a move.
+        let moves = subject.variant == Variant::Mode || subject.name == MOVED.name;
+        if subject.name == CARELESS.name {
+            if unwiped == 0 || setup.key_material == 0 || used.key_material == 0 {
+                report.fail(subject.name, "a control, and it passed");
+            }
+        } else if unwiped > 0 {
+            report.fail(subject.name, "dropping it does not wipe it");
+        } else if setup.key_dependent > 0 && !moves {
+            report.fail(subject.name, "key setup leaves secrets on the stack");
+        }
+
+        let figures = [subject.size, depth, unwiped].map(|bytes| bytes.to_string());
+        let left = [setup, used].map(|r| format!("{} / {}", r.key_material, r.key_dependent));
+        report.row(subject.name, [&figures[..], &left].concat());
+    }
+    report.finish()
+}
+
+/// It ignores its key: the generator is the secret.
+const GENERATOR: Subject =
+    subject!(MODE, Masked, MaskRng, |_, rng| Ok(rng), |rng, _, bytes| rng.fill_bytes(bytes));
+
+const MOVED: Subject = Subject {
+    name: "Serpent, moved by `?`",
+    variant: Variant::Default,
+    size: size_of::<Serpent>(),
+    with_key: |key, _, body| {
+        let mut cipher = Serpent::with_key(key)?;
+        lend(&mut cipher, |_, _, _| (), body);
+        Ok(())
+    },
+    ..GENERATOR
+};
+
+/// It copies its key to the stack, and wipes itself with stores that the compiler removes.
+struct Careless([u8; 32]);
+
+impl Drop for Careless {
+    fn drop(&mut self) {
+        self.0 = [0; 32];
+    }
+}
+
+const CARELESS: Subject = Subject {
+    name: "a careless type (control)",
+    ..subject!(
+        MODE,
+        Table,
+        Careless,
+        |key, _| Ok(Careless(black_box(key.try_into().unwrap()))),
+        |careless, _, _| _ = black_box(careless.0)
+    )
+};

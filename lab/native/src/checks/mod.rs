@@ -1,0 +1,54 @@
+//! The commands. Each prints one table, and fails on a finding or on a control that passes.
+
+mod backend;
+mod catalogue;
+mod emulate;
+mod fork;
+mod memory;
+mod random;
+mod report;
+mod residue;
+mod stack;
+#[cfg(feature = "step")]
+mod step;
+mod subject;
+mod taint;
+#[cfg(feature = "step")]
+mod tracer;
+mod valgrind;
+
+use anyhow::{Result, bail, ensure};
+
+use subject::Subject;
+
+const USAGE: &str = "usage:
+  native taint [WORD]...           under Valgrind, no secret decides a branch or an address
+  native step [--quick] [WORD]...  on this processor, other secrets use the same addresses
+  native memory [WORD]...          sizes, stack depths, and what stays on the stack
+  native fork                      related processes draw different masks
+  native emulate QEMU... GUEST     on another processor, other secrets take the same branches
+
+Words choose the types whose names contain them all, as in `native taint twofish masked`.";
+
+pub fn run(arguments: &[String]) -> Result<()> {
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["taint", ref words @ ..] => taint::run(&choose(words)?),
+        #[cfg(feature = "step")]
+        ["step", "--quick", ref words @ ..] => step::run(&choose(words)?, true),
+        #[cfg(feature = "step")]
+        ["step", ref words @ ..] => step::run(&choose(words)?, false),
+        ["memory", ref words @ ..] => memory::run(&choose(words)?),
+        ["fork"] => fork::run(),
+        ["emulate", qemu, ref options @ .., guest] => emulate::run(qemu, options, guest),
+        _ => bail!(USAGE),
+    }
+}
+
+fn choose(words: &[&str]) -> Result<Vec<&'static Subject>> {
+    let is_chosen = |subject: &&Subject| {
+        words.iter().all(|word| subject.name.to_lowercase().contains(&word.to_lowercase()))
+    };
+    let subjects: Vec<_> = catalogue::SUBJECTS.iter().filter(is_chosen).collect();
+    ensure!(!subjects.is_empty(), "no type's name contains all of {words:?}");
+    Ok(subjects)
+}
