@@ -76,7 +76,8 @@ impl<const INVERSE: bool> Kernel for Batch<'_, INVERSE> {
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
         let Self(keys, blocks) = self;
-        if const { !S::ROTATES } && blocks.len() > 2 * S::LANES {
+        // Fewer blocks do not repay changing the layout and spreading the round keys.
+        if const { !S::ROTATES } && blocks.len() > 5 * S::LANES {
             split::batch::<INVERSE, S>(simd, keys, blocks);
         } else {
             lanes::batch::<INVERSE, S>(simd, keys, blocks);

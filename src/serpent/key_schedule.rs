@@ -146,7 +146,7 @@ fn finish_box<const FIRST: usize, W: Copy + BitXor<u32, Output = W>>(
     }
 }
 
-/// Two passes need fewer registers than one, and so leave no secret in a spill.
+/// Two passes need fewer registers than one, which would spill prekeys to the stack.
 #[inline(never)]
 fn fill(keys: &mut RoundKeys, key: &[u8], rounds: usize) {
     let keys = &mut keys[..=rounds.min(ROUNDS)];

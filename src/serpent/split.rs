@@ -198,7 +198,7 @@ impl<S: Simd> State for Split<'_, S> {
     }
 }
 
-/// The most sets that go through the rounds together.
+/// The most sets that go through the rounds together: 4 KiB of stack with AVX2.
 const SETS: usize = 16;
 
 /// Any number of blocks.
