@@ -30,7 +30,7 @@ pub(crate) use gates::{Bits, Gates, Plain, Wire};
 pub(crate) use in_registers::in_registers;
 pub(crate) use planes::{PlaneWords, Planes};
 pub(crate) use register::{Portable, Register, Scalar};
-pub(crate) use secret::{Secret, wipe};
+pub(crate) use secret::{Secret, build_in_place, scrubbed, wipe};
 pub(crate) use simd::{Kernel, Simd, Vector, backend_name, dispatch};
 pub(crate) use words::{Alu, Native, Word, Words};
 

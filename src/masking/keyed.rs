@@ -6,7 +6,7 @@ use rand_core::CryptoRng;
 
 use super::Boolean;
 use crate::Error;
-use crate::engine::{Secret, generate, wipe};
+use crate::engine::{Secret, build_in_place, generate, scrubbed, wipe};
 use crate::key::{self, KeyLengths};
 
 /// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
@@ -88,31 +88,47 @@ pub(crate) struct Keyed<S: Copy, R> {
 
 impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     #[inline(always)]
-    pub fn with_key<const SHARES: usize>(key: &[u8], rng: R) -> Result<Self, Error>
+    pub fn with_key<const SHARES: usize, T>(
+        key: &[u8],
+        rng: R,
+        wrap: impl FnOnce(Self) -> T,
+    ) -> Result<T, Error>
     where
         S: Scheme<SHARES>,
     {
         S::KEY_LENGTHS.check(key)?;
-        Ok(Self::expand(KeyShares(generate(|i| if i == 0 { key } else { &[] })), rng))
+        Self::expand(KeyShares(generate(|i| if i == 0 { key } else { &[] })), rng, wrap)
     }
 
     #[inline(always)]
-    pub fn with_key_shares<const SHARES: usize>(key: [&[u8]; SHARES], rng: R) -> Result<Self, Error>
+    pub fn with_key_shares<const SHARES: usize, T>(
+        key: [&[u8]; SHARES],
+        rng: R,
+        wrap: impl FnOnce(Self) -> T,
+    ) -> Result<T, Error>
     where
         S: Scheme<SHARES>,
     {
         S::KEY_LENGTHS.check_shares(&key)?;
-        Ok(Self::expand(KeyShares(key), rng))
+        Self::expand(KeyShares(key), rng, wrap)
     }
 
-    #[inline(always)]
-    fn expand<const SHARES: usize>(key: KeyShares<'_, SHARES>, mut rng: R) -> Self
+    /// Returns the public type's `Result`, so that no caller copies the shares to make that.
+    #[inline(never)]
+    fn expand<const SHARES: usize, T>(
+        key: KeyShares<'_, SHARES>,
+        rng: R,
+        wrap: impl FnOnce(Self) -> T,
+    ) -> Result<T, Error>
     where
         S: Scheme<SHARES>,
     {
         const { assert!(SHARES >= 2, "masking needs at least two shares") };
-        let scheme = Secret::build(S::BLANK, |scheme| scheme.expand(key, &mut rng));
-        Self { state: RefCell::new((scheme, rng)) }
+        let blank = Self { state: RefCell::new((Secret::new(S::BLANK), rng)) };
+        Ok(wrap(build_in_place(blank, |keyed| {
+            let (scheme, rng) = keyed.state.get_mut();
+            scrubbed(|| scheme.expand(key, rng));
+        })))
     }
 
     /// Takes `blocks` through `rounds`, which is the scheme's `encrypt` or `decrypt`.
@@ -162,7 +178,7 @@ macro_rules! masked_api {
             ///
             /// [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
             pub fn with_key(key: &[u8], rng: R) -> Result<Self, $crate::Error> {
-                $crate::masking::Keyed::with_key::<{ $shares }>(key, rng).map(Self)
+                $crate::masking::Keyed::with_key::<{ $shares }, _>(key, rng, Self)
             }
 
             /// Runs the masked key schedule on the key whose XOR shares these are.
@@ -172,7 +188,7 @@ macro_rules! masked_api {
             /// [`Error::UnequalKeyShares`](crate::Error::UnequalKeyShares) if their lengths differ,
             /// and [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
             pub fn with_key_shares(key: [&[u8]; $shares], rng: R) -> Result<Self, $crate::Error> {
-                $crate::masking::Keyed::with_key_shares(key, rng).map(Self)
+                $crate::masking::Keyed::with_key_shares(key, rng, Self)
             }
 
             /// Encrypts a block that is held as XOR shares, without ever unmasking it.
