@@ -1,4 +1,4 @@
-//! The kernel for registers that shuffle bytes. A batch fills four registers with each word.
+//! The kernel for registers that shuffle bytes. Each word fills four or eight registers.
 //!
 //! The S-box is four byte tables, scanned for a register of index bytes. The mixing rounds keep
 //! their words as byte planes; the core multiplies and rotates, so it works on whole words.
@@ -8,48 +8,18 @@ use core::ops::BitXor;
 use super::batch::{Batch, BatchSbox, Group, State};
 use super::rounds::{self, Adder, Mixer, Mixing};
 use super::sbox::SBOX;
-use crate::engine::scan::{Layout, Scan, ScanTable, bytes_to_words, words_to_bytes};
-use crate::engine::{Simd, Vector, Word, generate};
+use crate::engine::scan::{Layout, Scan, bytes_to_words, words_to_bytes};
+use crate::engine::word_scan::PlaneTable;
+use crate::engine::{Simd, Vector, generate};
 
-/// Byte `j` of the entries of half `i` of the S-box is table `[i][j]`.
-type ByteTables = [[ScanTable; 4]; 2];
-
-const fn byte_tables(layout: Layout) -> ByteTables {
-    let mut tables = [[ScanTable::BLANK; 4]; 2];
-    let mut table = 0;
-    while table < 8 {
-        let (mut bytes, mut i) = ([0; 256], 0);
-        while i < 256 {
-            bytes[i] = SBOX.half(table / 4)[i].to_le_bytes()[table % 4];
-            i += 1;
-        }
-        tables[table / 4][table % 4] = ScanTable::new(&bytes, layout);
-        table += 1;
-    }
-    tables
-}
-
-/// The byte planes of the entries for a plane of indices into one half of the S-box.
-///
-/// All rounds call one copy of this, which keeps them in the micro-op cache.
 #[inline(always)]
-fn look_up<S: Simd>(simd: S, half: usize, indices: &S::Lanes) -> [S::Lanes; 4] {
-    static PLAIN: ByteTables = byte_tables(Layout::Plain);
-    static DIFFERENCED: ByteTables = byte_tables(Layout::Differenced);
-    let tables = match S::Lanes::LAYOUT {
-        Layout::Plain => &PLAIN[half],
-        Layout::Differenced => &DIFFERENCED[half],
-    };
-    simd.enter(
-        #[inline(always)]
-        move || {
-            let indices = indices.indices();
-            generate(
-                #[inline(always)]
-                |byte| S::Lanes::scan(&indices, &tables[byte]),
-            )
-        },
-    )
+fn table<S: Simd>() -> &'static PlaneTable {
+    static PLAIN: PlaneTable = PlaneTable::new(&SBOX, Layout::Plain);
+    static DIFFERENCED: PlaneTable = PlaneTable::new(&SBOX, Layout::Differenced);
+    match S::Lanes::LAYOUT {
+        Layout::Plain => &PLAIN,
+        Layout::Differenced => &DIFFERENCED,
+    }
 }
 
 /// The S-box as byte tables.
@@ -58,28 +28,59 @@ pub(super) struct ByteScan;
 impl<S: Simd> BatchSbox<S, 4> for ByteScan {
     #[inline(always)]
     fn entry(simd: S, index: [S::Lanes; 4]) -> [S::Lanes; 4] {
-        let [low, high, ..] = words_to_bytes(simd, index);
-        let (first, second) = (look_up(simd, 0, &low), look_up(simd, 1, &low));
-        let bit_8 = high.shl(7).opaque();
-        bytes_to_words(generate(
-            #[inline(always)]
-            |byte| bit_8.blend_bytes(second[byte], first[byte]),
-        ))
+        bytes_to_words(table::<S>().look_up_9(simd, &low_bytes(simd, index)))
     }
 
     #[inline(always)]
-    fn mix(batch: &mut Batch<S, Self, 4>, mixing: Mixing, state: State<S, 4>) -> State<S, 4> {
-        let simd = batch.0;
-        let planes = generate(
-            #[inline(always)]
-            |i| Bytes::new(simd, words_to_bytes(simd, state[i].0)),
-        );
-        let planes = rounds::mix(&mut ByteMixer(simd), mixing, planes);
-        generate(
-            #[inline(always)]
-            |i| Group(bytes_to_words(planes[i].plain())),
-        )
+    fn mix(batch: &mut Batch<S, Self, 4>, mixing: Mixing, mut state: State<S, 4>) -> State<S, 4> {
+        let [a, b, c, d] = &mut state;
+        mix(batch.0, mixing, [&mut a.0, &mut b.0, &mut c.0, &mut d.0]);
+        state
     }
+}
+
+/// With twice the blocks, the core's look-ups come in pairs too.
+impl<S: Simd> BatchSbox<S, 8> for ByteScan {
+    #[inline(always)]
+    fn entry(simd: S, index: [S::Lanes; 8]) -> [S::Lanes; 8] {
+        let (halves, _) = index.as_chunks();
+        let indices = [low_bytes(simd, halves[0]), low_bytes(simd, halves[1])];
+        let [first, second] = table::<S>().look_up_9_twice(simd, &indices);
+        let ([a, b, c, d], [e, f, g, h]) = (bytes_to_words(first), bytes_to_words(second));
+        [a, b, c, d, e, f, g, h]
+    }
+
+    #[inline(always)]
+    fn mix(batch: &mut Batch<S, Self, 8>, mixing: Mixing, mut state: State<S, 8>) -> State<S, 8> {
+        for half in 0..2 {
+            mix(batch.0, mixing, state.each_mut().map(|word| &mut word.0.as_chunks_mut().0[half]));
+        }
+        state
+    }
+}
+
+#[inline(always)]
+fn low_bytes<S: Simd>(simd: S, words: [S::Lanes; 4]) -> [S::Lanes; 2] {
+    let [low, high, ..] = words_to_bytes(simd, words);
+    [low, high]
+}
+
+/// Eight mixing rounds on byte planes.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, mixing: Mixing, state: [&mut [S::Lanes; 4]; 4]) {
+    simd.enter(
+        #[inline(always)]
+        move || {
+            let planes = generate(
+                #[inline(always)]
+                |i| Bytes::new(simd, words_to_bytes(simd, *state[i])),
+            );
+            let planes = rounds::mix(&mut ByteMixer(simd), mixing, planes);
+            for (word, planes) in state.into_iter().zip(planes) {
+                *word = bytes_to_words(planes.plain());
+            }
+        },
+    );
 }
 
 /// One word of each block of a batch as byte planes, the least significant first.
@@ -158,10 +159,9 @@ impl<S: Simd> Adder for ByteMixer<S> {
 impl<S: Simd> Mixer for ByteMixer<S> {
     #[inline(always)]
     fn byte_entries(&mut self, word: Bytes<S>) -> [Bytes<S>; 4] {
-        let (simd, bytes) = (self.0, word.plain());
-        generate(
-            #[inline(always)]
-            |i| Bytes::new(simd, look_up(simd, i % 2, &bytes[i])),
-        )
+        let (simd, [b0, b1, b2, b3]) = (self.0, &word.plain());
+        let [s0, s2] = table::<S>().look_up_8_twice(simd, 0, [b0, b2]);
+        let [s1, s3] = table::<S>().look_up_8_twice(simd, 1, [b1, b3]);
+        [Bytes::new(simd, s0), Bytes::new(simd, s1), Bytes::new(simd, s2), Bytes::new(simd, s3)]
     }
 }

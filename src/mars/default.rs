@@ -137,8 +137,12 @@ impl Kernel for Crypt<'_> {
         let Self { keys, direction, blocks } = self;
         // A batch takes about as long as two single blocks, or three on registers of two segments.
         let (batches, rest) = split_leftovers(blocks, 4 * S::LANES, S::SEGMENTS + 1);
-        for batch in batches.chunks_mut(4 * S::LANES) {
-            Batch(simd, ByteScan).crypt(keys, direction, batch);
+        for batch in batches.chunks_mut(8 * S::LANES) {
+            if batch.len() > 4 * S::LANES {
+                Batch::<_, _, 8>(simd, ByteScan).crypt(keys, direction, batch);
+            } else {
+                Batch::<_, _, 4>(simd, ByteScan).crypt(keys, direction, batch);
+            }
         }
         for block in rest {
             Unmasked(Native(Scalar), RowScan(simd)).crypt_block(keys, direction, block);

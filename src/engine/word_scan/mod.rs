@@ -1,9 +1,10 @@
 //! Look-ups in a table of 512 words that read every entry, so that no address depends on an index.
 //!
-//! There are three ways: gates alone ([`Diagonals`]), byte shuffles within a segment
-//! ([`RowTable`]), and permutations of words across registers ([`Permute`]).
+//! They use gates alone ([`Diagonals`]), byte shuffles for one block ([`RowTable`]) or for many
+//! ([`PlaneTable`]), or permutations of words across registers ([`Permute`]).
 //! [`MaskedCopy`] is the exception: it hides an index under a mask instead.
 
+mod byte_planes;
 mod diagonals;
 mod masked_copy;
 mod rows;
@@ -12,6 +13,7 @@ mod tests;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
+pub(crate) use byte_planes::PlaneTable;
 pub(crate) use diagonals::{Diagonals, Matrix, apply, by_gates};
 pub(crate) use masked_copy::MaskedCopy;
 pub(crate) use rows::RowTable;

@@ -109,7 +109,10 @@ impl RowTable {
     ) -> S::Lanes {
         let past: [_; 8] = generate(
             #[inline(always)]
-            |row| simd.splat_byte(8 * row as u8).greater_bytes(lanes.row).opaque(),
+            |row| match row {
+                0 => simd.splat(0),
+                _ => simd.splat_byte(8 * row as u8).opaque().greater_bytes(lanes.row).opaque(),
+            },
         );
         let mut found = simd.splat(0);
         for (group, rows) in self.0.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Every way of looking up, on every index, with noise in the bits that it must ignore.
 
 use super::*;
+use crate::engine::scan::Scan;
 use crate::engine::{Vector, generate, read_words};
 
 static TABLE: WordTable = {
@@ -40,6 +41,30 @@ fn a_masked_copy_holds_every_entry() {
     }
 }
 
+fn planes_find_every_pair<S: Simd>(simd: S) {
+    let table = PlaneTable::new(&TABLE, S::Lanes::LAYOUT);
+    let planes = |index: u32| [simd.splat_byte(index as u8), simd.splat_byte((index >> 8) as u8)];
+    let word = |planes: [S::Lanes; 4]| {
+        u32::from_le_bytes(planes.map(|plane| {
+            let mut blocks = [[0; 16]; 2];
+            plane.store(&mut blocks);
+            blocks[S::SEGMENTS - 1][15]
+        }))
+    };
+    simd.enter(|| {
+        for x in indices() {
+            assert_eq!(word(table.look_up_9(simd, &planes(x))), entry(x), "{}", S::NAME);
+            for y in indices() {
+                let found = table.look_up_9_twice(simd, &[planes(x), planes(y)]);
+                assert_eq!(found.map(word), [entry(x), entry(y)], "{}", S::NAME);
+                let half = x as usize / 256 % 2;
+                let found = table.look_up_8_twice(simd, half, [&planes(x)[0], &planes(y)[0]]);
+                assert_eq!(found.map(word), [entry(x), entry(y & 0xff | x & 0x100)], "{}", S::NAME);
+            }
+        }
+    });
+}
+
 /// Checks the back end that runs it and the narrower ones.
 struct EveryEntry;
 
@@ -55,6 +80,7 @@ impl Kernel for EveryEntry {
                 assert_eq!(rows.look_up_bytes(simd, word), expected, "{}", S::NAME);
             }
         }
+        planes_find_every_pair(simd);
         if S::SEGMENTS > 1 {
             self.vector(simd.narrow());
         }
