@@ -35,7 +35,7 @@ impl Bitsliced {
     /// [`Error::KeyLength`] for any other length.
     pub fn with_key(key: &[u8]) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
-        Ok(Self { keys: Secret::build([0; 40], |keys| dispatch(Expand { key, keys })) })
+        Ok(Self { keys: Secret::build_scrubbed([0; 40], |keys| dispatch(Expand { key, keys })) })
     }
 
     #[inline(never)]

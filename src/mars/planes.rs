@@ -116,6 +116,9 @@ impl<R: Register> Engine for PlaneWords<R> {
 
     #[inline(always)]
     fn mix(&mut self, mixing: Mixing, state: [Sliced<R>; 4]) -> [Sliced<R>; 4] {
-        rounds::mix(self, mixing, state)
+        self.0.enter(
+            #[inline(always)]
+            || rounds::mix(self, mixing, state),
+        )
     }
 }
