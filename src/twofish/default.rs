@@ -124,6 +124,9 @@ impl<D: Direction> Kernel for One<'_, D> {
     }
 }
 
+/// The most blocks that are quicker in pairs than padded to a batch.
+const FEW: usize = 4;
+
 struct Run<'a, D> {
     keys: &'a Keys,
     blocks: &'a mut [Block],
@@ -136,15 +139,16 @@ impl<D: Direction> Kernel for Run<'_, D> {
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
         let Some(sboxes) = self.keys.sboxes.first() else { return };
-        // The most blocks that are quicker in pairs than padded to a batch.
-        let few = if S::SEGMENTS == 4 { 8 } else { 6 };
+        let subkeys = &self.keys.schedule.subkeys;
         for blocks in self.blocks.chunks_mut(4 * S::LANES) {
-            if blocks.len() > few {
-                batch::run::<S, D>(simd, &self.keys.schedule.subkeys, sboxes, blocks);
-            } else {
+            if blocks.len() <= FEW {
                 for blocks in blocks.chunks_mut(2) {
                     self.keys.run_pair::<S, D>(simd, blocks);
                 }
+            } else if const { S::SEGMENTS > 1 } && blocks.len() <= 2 * S::LANES {
+                batch::run::<S, D, 2>(simd, subkeys, sboxes, blocks);
+            } else {
+                batch::run::<S, D, 4>(simd, subkeys, sboxes, blocks);
             }
         }
     }

@@ -109,28 +109,6 @@ pub(crate) fn bytes_to_words<V: Vector>([b0, b1, b2, b3]: [V; 4]) -> [V; 4] {
     ]
 }
 
-/// Loads the first `4 * S::LANES` blocks, word `i` of each into the four registers of item `i`.
-/// Missing blocks read as zeros.
-#[inline(always)]
-pub(crate) fn load_batch<S: Simd>(simd: S, blocks: &[Block]) -> [[S::Lanes; 4]; 4] {
-    let mut words = [[simd.splat(0); 4]; 4];
-    for (group, blocks) in blocks.chunks(S::LANES).take(4).enumerate() {
-        for (word, register) in words.iter_mut().zip(simd.load_words(blocks)) {
-            word[group] = register;
-        }
-    }
-    words
-}
-
-/// The inverse of [`load_batch`]. Missing blocks are not written.
-#[inline(always)]
-pub(crate) fn store_batch<S: Simd>(simd: S, words: &[[S::Lanes; 4]; 4], blocks: &mut [Block]) {
-    for (group, blocks) in blocks.chunks_mut(S::LANES).take(4).enumerate() {
-        let [a, b, c, d] = words;
-        simd.store_words([a[group], b[group], c[group], d[group]], blocks);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,25 +4,31 @@ use core::hint::black_box;
 
 use super::{Sboxes, mds_planes};
 use crate::engine::scan::{
-    Scan, ScanTable, bytes_to_words, load_batch, store_batch, words_to_bytes,
+    Scan, ScanTable, bytes_to_words, words_to_bytes,
 };
-use crate::engine::{Block, Native, Simd, generate};
+use crate::engine::{Block, Native, Simd, Word, generate};
 use crate::twofish::key_schedule::Subkeys;
 use crate::twofish::rounds::{Direction, Network, ROUNDS, mix};
 use crate::twofish::several::Several;
 
-/// Takes up to `4 * S::LANES` blocks through the cipher.
+/// Takes up to `N * S::LANES` blocks through the cipher. `N` is 4, or 2 for half a batch.
 #[inline(always)]
-pub fn run<S: Simd, D: Direction>(
+pub fn run<S: Simd, D: Direction, const N: usize>(
     simd: S,
     subkeys: &Subkeys,
     sboxes: &Sboxes,
     blocks: &mut [Block],
 ) {
-    let [a, b, c, d] = load_batch(simd, blocks);
-    let words = [Several(a), Several(b), Several(c), Several(d)];
-    let [a, b, c, d] = D::run(&mut Batch { simd, subkeys, sboxes }, words, ROUNDS);
-    store_batch(simd, &[a.0, b.0, c.0, d.0], blocks);
+    let mut words = [Several([simd.splat(0); N]); 4];
+    for (group, blocks) in blocks.chunks(S::LANES).take(N).enumerate() {
+        for (word, register) in words.iter_mut().zip(simd.load_words(blocks)) {
+            word.0[group] = register;
+        }
+    }
+    let [a, b, c, d] = D::run(&mut Batch::<S, N> { simd, subkeys, sboxes }, words, ROUNDS);
+    for (group, blocks) in blocks.chunks_mut(S::LANES).take(N).enumerate() {
+        simd.store_words([a.0[group], b.0[group], c.0[group], d.0[group]], blocks);
+    }
 }
 
 #[inline(always)]
@@ -30,13 +36,13 @@ fn scan<V: Scan>(plane: V, table: &ScanTable) -> V {
     V::scan(&plane.indices(), table)
 }
 
-struct Batch<'k, S> {
+struct Batch<'k, S, const N: usize> {
     simd: S,
     subkeys: &'k Subkeys,
     sboxes: &'k Sboxes,
 }
 
-impl<S: Simd> Batch<'_, S> {
+impl<S: Simd, const N: usize> Batch<'_, S, N> {
     #[inline(always)]
     fn g(&self, [x0, x1, x2, x3]: [S::Lanes; 4]) -> [S::Lanes; 4] {
         // The barrier keeps the compiler from copying the tables to the stack.
@@ -46,20 +52,27 @@ impl<S: Simd> Batch<'_, S> {
     }
 }
 
-impl<S: Simd> Network for Batch<'_, S> {
-    type Word = Several<S::Lanes, 4>;
+impl<S: Simd, const N: usize> Network for Batch<'_, S, N> {
+    type Word = Several<S::Lanes, N>;
 
     #[inline(always)]
     fn whitening(&mut self, pair: usize) -> [Self::Word; 2] {
         let [even, odd] = self.subkeys.0[pair];
-        [Several([self.simd.splat(even); 4]), Several([self.simd.splat(odd); 4])]
+        Several::unzip([[self.simd.splat(even), self.simd.splat(odd)]; N])
     }
 
     #[inline(always)]
     fn f(&mut self, a: Self::Word, b: Self::Word, round: usize) -> [Self::Word; 2] {
-        let t0 = self.g(words_to_bytes(self.simd, a.0));
-        let [b0, b1, b2, b3] = words_to_bytes(self.simd, b.0);
-        let t1 = self.g([b3, b0, b1, b2]);
+        let (t0, t1) = if let (Some(&a), Some(&b)) = (a.0.first_chunk(), b.0.first_chunk()) {
+            let t0 = self.g(words_to_bytes(self.simd, a));
+            let [b0, b1, b2, b3] = words_to_bytes(self.simd, b);
+            (t0, self.g([b3, b0, b1, b2]))
+        } else {
+            // In half a batch, both words fit in one set of planes.
+            let words = [a.0[0], a.0[1], b.0[0].rotl(8), b.0[1].rotl(8)];
+            let t @ [a0, a1, b0, b1] = self.g(words_to_bytes(self.simd, words));
+            (t, [b0, b1, a0, a1])
+        };
         let [k0, k1] = self.subkeys.of_round(round);
         let keys = [self.simd.splat(k0), self.simd.splat(k1)];
         Several::unzip(generate(
