@@ -78,7 +78,9 @@ impl Subkeys {
 
     #[inline(always)]
     pub fn of_round(&self, round: usize) -> [u32; 2] {
-        self.0[WHITENING + round % ROUNDS]
+        // Word by word, or the pair is loaded whole and then taken apart.
+        let pair = &self.0[WHITENING + round % ROUNDS];
+        [pair[0], pair[1]]
     }
 }
 

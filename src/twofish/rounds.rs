@@ -11,6 +11,9 @@ pub(super) const WHITENING: usize = 4;
 pub(super) trait Network {
     type Word: Word;
 
+    /// Whether to compile two rounds in a row, which saves the moves of the swap.
+    const UNROLLED: bool = false;
+
     /// The subkeys of `pair`, which is below [`WHITENING`].
     fn whitening(&mut self, pair: usize) -> [Self::Word; 2];
 
@@ -47,10 +50,14 @@ impl Direction for Encrypt {
     #[inline(always)]
     fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
         let [mut a, mut b, mut c, mut d] = whiten(network, words, 0);
-        for round in 0..rounds {
-            let [f0, f1] = network.f(a, b, round);
-            (a, b, c, d) = ((c ^ f0).rotr(1), d.rotl(1) ^ f1, a, b);
-        }
+        repeat::<N>(
+            rounds,
+            #[inline(always)]
+            |round| {
+                let [f0, f1] = network.f(a, b, round);
+                (a, b, c, d) = ((c ^ f0).rotr(1), d.rotl(1) ^ f1, a, b);
+            },
+        );
         whiten(network, [c, d, a, b], 2)
     }
 }
@@ -63,11 +70,28 @@ impl Direction for Decrypt {
     #[inline(always)]
     fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
         let [mut c, mut d, mut a, mut b] = whiten(network, words, 2);
-        for round in (0..rounds).rev() {
-            let [f0, f1] = network.f(c, d, round);
-            (a, b, c, d) = (c, d, a.rotl(1) ^ f0, (b ^ f1).rotr(1));
-        }
+        repeat::<N>(
+            rounds,
+            #[inline(always)]
+            |step| {
+                let [f0, f1] = network.f(c, d, rounds - 1 - step);
+                (a, b, c, d) = (c, d, a.rotl(1) ^ f0, (b ^ f1).rotr(1));
+            },
+        );
         whiten(network, [a, b, c, d], 0)
+    }
+}
+
+#[inline(always)]
+fn repeat<N: Network>(times: usize, mut body: impl FnMut(usize)) {
+    let mut step = 0;
+    while step < times {
+        body(step);
+        step += 1;
+        if N::UNROLLED && step < times {
+            body(step);
+            step += 1;
+        }
     }
 }
 

@@ -172,6 +172,7 @@ struct Interleaved<'k, const N: usize>(&'k Tables);
 
 impl<const N: usize> Network for Interleaved<'_, N> {
     type Word = Several<u32, N>;
+    const UNROLLED: bool = cfg!(target_pointer_width = "64");
 
     #[inline(always)]
     fn whitening(&mut self, pair: usize) -> [Self::Word; 2] {
@@ -184,8 +185,7 @@ impl<const N: usize> Network for Interleaved<'_, N> {
             #[inline(always)]
             |i| {
                 let t = [self.0.g(a.0[i], 0), self.0.g(b.0[i], 1)];
-                let k = self.0.subkeys.of_round(round);
-                mix(&mut Native(Scalar), t, [opaque(k[0]), opaque(k[1])])
+                mix(&mut Native(Scalar), t, self.0.subkeys.of_round(round))
             },
         ))
     }

@@ -3,9 +3,7 @@
 use core::hint::black_box;
 
 use super::{Sboxes, mds_planes};
-use crate::engine::scan::{
-    Scan, ScanTable, bytes_to_words, words_to_bytes,
-};
+use crate::engine::scan::{Scan, ScanTable, bytes_to_words, words_to_bytes};
 use crate::engine::{Block, Native, Simd, Word, generate};
 use crate::twofish::key_schedule::Subkeys;
 use crate::twofish::rounds::{Direction, Network, ROUNDS, mix};
