@@ -50,7 +50,7 @@ impl Twofish {
         let mut words = Secret::new(KeyWords::BLANK);
         words.read(key);
         let blank = Keys { schedule: Schedule::BLANK, sboxes: [[ScanTable::BLANK; 4]; _] };
-        Ok(Self(Secret::build(blank, |keys| dispatch(Expand { words: &words, keys }))))
+        Ok(Self(Secret::build_scrubbed(blank, |keys| dispatch(Expand { words: &words, keys }))))
     }
 
     #[inline(always)]

@@ -60,7 +60,7 @@ impl Table {
     /// [`Error::KeyLength`] for any other length.
     pub fn with_key(key: &[u8]) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
-        Ok(Self(Secret::build(Tables::BLANK, |tables| tables.expand(key))))
+        Ok(Self(Secret::build_scrubbed(Tables::BLANK, |tables| tables.expand(key))))
     }
 
     #[inline(always)]
