@@ -1,6 +1,7 @@
 //! The engine of bit planes, and batches on it.
 //!
-//! Every step is a function of its own. Inlined, each would be code for 32 planes.
+//! Every step is a function of its own. Inlined, each would be code for 32 planes, and its
+//! copies would overflow the stack of an unoptimised build.
 
 use core::ops::BitXor;
 
@@ -47,7 +48,7 @@ pub(super) struct Sliced<R: Register>(Planes<R>, R);
 impl<R: Register> BitXor for Sliced<R> {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitxor(self, other: Self) -> Self {
         self.1.enter(
             #[inline(always)]
@@ -59,7 +60,7 @@ impl<R: Register> BitXor for Sliced<R> {
 impl<R: Register> Adder for PlaneWords<R> {
     type Word = Sliced<R>;
 
-    #[inline(always)]
+    #[inline]
     fn rotl(word: Sliced<R>, distance: u32) -> Sliced<R> {
         word.1.enter(
             #[inline(always)]
@@ -67,19 +68,19 @@ impl<R: Register> Adder for PlaneWords<R> {
         )
     }
 
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, a: Sliced<R>, b: Sliced<R>) -> Sliced<R> {
         Sliced(Words::add(self, a.0, b.0), self.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn sub(&mut self, a: Sliced<R>, b: Sliced<R>) -> Sliced<R> {
         Sliced(Words::sub(self, a.0, b.0), self.0)
     }
 }
 
 impl<R: Register> Mixer for PlaneWords<R> {
-    #[inline(always)]
+    #[inline]
     fn byte_entries(&mut self, word: Sliced<R>) -> [Sliced<R>; 4] {
         let mut entries = [word; 4];
         for (i, entry) in entries.iter_mut().enumerate() {
@@ -92,29 +93,29 @@ impl<R: Register> Mixer for PlaneWords<R> {
 impl<R: Register> Engine for PlaneWords<R> {
     type Key = u32;
 
-    #[inline(always)]
+    #[inline]
     fn subkey(&mut self, key: &u32) -> Sliced<R> {
         Sliced(self.constant(*key), self.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn mul(&mut self, a: Sliced<R>, b: Sliced<R>) -> Sliced<R> {
         Sliced(Words::mul(self, a.0, b.0), self.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn rotl_by(&mut self, word: Sliced<R>, amount: Sliced<R>) -> Sliced<R> {
         Sliced(Words::rotl_by(self, word.0, amount.0), self.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn entry(&mut self, index: Sliced<R>) -> Sliced<R> {
         let mut entry = index;
         Circuit(self.0).look_up(&index.0.0[..9], 0, &mut entry.0);
         entry
     }
 
-    #[inline(always)]
+    #[inline]
     fn mix(&mut self, mixing: Mixing, state: [Sliced<R>; 4]) -> [Sliced<R>; 4] {
         self.0.enter(
             #[inline(always)]
