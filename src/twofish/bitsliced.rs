@@ -92,11 +92,15 @@ pub(super) fn run<R: Register, D: Direction>(
     schedule: &Schedule,
     blocks: &mut [Block],
 ) {
+    // Two lanes in a `u64` rotate so slowly that one at a time is quicker.
+    let lanes = if R::LANES > 2 { R::LANES } else { 1 };
     for blocks in blocks.chunks_mut(PlaneWords::<R>::BLOCKS) {
-        if blocks.len() > LANE_PASSES * R::LANES {
+        if blocks.len() > LANE_PASSES * lanes {
             planes::run(register, schedule, blocks, D::DECRYPTS);
-        } else {
+        } else if const { R::LANES > 2 } {
             run_lanes::<R, D>(register, schedule, blocks);
+        } else {
+            run_lanes::<_, D>(Scalar, schedule, blocks);
         }
     }
 }
