@@ -35,7 +35,7 @@ impl<const BLOCK: usize> Bitsliced<BLOCK> {
     pub fn with_key(key: &[u8]) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
         let blank = SlicedKeys::blank(round_count::<BLOCK>(key.len()));
-        Ok(Self(Secret::build(blank, |keys| keys.expand::<BLOCK>(key))))
+        Ok(Self(Secret::build_scrubbed(blank, |keys| keys.expand::<BLOCK>(key))))
     }
 }
 

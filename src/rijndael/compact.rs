@@ -8,7 +8,7 @@ use super::fixsliced::{Planes, slice, sub_bytes};
 use super::key_schedule::Position;
 use super::plane::Plane;
 use super::{FORWARD, INVERSE, round_count};
-use crate::engine::{Bits, Block, Secret, generate, read_words, write_words};
+use crate::engine::{Bits, Block, Secret, generate, read_words, scrubbed, write_words};
 use crate::key::KeyLengths;
 use crate::{BlockCipher, Error};
 
@@ -56,7 +56,7 @@ impl Compact {
         let mut datapath = Secret::new(Datapath::BLANK);
         read_key(key, &mut datapath.window);
         datapath.position.key_columns = key.len() / 4;
-        datapath.run();
+        scrubbed(|| datapath.run());
         Ok(Self::with_end(key, &datapath))
     }
 

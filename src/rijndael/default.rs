@@ -6,7 +6,7 @@ use super::fixsliced::SlicedKeys;
 use super::key_schedule::Schedule;
 use super::{FORWARD, INVERSE, KEY_LENGTHS, hardware, hardware_keys, round_count, vector};
 use crate::engine::aes::Instructions;
-use crate::engine::{Secret, backend_name};
+use crate::engine::{Secret, backend_name, scrubbed};
 use crate::{BlockCipher, Error};
 
 /// Rijndael in constant time, key schedule included, on the fastest code that this processor runs.
@@ -28,6 +28,7 @@ use crate::{BlockCipher, Error};
 pub struct Rijndael<const BLOCK: usize>(Secret<Keys<BLOCK>>);
 
 #[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "the lint cannot see the size of a generic schedule")]
 enum Keys<const BLOCK: usize> {
     Hardware(Instructions, Schedule<BLOCK>),
     Sliced(SlicedKeys),
@@ -48,7 +49,7 @@ impl<const BLOCK: usize> Rijndael<BLOCK> {
         };
         Ok(Self(Secret::build(blank, |keys| match keys {
             Keys::Hardware(aes, schedule) => hardware_keys::expand(*aes, key, schedule),
-            Keys::Sliced(keys) => keys.expand::<BLOCK>(key),
+            Keys::Sliced(keys) => scrubbed(|| keys.expand::<BLOCK>(key)),
         })))
     }
 

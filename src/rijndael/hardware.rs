@@ -7,7 +7,7 @@ use super::shuffles::{Exchange, WideShift, halves, join, split};
 use super::{FORWARD, INVERSE, MAX_ROUND_KEYS};
 use crate::engine::aes::{Aes, AesKernel, Instructions, Lanes};
 use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Block, Simd};
+use crate::engine::{Block, Register, Simd};
 
 /// Encrypts or decrypts `blocks`.
 #[inline(always)]
@@ -71,16 +71,14 @@ struct Batch<'a, const DECRYPT: bool> {
 impl<const DECRYPT: bool> AesKernel for Batch<'_, DECRYPT> {
     #[inline(always)]
     fn run<A: Aes>(self, aes: A) {
-        let mut groups = self.blocks.chunks_exact_mut(8 * A::Simd::SEGMENTS);
-        for blocks in &mut groups {
-            interleave::<A, 8, DECRYPT>(aes, self.schedule, blocks);
-        }
-        let mut groups = groups.into_remainder().chunks_exact_mut(2 * A::Simd::SEGMENTS);
-        for blocks in &mut groups {
-            interleave::<A, 2, DECRYPT>(aes, self.schedule, blocks);
-        }
-        for blocks in groups.into_remainder().chunks_mut(A::Simd::SEGMENTS) {
-            interleave::<A, 1, DECRYPT>(aes, self.schedule, blocks);
+        let (schedule, segments) = (self.schedule, A::Simd::SEGMENTS);
+        for blocks in self.blocks.chunks_mut(8 * segments) {
+            match blocks.len().div_ceil(segments) {
+                1 => interleave::<A, 1, DECRYPT>(aes, schedule, blocks),
+                2 => interleave::<A, 2, DECRYPT>(aes, schedule, blocks),
+                3 | 4 => interleave::<A, 4, DECRYPT>(aes, schedule, blocks),
+                _ => interleave::<A, 8, DECRYPT>(aes, schedule, blocks),
+            }
         }
     }
 }
@@ -94,22 +92,29 @@ fn interleave<A: Aes, const N: usize, const DECRYPT: bool>(
 ) {
     let (simd, keys) = (aes.simd(), &schedule.keys[usize::from(DECRYPT)]);
     let mut state: [Lanes<A>; N] = load_registers(simd, blocks);
-    for x in &mut state {
-        *x = *x ^ simd.broadcast(&keys[0]);
+    if !A::ADDS_KEY_FIRST {
+        for x in &mut state {
+            *x = *x ^ simd.broadcast(&keys[0]);
+        }
     }
     // Constant bounds let the compiler unroll the rounds, and test only for the last five.
-    let mut last = &keys[MAX_ROUND_KEYS - 1];
-    for (round, key) in keys[..MAX_ROUND_KEYS - 1].iter().enumerate().skip(1) {
+    let mut last = MAX_ROUND_KEYS - 1;
+    for round in 1..MAX_ROUND_KEYS - 1 {
         if round >= 10 && round == schedule.rounds {
-            last = key;
+            last = round;
             break;
         }
+        let (before, after) = (simd.broadcast(&keys[round - 1]), simd.broadcast(&keys[round]));
         for x in &mut state {
-            *x = aes.round::<DECRYPT>(*x, simd.broadcast(key));
+            *x = match A::ADDS_KEY_FIRST {
+                true => aes.round::<DECRYPT>(*x ^ before, simd.splat(0)),
+                false => aes.round::<DECRYPT>(*x, after),
+            };
         }
     }
+    let (before, after) = (simd.broadcast(&keys[last - 1]), simd.broadcast(&keys[last]));
     for x in &mut state {
-        *x = aes.last_round::<DECRYPT>(*x, simd.broadcast(last));
+        *x = aes.last_round::<DECRYPT>(if A::ADDS_KEY_FIRST { *x ^ before } else { *x }, after);
     }
     store_registers(simd, state, blocks);
 }
@@ -153,10 +158,10 @@ impl<const DECRYPT: bool> Wide<'_, DECRYPT> {
     #[inline(always)]
     fn run_with<A: Aes>(mut self, aes: A, shift: impl Fn([Lanes<A>; 2]) -> [Lanes<A>; 2]) {
         let register_len = A::Simd::SEGMENTS * self.block_len;
-        while self.bytes.len() > 2 * register_len {
+        while self.bytes.len() > register_len {
             self.interleave::<A, 4>(aes, &shift);
         }
-        while !self.bytes.is_empty() {
+        if !self.bytes.is_empty() {
             self.interleave::<A, 1>(aes, &shift);
         }
     }

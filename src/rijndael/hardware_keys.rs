@@ -53,7 +53,7 @@ fn expand_sized<A: Aes>(aes: A, key: &[u8], block_len: usize, rounds: usize, byt
     let own = simd.broadcast(&generate(|i| if i as u8 >= spare_bytes { 0xff } else { 0 }));
     let (mut low, mut high) = (simd.broadcast(halves(key)[0]), simd.broadcast(halves(key)[1]));
     let (mut at, end) = (0, block_len * (rounds + 1));
-    for group in 0.. {
+    for &constant in &ROUND_CONSTANTS {
         if key.len() > 16 {
             store(high, &mut bytes[at + key.len() - 16..]);
         }
@@ -65,7 +65,7 @@ fn expand_sized<A: Aes>(aes: A, key: &[u8], block_len: usize, rounds: usize, byt
         // With four equal columns, the instruction's ShiftRows does nothing.
         let last = if key.len() > 16 { high } else { low };
         let rotated = last.shuffle(simd.splat(0x0c0f_0e0d));
-        let constant = simd.splat(ROUND_CONSTANTS[group].into());
+        let constant = simd.splat(constant.into());
         low = running_xor(simd, low) ^ aes.last_round::<FORWARD>(rotated, constant);
         let mut feedback = low.shuffle(simd.splat(0x0f0e_0d0c));
         if key.len() > 24 {

@@ -9,9 +9,9 @@ use super::fixsliced::SlicedKeys;
 use super::shuffles::{WideShift, displaced, join, split};
 use super::{FORWARD, INVERSE};
 use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Block, Kernel, Plain, Simd, Vector, dispatch, generate};
+use crate::engine::{Block, Kernel, Plain, Register, Simd, Vector, dispatch, generate};
 
-type Slices<S> = [<S as crate::engine::Register>::Lanes; 8];
+type Slices<S> = [<S as Register>::Lanes; 8];
 
 /// For each lag, the shuffles that bring up the bytes one and two rows below.
 static BELOW: [[Block; 2]; 4] = [below(0), below(1), below(2), below(3)];
@@ -87,12 +87,12 @@ impl<const DECRYPT: bool> Kernel for Narrow<'_, DECRYPT> {
                     x = steps.mix_columns::<INVERSE>(x, round % 4);
                 }
             } else {
-                for round in 0..rounds {
-                    x = steps.sub_bytes::<FORWARD>(steps.add_key(x, &keys[round]));
-                    if round + 1 == rounds {
+                for (round, key) in (1..).zip(keys) {
+                    x = steps.sub_bytes::<FORWARD>(steps.add_key(x, key));
+                    if round == rounds {
                         break;
                     }
-                    x = steps.mix_columns::<FORWARD>(x, (round + 1) % 4);
+                    x = steps.mix_columns::<FORWARD>(x, round % 4);
                 }
                 x = steps.add_key(steps.shuffle(x, &SHIFT_ROWS[rounds % 4]), &keys[rounds]);
             }

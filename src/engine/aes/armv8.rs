@@ -37,10 +37,10 @@ impl Instructions {
     }
 }
 
-/// These instructions add their key first. Here that key is zero, and the compiler moves the
-/// previous round's XOR into its place.
+/// The instructions get a key of zeros, and the compiler moves a preceding XOR into its place.
 impl Aes for Instructions {
     type Simd = Neon;
+    const ADDS_KEY_FIRST: bool = true;
 
     #[inline(always)]
     fn simd(self) -> Neon {

@@ -46,6 +46,10 @@ pub(crate) type Lanes<A> = <<A as Aes>::Simd as Register>::Lanes;
 pub(crate) trait Aes: Copy {
     type Simd: Simd;
 
+    /// Whether the instructions add a key before their other steps, and not after. If so, an XOR
+    /// before a round is free, and so is a key of zeros.
+    const ADDS_KEY_FIRST: bool = false;
+
     fn simd(self) -> Self::Simd;
 
     /// ShiftRows, SubBytes, MixColumns, and then the key.
