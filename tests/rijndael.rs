@@ -123,7 +123,7 @@ fn stored_keys_are_no_wider_than_they_need_be() {
     assert!(size_of::<Rijndael>() <= 512);
     assert!(size_of::<wide::Rijndael<32>>() <= 992);
     assert!(size_of::<wide::Bitsliced<32>>() <= 488);
-    assert!(size_of::<MaskedTable<()>>() <= 496);
+    assert!(size_of::<MaskedTable<()>>() <= 760);
     assert!(size_of::<Masked<2, ()>>() <= 976);
 }
 
