@@ -1,5 +1,6 @@
 //! Checks and measurements on the compiled crate, in an emulated Cortex-M. See `docs/lab.md`.
 
+mod coverage;
 mod device;
 mod firmware;
 mod leakage;

@@ -14,6 +14,12 @@ pub struct Section {
     pub bytes: Vec<u8>,
 }
 
+impl Section {
+    pub fn end(&self) -> u32 {
+        self.address + self.bytes.len() as u32
+    }
+}
+
 /// One function on the way to an instruction. All but the outermost were inlined.
 pub struct Frame {
     pub function: String,

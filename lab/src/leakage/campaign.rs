@@ -15,7 +15,7 @@ use crate::device::Device;
 use crate::workers::Workers;
 
 /// With fewer traces in a class, a bit would be constant by chance at too many points.
-pub const FEWEST_TRACES: u32 = 24;
+pub const FEWEST_TRACES: u32 = 16;
 const MOST_SITES: usize = 8;
 
 pub struct Campaign<'a> {
@@ -34,58 +34,94 @@ struct Suspect {
     repeats: bool,
 }
 
+/// What is known so far under one model.
+struct Case {
+    model: Model,
+    finding: Finding,
+    suspects: Vec<Suspect>,
+}
+
+impl Case {
+    /// A suspect repeats if it is over the threshold again, with the same sign.
+    fn confirm(&mut self, sums: &[Sums; 2], last_point: usize, traces: u32) {
+        let threshold = welch::threshold(self.suspects.len(), traces);
+        for suspect in self.suspects.iter_mut().filter(|suspect| suspect.point <= last_point) {
+            let again = t(sums, suspect.point, self.model).unwrap_or(0.0);
+            suspect.repeats |= again * suspect.t.signum() > threshold;
+        }
+    }
+
+    fn is_settled(&self) -> bool {
+        self.suspects.is_empty() || self.suspects.iter().any(|suspect| suspect.repeats)
+    }
+}
+
 impl Campaign<'_> {
     /// A finding for each `Model`.
     pub fn run(&self, claims: [Claim; 2], export: Option<&Export>) -> Result<[Finding; 2]> {
-        let sums = self.collect(1, 0..self.traces, export)?;
-        let [mut weight, mut distance] =
-            Model::BOTH.map(|it| self.scan(&sums, it, claims[it as usize]));
+        let points = self.layout.points.len();
+        let sums = self.collect(1, 0..self.traces, points, export)?;
+        let mut cases = Model::BOTH.map(|it| self.scan(&sums, it, claims[it as usize]));
         drop(sums);
 
-        // The second seed runs only as long as it has something to decide.
-        let mut sums = self.no_sums();
-        let mut done = 0;
-        while done < self.traces && !(is_settled(&weight) && is_settled(&distance)) {
-            let goal = (done * 3).max(FEWEST_TRACES).min(self.traces);
-            merge(&mut sums, &self.collect(2, done..goal, None)?);
+        // Leaks that are expected tend to start at once, so a glance at the start settles them.
+        let expected = cases.iter_mut().filter(|case| case.finding.claim != Claim::NoLeak);
+        self.repeat(expected.collect(), FEWEST_TRACES, points / 32)?;
+        self.repeat(cases.iter_mut().collect(), self.traces, points)?;
+        let [weight, distance] = cases.map(|case| self.conclude(case));
+        Ok([weight?, distance?])
+    }
+
+    /// Runs the second seed on the suspects before `horizon`, as long as a case is open.
+    fn repeat(&self, mut open: Vec<&mut Case>, most_traces: u32, horizon: usize) -> Result<()> {
+        open.retain(|case| !case.is_settled());
+        let suspects = open.iter().flat_map(|case| &case.suspects).map(|suspect| suspect.point);
+        let Some(last) = suspects.filter(|&point| point < horizon).max() else { return Ok(()) };
+        let (mut sums, mut done) = (no_sums(last + 1), 0);
+        while done < most_traces && open.iter().any(|case| !case.is_settled()) {
+            let goal = (done * 3).max(FEWEST_TRACES).min(most_traces);
+            merge(&mut sums, &self.collect(2, done..goal, last + 1, None)?);
             done = goal;
-            confirm(&mut weight.1, &sums, Model::Weight, done);
-            confirm(&mut distance.1, &sums, Model::Distance, done);
+            open.iter_mut().for_each(|case| case.confirm(&sums, last, done));
         }
-        Ok([self.conclude(weight)?, self.conclude(distance)?])
+        Ok(())
     }
 
-    fn no_sums(&self) -> [Sums; 2] {
-        [(); 2].map(|()| Sums::new(2 * self.layout.points.len()))
-    }
-
-    /// The sums of these traces of each class.
-    fn collect(&self, seed: u32, traces: Range<u32>, export: Option<&Export>) -> Result<[Sums; 2]> {
+    /// The sums of these traces of each class, up to `horizon`.
+    fn collect(
+        &self,
+        seed: u32,
+        traces: Range<u32>,
+        horizon: usize,
+        export: Option<&Export>,
+    ) -> Result<[Sums; 2]> {
         let jobs = 2 * traces.start as usize..2 * traces.end as usize;
         let style =
             ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} traces, {eta} left")?;
         let progress = ProgressBar::new(jobs.len() as u64).with_style(style);
         progress.set_message(format!("{}, seed {seed}", self.name));
         let start = || {
-            Ok((Device::new(self.layout.image)?, Trace::new(&self.layout.effects), self.no_sums()))
+            Ok((
+                Device::new(self.layout.image)?,
+                Trace::new(self.layout, horizon),
+                no_sums(horizon),
+            ))
         };
         let states = self.workers.run(jobs, start, |(device, trace, sums), job| {
             let inputs = self.experiment.inputs(seed, job);
             let class = inputs.class;
-            trace.clear();
-            self.experiment.trace(device, inputs, trace)?;
-            let samples = trace.finish(self.layout)?;
+            let samples = trace.record(|trace| self.experiment.trace(device, inputs, trace))?;
             sums[class as usize].add(samples.as_flattened());
             progress.inc(1);
             export.map_or(Ok(()), |export| export.write(job, class, samples))
         });
         progress.finish_and_clear();
-        let mut total = self.no_sums();
+        let mut total = no_sums(horizon);
         states?.iter().for_each(|(_, _, sums)| merge(&mut total, sums));
         Ok(total)
     }
 
-    fn scan(&self, sums: &[Sums; 2], model: Model, claim: Claim) -> (Finding, Vec<Suspect>) {
+    fn scan(&self, sums: &[Sums; 2], model: Model, claim: Claim) -> Case {
         let all = self.layout.points.len();
         let varying: Vec<_> = (0..all).filter_map(|it| Some((it, t(sums, it, model)?))).collect();
         let threshold = welch::threshold(varying.len(), self.traces);
@@ -107,11 +143,11 @@ impl Campaign<'_> {
             leaks: false,
             sites: Vec::new(),
         };
-        (finding, suspects)
+        Case { model, finding, suspects }
     }
 
     /// Records whether a leak repeated, and at which instructions it is strongest.
-    fn conclude(&self, (finding, suspects): (Finding, Vec<Suspect>)) -> Result<Finding> {
+    fn conclude(&self, Case { finding, suspects, .. }: Case) -> Result<Finding> {
         let mut by_instruction = BTreeMap::<_, Vec<_>>::new();
         for suspect in suspects.iter().filter(|suspect| suspect.repeats) {
             by_instruction
@@ -146,15 +182,6 @@ fn merge(total: &mut [Sums; 2], more: &[Sums; 2]) {
     total.iter_mut().zip(more).for_each(|(total, more)| total.merge(more));
 }
 
-/// A suspect repeats if it is over the threshold again, with the same sign.
-fn confirm(suspects: &mut [Suspect], sums: &[Sums; 2], model: Model, traces: u32) {
-    let threshold = welch::threshold(suspects.len(), traces);
-    for suspect in suspects {
-        let again = t(sums, suspect.point, model).unwrap_or(0.0);
-        suspect.repeats |= again * suspect.t.signum() > threshold;
-    }
-}
-
-fn is_settled((_, suspects): &(Finding, Vec<Suspect>)) -> bool {
-    suspects.is_empty() || suspects.iter().any(|suspect| suspect.repeats)
+fn no_sums(points: usize) -> [Sums; 2] {
+    [(); 2].map(|()| Sums::new(2 * points))
 }

@@ -1,21 +1,17 @@
 //! Traces of a whole cipher: key setup, both directions, and both directions in a batch.
 
-use std::collections::HashSet;
-
 use anyhow::Result;
 
 use super::inputs::{Inputs, unshare};
 use super::trace::Probe;
+use crate::coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::Image;
-use crate::machine::{Masks, Observer, Step};
+use crate::machine::Masks;
 use crate::random::Random;
 use crate::reference::Reference;
 use crate::subject::Subject;
-
-/// One more than the lanes of a word, so no longer batch can reach other code.
-const LONGEST_BATCH: usize = 33;
 
 pub struct Calls {
     subject: Subject,
@@ -25,7 +21,7 @@ pub struct Calls {
 
 impl Calls {
     pub fn all(subject: Subject, key_len: usize, image: &Image) -> Result<Self> {
-        let blocks = shortest_full_batch(subject, key_len, image)?;
+        let blocks = coverage::batch_len(subject, key_len, subject.variant.shares(), image)?;
         let batches = [Encrypt, Decrypt].map(|direction| Operation::Batch(direction, blocks));
         Ok(Self {
             subject,
@@ -75,33 +71,4 @@ impl Calls {
         }
         Ok(())
     }
-}
-
-#[derive(Default)]
-struct Reached(HashSet<u32>);
-
-impl Observer for Reached {
-    fn step(&mut self, step: &Step) {
-        self.0.insert(step.address());
-    }
-}
-
-/// The fewest blocks whose batch, with the one-block call, reaches all code that any batch does.
-fn shortest_full_batch(subject: Subject, key_len: usize, image: &Image) -> Result<usize> {
-    let shares = subject.variant.shares();
-    let mut device = Device::new(image)?;
-    device.set_key(&vec![0; key_len * shares], Masks::Zero, &mut ())?;
-    let reached = |operation: Operation| {
-        let mut reached = Reached::default();
-        let data = vec![0; operation.blocks() * subject.block * shares];
-        device.run(operation, &data, &mut reached).map(|_| reached.0)
-    };
-    let batches = &reached(Operation::Batch(Encrypt, LONGEST_BATCH))?;
-    let only_batches = batches - &reached(Operation::One(Encrypt))?;
-    for blocks in 1..LONGEST_BATCH {
-        if reached(Operation::Batch(Encrypt, blocks))?.is_superset(&only_batches) {
-            return Ok(blocks);
-        }
-    }
-    Ok(LONGEST_BATCH)
 }

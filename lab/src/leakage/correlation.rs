@@ -58,18 +58,18 @@ pub fn analyse(target: Target, traces: usize, image: &Image) -> Result<Analysis>
     let subject = target.subject().unwrap_or(TABLE);
     let masked = !matches!(target, Target::ZeroMasks(_));
     let key = Random::new(0).bytes(16);
-    let mut inputs = Inputs::new(1, 1, masked);
+    let mut inputs = Inputs::new(1, 0, masked);
     let mut device = Device::new(image)?;
     device.set_key(&inputs.share(&key, 16, subject.variant.shares()), inputs.masks(), &mut ())?;
     let mut oracle = Oracle { subject, device, reference: Reference::new(subject, &key)?, inputs };
 
-    let layout = Layout::record(image, |layout| oracle.encrypt(layout).map(drop))?;
-    let mut trace = Trace::new(&layout.effects);
+    let mut plaintexts = Random::new(1);
+    let layout = Layout::record(image, |layout| oracle.encrypt(&[0; 16], layout))?;
+    let mut trace = Trace::new(&layout, layout.points.len());
     let mut sums = Sums::new(layout.points.len());
     for _ in 0..traces {
-        trace.clear();
-        let plaintext = oracle.encrypt(&mut trace)?;
-        sums.add(&plaintext, trace.finish(&layout)?);
+        let plaintext = plaintexts.bytes(16);
+        sums.add(&plaintext, trace.record(|trace| oracle.encrypt(&plaintext, trace))?);
     }
 
     let rank = |(byte, &right): (usize, &u8)| {
@@ -91,7 +91,7 @@ pub fn analyse(target: Target, traces: usize, image: &Image) -> Result<Analysis>
     })
 }
 
-/// Encrypts random blocks under one key.
+/// Encrypts fresh shares of blocks under one key.
 struct Oracle<'a> {
     subject: Subject,
     device: Device<'a>,
@@ -100,15 +100,12 @@ struct Oracle<'a> {
 }
 
 impl Oracle<'_> {
-    /// Returns the plaintext.
-    fn encrypt(&mut self, probe: &mut impl Probe) -> Result<Vec<u8>> {
+    fn encrypt(&mut self, plaintext: &[u8], probe: &mut impl Probe) -> Result<()> {
         let (operation, shares) =
             (Operation::One(Direction::Encrypt), self.subject.variant.shares());
-        let plaintext = self.inputs.secret(vec![0; 16]);
         let output =
-            self.device.run(operation, &self.inputs.share(&plaintext, 16, shares), probe)?;
-        self.reference.check(operation, &plaintext, &unshare(&output, 16, shares))?;
-        Ok(plaintext)
+            self.device.run(operation, &self.inputs.share(plaintext, 16, shares), probe)?;
+        self.reference.check(operation, plaintext, &unshare(&output, 16, shares))
     }
 }
 

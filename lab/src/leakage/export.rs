@@ -64,3 +64,32 @@ impl Rows {
         file.write_all(&bytes).context("cannot write the export")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn rows_land_in_order_after_a_numpy_header() {
+        let folder = tempfile::tempdir().unwrap();
+        let export = Export::create(folder.path(), "a b", 2, 2).unwrap();
+        export.write(1, Class::Random, &[[5, 6], [7, 8]]).unwrap();
+        export.write(0, Class::Fixed, &[[1, 2], [3, 4]]).unwrap();
+        let read = |part| fs::read(folder.path().join(format!("a-b-{part}.npy"))).unwrap();
+        let header =
+            b"\x93NUMPY\x01\0\x76\0{'descr': '<i2', 'fortran_order': False, 'shape': (2, 2)}";
+        assert!(read("weight").starts_with(header));
+        assert_eq!(read("weight")[HEADER_LEN - 1..], [b'\n', 1, 0, 3, 0, 5, 0, 7, 0]);
+        assert_eq!(read("distance")[HEADER_LEN..], [2, 0, 4, 0, 6, 0, 8, 0]);
+        assert_eq!(read("labels")[HEADER_LEN..], [0, 0, 1, 0]);
+    }
+
+    #[test]
+    fn an_export_that_would_fill_the_disk_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        assert!(Export::create(folder.path(), "long", 20_000, 1_000_000).is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+}

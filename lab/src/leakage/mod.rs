@@ -30,6 +30,8 @@ use outcome::Outcome;
 use target::Target;
 use trace::Layout;
 
+const USUAL_KEY_BYTES: u8 = 16;
+
 // Traces in each class.
 const FULL_TRACES: u32 = 10_000;
 /// For MARS with fixed addresses.
@@ -38,7 +40,7 @@ const LONG_TRACES: u32 = 2_000;
 const CONTROL_TRACES: u32 = 200;
 
 /// What `--quick` spends on one cipher type.
-const QUICK_INSTRUCTIONS: u64 = 40_000_000;
+const QUICK_INSTRUCTIONS: u64 = 15_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -52,7 +54,7 @@ pub struct Options {
     #[arg(value_parser = clap::value_parser!(u32).range(FEWEST_TRACES as i64..=welch::MOST_TRACES as i64))]
     traces: Option<u32>,
     /// The length of the ciphers' keys
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_KEY_BYTES, value_parser = clap::value_parser!(u8).range(1..))]
     key_bytes: u8,
     /// Also write the traces and their labels to the results folder, as NumPy files
     #[arg(long)]
@@ -75,8 +77,12 @@ pub struct Options {
 
 impl Options {
     fn folder(&self) -> PathBuf {
-        let default = if self.quick { "leakage-quick" } else { "leakage" };
-        self.results.clone().unwrap_or_else(|| paths::output().join(default))
+        let name = if self.quick { "leakage-quick" } else { "leakage" };
+        let folder = self.results.clone().unwrap_or_else(|| paths::output().join(name));
+        match self.key_bytes {
+            USUAL_KEY_BYTES => folder,
+            other => folder.join(format!("key-{other}")),
+        }
     }
 
     fn traces(&self, target: Target, instructions: u64) -> u32 {
@@ -143,12 +149,12 @@ fn test(options: &Options, target: Target, image: &Image) -> Result<Outcome> {
     let layout = Layout::record(image, |layout| {
         experiment.trace(&mut Device::new(image)?, experiment.inputs(0, 0), layout)
     })?;
-    let (instructions, points) = (layout.instructions, layout.points.len());
+    let (instructions, points) = (layout.instructions(), layout.points.len());
     let (traces, fingerprint) = (options.traces(target, instructions), layout.fingerprint());
     let is_current = |saved: &Outcome| saved.fingerprint == fingerprint && saved.traces >= traces;
-    if options.resume
-        && let Some(saved) = outcome::load(&folder, &name)?.filter(is_current)
-    {
+    // A damaged file is simply measured again.
+    let mut saved = outcome::load(&folder, &name).ok().flatten().filter(is_current);
+    if let Some(saved) = saved.take_if(|_| options.resume) {
         eprintln!("{name}: the saved result stands");
         return Ok(saved);
     }
@@ -169,7 +175,10 @@ fn test(options: &Options, target: Target, image: &Image) -> Result<Outcome> {
         layout.calls.iter().map(|&(start, call)| (call.into(), start as f32 / points as f32));
     let (batch, calls) = (experiment.batch(), calls.collect());
     let outcome = Outcome { name, fingerprint, traces, instructions, batch, calls, findings };
-    outcome::save(&folder, &outcome.name, &outcome)?;
+    // A short run that passes must not replace a long one.
+    if !outcome.passes() || saved.is_none_or(|saved| saved.traces == traces) {
+        outcome::save(&folder, &outcome.name, &outcome)?;
+    }
     Ok(outcome)
 }
 

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rsemu::cpu::arm::v7m::isa::Insn;
 
 use crate::firmware::Image;
 use crate::machine::effects::EffectsTable;
-use crate::machine::{Observer, PC, Step, Transfer};
+use crate::machine::{Abandoned, Observer, PC, Step, Transfer};
 
 /// How power depends on data. Each point of a trace has a sample for both.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,67 +34,74 @@ pub trait Probe: Observer {
 
 /// The samples of one run: a point for each register written, and two for each transfer.
 pub struct Trace<'a> {
-    effects: &'a EffectsTable,
-    /// For each point, the new value and the bits that changed.
-    points: Vec<[u32; 2]>,
-    bus: Transfer,
-    /// A hash of the instruction addresses.
-    path: u64,
+    layout: &'a Layout<'a>,
+    /// How many points are wanted.
+    horizon: usize,
+    /// For each point not yet in `samples`, the new value and the bits that changed.
+    pending: Vec<[u32; 2]>,
     samples: Vec<[u8; 2]>,
+    bus: Transfer,
+    /// How many instructions have run, and whether any was not the layout's.
+    instructions: usize,
+    strayed: bool,
 }
 
 impl<'a> Trace<'a> {
-    pub fn new(effects: &'a EffectsTable) -> Self {
-        Self { effects, points: Vec::new(), bus: Transfer::default(), path: 0, samples: Vec::new() }
+    pub fn new(layout: &'a Layout, horizon: usize) -> Self {
+        let (pending, samples, bus) = Default::default();
+        Self { layout, horizon, pending, samples, bus, instructions: 0, strayed: false }
     }
 
-    /// Ends the trace and makes ready for the next. The samples are indexed by `Model`.
-    pub fn finish(&mut self, layout: &Layout) -> Result<&[[u8; 2]]> {
+    /// Observes `calls` up to the horizon. The samples of each point are indexed by `Model`.
+    pub fn record(&mut self, calls: impl FnOnce(&mut Self) -> Result<()>) -> Result<&[[u8; 2]]> {
+        self.samples.clear();
+        (self.bus, self.instructions, self.strayed) = Default::default();
+        let whole = match calls(self) {
+            Err(error) if error.is::<Abandoned>() => false,
+            outcome => outcome.map(|()| true)?,
+        };
         self.flush();
         ensure!(
-            self.path == layout.path && self.samples.len() == layout.points.len(),
+            !self.strayed && (!whole || self.samples.len() == self.layout.points.len()),
             "two traces ran different instructions; `timing` shows where"
         );
-        Ok(&self.samples)
-    }
-
-    pub fn clear(&mut self) {
-        self.samples.clear();
-        (self.bus, self.path) = (Transfer::default(), 0);
+        Ok(&self.samples[..self.horizon])
     }
 
     /// Bits are counted many words at a time, which vectorises.
     fn flush(&mut self) {
         let start = self.samples.len();
-        self.samples.resize(start + self.points.len(), [0; 2]);
+        self.samples.resize(start + self.pending.len(), [0; 2]);
         let samples = self.samples[start..].as_flattened_mut();
-        for (sample, word) in samples.iter_mut().zip(self.points.as_flattened()) {
+        for (sample, word) in samples.iter_mut().zip(self.pending.as_flattened()) {
             *sample = word.count_ones() as u8;
         }
-        self.points.clear();
+        self.pending.clear();
     }
-}
-
-fn extend_path(path: u64, address: u32) -> u64 {
-    (path.rotate_left(23) ^ u64::from(address)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Observer for Trace<'_> {
     #[inline]
     fn step(&mut self, step: &Step) {
-        self.path = extend_path(self.path, step.address());
+        self.strayed |= self.layout.path.get(self.instructions) != Some(&step.address());
+        self.instructions += 1;
         for &new in step.transfers {
-            self.points.push([new.address, new.address ^ self.bus.address]);
-            self.points.push([new.value, new.value ^ self.bus.value]);
+            self.pending.push([new.address, new.address ^ self.bus.address]);
+            self.pending.push([new.value, new.value ^ self.bus.value]);
             self.bus = new;
         }
-        for register in self.effects.at(step.address()).written {
+        for register in self.layout.effects.at(step.address()).written {
             let new = step.after.r[register];
-            self.points.push([new, new ^ step.before.r[register]]);
+            self.pending.push([new, new ^ step.before.r[register]]);
         }
-        if self.points.len() >= 1024 {
+        if self.pending.len() >= 1024 {
             self.flush();
         }
+    }
+
+    /// A whole trace runs to its end, so that its results are checked.
+    fn has_seen_enough(&self) -> bool {
+        self.samples.len() >= self.horizon && self.horizon < self.layout.points.len()
     }
 }
 
@@ -127,12 +134,12 @@ pub struct Point {
 /// What each point of a trace is, from a first run that all others must match.
 pub struct Layout<'a> {
     pub image: &'a Image,
-    pub effects: EffectsTable,
+    effects: EffectsTable,
     pub points: Vec<Point>,
     /// The first point and the name of each call.
     pub calls: Vec<(usize, &'static str)>,
-    pub instructions: u64,
-    path: u64,
+    /// The address of each instruction.
+    path: Vec<u32>,
     code: DefaultHasher,
     /// An instruction that changed a register which `effects` does not list.
     unexplained: Option<u32>,
@@ -145,16 +152,19 @@ impl<'a> Layout<'a> {
             effects: EffectsTable::new(image),
             points: Vec::new(),
             calls: Vec::new(),
-            instructions: 0,
-            path: 0,
+            path: Vec::new(),
             code: DefaultHasher::new(),
             unexplained: None,
         };
         run(&mut layout)?;
         if let Some(address) = layout.unexplained {
-            anyhow::bail!("the tracer misses a register written by {}", image.describe(address)?);
+            bail!("the tracer misses a register written by {}", image.describe(address)?);
         }
         Ok(layout)
+    }
+
+    pub fn instructions(&self) -> u64 {
+        self.path.len() as u64
     }
 
     /// Identifies the executed code, wherever the linker put it.
@@ -174,8 +184,7 @@ impl Observer for Layout<'_> {
         let bus = step.transfers.iter().flat_map(|_| [Wire::AddressBus, Wire::DataBus]);
         let wires = bus.chain(written.map(|number| Wire::Register(number as u8)));
         self.points.extend(wires.map(|wire| Point { address, wire }));
-        self.instructions += 1;
-        self.path = extend_path(self.path, address);
+        self.path.push(address);
         match self.image.instruction(address) {
             Insn::Branch { .. } | Insn::BranchLink { .. } | Insn::MovImm16 { .. } => {}
             _ => self.image.encoding(address).hash(&mut self.code),

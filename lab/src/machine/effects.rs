@@ -1,6 +1,6 @@
 //! What an instruction does with registers.
 
-use rsemu::cpu::arm::v7m::isa::Insn;
+use rsemu::cpu::arm::v7m::isa::{Insn, MemOffset};
 
 use super::{LR, PC};
 use crate::firmware::Image;
@@ -42,6 +42,8 @@ pub enum Slow {
 pub struct Effects {
     /// Without the program counter. Comparing registers would miss a value written over itself.
     pub written: Registers,
+    /// Those from which a load or store makes its address.
+    pub addressing: Registers,
     /// The operands that matter: factors, dividend and divisor, or a shift's distance.
     pub slow: Option<(Slow, Registers)>,
 }
@@ -51,9 +53,11 @@ pub struct EffectsTable(Vec<Effects>);
 
 impl EffectsTable {
     pub fn new(image: &Image) -> Self {
-        let end = image.code.address + image.code.bytes.len() as u32;
-        let instructions = (0..end).step_by(2).map(|address| image.instruction(address));
-        Self(instructions.map(|it| Effects { written: written(it), slow: slow(it) }).collect())
+        let effects = |address| {
+            let it = image.instruction(address);
+            Effects { written: written(it), addressing: addressing(it), slow: slow(it) }
+        };
+        Self((0..image.code.end()).step_by(2).map(effects).collect())
     }
 
     #[inline]
@@ -96,6 +100,16 @@ fn written(instruction: Insn) -> Registers {
         _ => 0,
     };
     Registers(set & !(1 << PC))
+}
+
+fn addressing(instruction: Insn) -> Registers {
+    match instruction {
+        Insn::LoadStore { rn, offset: MemOffset::Reg { rm, .. }, .. } => Registers::of(&[rn, rm]),
+        Insn::LoadStore { rn, .. }
+        | Insn::LoadStoreDual { rn, .. }
+        | Insn::LoadStoreMultiple { rn, .. } => Registers::of(&[rn]),
+        _ => Registers::default(),
+    }
 }
 
 fn slow(instruction: Insn) -> Option<(Slow, Registers)> {

@@ -3,10 +3,11 @@
 mod bus;
 pub mod effects;
 
+use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
-use rsemu::core::space::{AddressSpace, Region, RomStore, RomWrite};
+use rsemu::core::space::{AddressSpace, DispatchPolicy, Region, RomStore, RomWrite};
 use rsemu::cpu::arm::v7m::{ArmV7m, Config, Regs};
 
 pub use bus::{Bus, Masks, POOL, RAM, Transfer};
@@ -23,6 +24,8 @@ pub const STACK_TOP: u32 = RAM + bus::RAM_LEN;
 
 /// An address in the empty first page, at which a call ends.
 const RETURN: u32 = 0x80;
+/// Regions of whole pages are found through a table instead of a search.
+const PAGE_BITS: u32 = 20;
 /// Far more than any call takes.
 const MOST_STEPS: u32 = 500_000_000;
 
@@ -43,6 +46,20 @@ impl Step<'_> {
 
 pub trait Observer {
     fn step(&mut self, step: &Step);
+
+    /// Ends the call with the error `Abandoned`.
+    fn has_seen_enough(&self) -> bool {
+        false
+    }
+}
+
+#[derive(Debug)]
+pub struct Abandoned;
+
+impl fmt::Display for Abandoned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the call was abandoned")
+    }
 }
 
 impl Observer for () {
@@ -59,10 +76,13 @@ impl<'a> Machine<'a> {
     pub fn new(image: &'a Image) -> Result<Self> {
         let bus = Bus::new(&image.constants.bytes);
         bus.store(RAM, &image.statics.bytes);
-        let code = [&vec![0; image.code.address as usize][..], &image.code.bytes].concat();
+        let mut code = vec![0; image.code.end().next_multiple_of(1 << PAGE_BITS) as usize];
+        code[image.code.address as usize..image.code.end() as usize]
+            .copy_from_slice(&image.code.bytes);
         let code = Region::rom("code", Arc::new(RomStore::new(code)), RomWrite::Fault);
         let data = Region::io("data", (bus::END - bus::CONSTANTS).into(), bus.clone());
-        let space = AddressSpace::new("memory", 32);
+        let pages = DispatchPolicy::Dense { page_bits: PAGE_BITS, cover: bus::END.into() };
+        let space = AddressSpace::new("memory", 32).with_dispatch(pages);
         space.topology().map(code, 0).map_err(Error::msg)?;
         space.topology().map(data, bus::CONSTANTS.into()).map_err(Error::msg)?;
 
@@ -98,6 +118,9 @@ impl<'a> Machine<'a> {
             observer.step(&Step { before, after, cycles, transfers });
             if after.r[PC] == RETURN {
                 return Ok(after.r[0]);
+            }
+            if observer.has_seen_enough() {
+                return Err(Error::msg(Abandoned));
             }
             std::mem::swap(&mut before, &mut after);
         }

@@ -4,6 +4,7 @@ mod record;
 
 use anyhow::{Result, ensure};
 
+use crate::coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::{Build, Image, Interface, Program};
@@ -24,8 +25,10 @@ const BUILDS: [Build; 4] = [
     Build { target: CORTEX_M0, opt_level: "s" },
 ];
 
-/// For each key length: all zeros, all ones, and the rest random.
-const RUNS: u64 = 4;
+/// For each key length: all zeros, all ones, and then random secrets, more often in short code.
+const FEWEST_RUNS: usize = 3;
+const MOST_RUNS: usize = 16;
+const INSTRUCTIONS_FOR_ALL_RUNS: usize = 300_000;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -97,20 +100,25 @@ impl Target {
     }
 
     /// Each key length, with the calls that follow its setup.
-    fn calls(self) -> Vec<(usize, Vec<Operation>)> {
+    fn calls(self, image: &Image) -> Result<Vec<(usize, Vec<Operation>)>> {
         let one = [Encrypt, Decrypt].map(Operation::One).to_vec();
-        let Self::Cipher(subject) = self else { return vec![(16, one)] };
-        // Past the widest group, with some left over.
-        let blocks = if subject.variant.is_masked() { 3 } else { 35 };
+        let Self::Cipher(subject) = self else { return Ok(vec![(16, one)]) };
+        let blocks = coverage::batch_len(subject, 16, 1, image)?;
         let batch = [Encrypt, Decrypt].map(|direction| Operation::Batch(direction, blocks));
         let all = [&one[..], &batch].concat();
-        match subject.cipher {
-            // Its rounds depend on the length of the key.
-            Cipher::Twofish => vec![(16, all.clone()), (21, all.clone()), (32, all)],
-            Cipher::Rijndael => vec![(16, all), (20, one.clone()), (24, one.clone()), (32, one)],
-            Cipher::Serpent | Cipher::Rc6 => vec![(16, all), (21, Vec::new()), (32, Vec::new())],
-            Cipher::Mars => vec![(16, all), (56, Vec::new())],
-        }
+        // Only the rounds of Rijndael and Twofish depend on the length of the key.
+        let (lengths, operations): (&[_], _) = match (subject.cipher, subject.variant) {
+            (Cipher::Rijndael, Variant::Compact) => (&[24, 32], one),
+            (Cipher::Rijndael, _) => (&[20, 24, 28, 32], one),
+            (Cipher::Twofish, Variant::Default | Variant::Bitsliced) => (&[21, 32], all.clone()),
+            (Cipher::Twofish, _) => (&[21, 32], one),
+            (Cipher::Serpent | Cipher::Rc6, _) => (&[21, 32], Vec::new()),
+            (Cipher::Mars, _) => (&[56], Vec::new()),
+        };
+        Ok([(16, all)]
+            .into_iter()
+            .chain(lengths.iter().map(|&it| (it, operations.clone())))
+            .collect())
     }
 }
 
@@ -126,10 +134,12 @@ impl Comparison {
     fn new(target: Target, image: &Image) -> Result<Self> {
         let mut comparison = Self::default();
         let (effects, mut device) = (EffectsTable::new(image), Device::new(image)?);
-        for (key_len, operations) in target.calls() {
+        for (key_len, operations) in target.calls(image)? {
             let mut record = |run| record(target, &mut device, &effects, key_len, &operations, run);
             let first = record(0)?;
-            for run in 1..RUNS {
+            let length: usize = first.iter().map(|(_, record)| record.instructions()).sum();
+            for run in 1..(INSTRUCTIONS_FOR_ALL_RUNS / length).clamp(FEWEST_RUNS, MOST_RUNS) as u64
+            {
                 for ((call, ours), (_, theirs)) in first.iter().zip(record(run)?) {
                     comparison.instructions += theirs.instructions() as u64;
                     for (channel, varies) in Channel::ALL.into_iter().zip(&mut comparison.varies) {

@@ -1,7 +1,7 @@
 //! Everything about a run that must not depend on a secret.
 
 use crate::machine::effects::{EffectsTable, Slow};
-use crate::machine::{Observer, Step};
+use crate::machine::{Observer, PC, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Channel {
@@ -60,11 +60,16 @@ impl Observer for Record<'_> {
         let mut note = |channel: Channel, value| {
             self.events[channel as usize].push(Event { instruction, value });
         };
-        note(Channel::Branches, step.after.r[crate::machine::PC]);
+        note(Channel::Branches, step.after.r[PC]);
         for transfer in step.transfers {
             note(Channel::Addresses, transfer.address);
         }
-        if let Some((kind, operands)) = self.effects.at(instruction).slow {
+        let effects = self.effects.at(instruction);
+        if step.transfers.is_empty() {
+            // The bus does not show a load from a table among the code.
+            effects.addressing.for_each(|it| note(Channel::Addresses, step.before.r[it]));
+        }
+        if let Some((kind, operands)) = effects.slow {
             let channel = match kind {
                 Slow::Multiply => Channel::Multiplies,
                 Slow::Divide => Channel::Divides,
