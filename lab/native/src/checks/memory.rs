@@ -14,7 +14,7 @@ use super::backend::Backend;
 use super::catalogue::{MODE, lend, subject};
 use super::report::Report;
 use super::residue::{self, Residue};
-use super::subject::{Direction, Subject, Variant};
+use super::subject::{Direction, Subject, Variant, crypt_blocks};
 
 /// The most stack that one call may take, in KiB. For key setup, that includes the value itself,
 /// and about 1 KiB of this program's.
@@ -23,7 +23,7 @@ fn stack_budget(variant: Variant) -> usize {
         Variant::Compact => 8,
         Variant::Default | Variant::Table | Variant::Masked | Variant::MaskedTable => 16,
         Variant::Mode => 24,
-        Variant::Bitsliced => 96,
+        Variant::Bitsliced => 128,
     }
 }
 
@@ -80,7 +80,7 @@ const MOVED: Subject = Subject {
     size: size_of::<Serpent>(),
     with_key: |key, _, body| {
         let mut cipher = Serpent::with_key(key)?;
-        lend(&mut cipher, |_, _, _| (), body);
+        lend(&mut cipher, |cipher, way, bytes| crypt_blocks(cipher, way, bytes), body);
         Ok(())
     },
     ..GENERATOR
