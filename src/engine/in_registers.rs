@@ -25,7 +25,7 @@ pub(crate) fn in_registers<T, U>(value: &mut T, f: impl FnOnce(&mut T) -> U) -> 
         return f(value);
     }
     // SAFETY: nothing can reach `value` until the loan moves it back, on return or unwinding.
-    let mut loan =
-        Loan { local: ManuallyDrop::new(unsafe { core::ptr::read(value) }), home: value };
+    let local = ManuallyDrop::new(unsafe { core::ptr::read(value) });
+    let mut loan = Loan { home: value, local };
     f(&mut loan.local)
 }
