@@ -79,6 +79,8 @@
 //! ```toml
 //! [profile.dev.package.aes-finalists]
 //! opt-level = 3
+//! debug-assertions = false
+//! overflow-checks = false
 //! ```
 //!
 //! # Secrets in memory

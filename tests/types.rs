@@ -1,0 +1,73 @@
+//! What the types promise before any block is encrypted: their sizes, and what they cannot do.
+
+use std::marker::PhantomData;
+
+use aes_finalists::masking::MaskRng;
+use aes_finalists::{mars, rc6, rijndael, serpent, twofish};
+
+/// Rijndael's limits and those of the `Compact` types are with their own tests.
+#[test]
+fn stored_keys_stay_within_their_limits() {
+    macro_rules! at_most {
+        ($($limit:literal: $($type:ty),*;)*) => {$($(
+            let size = size_of::<$type>();
+            assert!(size <= $limit, "{} has {size} bytes", stringify!($type));
+        )*)*};
+    }
+    at_most! {
+        160: mars::Mars, mars::Table, mars::Bitsliced;
+        176: rc6::Rc6, rc6::Table, rc6::Bitsliced;
+        528: serpent::Serpent, serpent::Table, serpent::Bitsliced;
+        184: twofish::Bitsliced;
+        1216: twofish::Twofish;
+        4256: twofish::Table;
+        // Without the generator.
+        328: mars::Masked<2, ()>, mars::MaskedTable<()>;
+        360: rc6::Masked<2, ()>;
+        368: twofish::Masked<2, ()>, twofish::MaskedTable<()>;
+        1064: serpent::Masked<2, ()>;
+    }
+}
+
+/// An inherent constant hides a trait's, but only where its bound holds.
+struct Probe<T>(PhantomData<T>);
+
+impl<T: Clone> Probe<T> {
+    const CLONE: bool = true;
+}
+
+impl<T: Sync> Probe<T> {
+    const SYNC: bool = true;
+}
+
+trait Otherwise {
+    const CLONE: bool = false;
+    const SYNC: bool = false;
+}
+
+impl<T> Otherwise for Probe<T> {}
+
+#[test]
+fn masks_cannot_be_repeated_by_cloning_or_sharing() {
+    macro_rules! clone_and_sync {
+        ($($type:ty),*) => { [$((Probe::<$type>::CLONE, Probe::<$type>::SYNC)),*] };
+    }
+    // A generator that is itself `Clone + Sync` must not make the cipher so.
+    type Generator = ();
+    let masked = clone_and_sync!(
+        rijndael::Masked<2, Generator>,
+        rijndael::wide::Masked<32, 3, Generator>,
+        rijndael::MaskedTable<Generator>,
+        serpent::Masked<2, Generator>,
+        twofish::Masked<2, Generator>,
+        twofish::MaskedTable<Generator>,
+        rc6::Masked<2, Generator>,
+        mars::Masked<2, Generator>,
+        mars::MaskedTable<Generator>
+    );
+    assert_eq!(masked, [(false, false); 9]);
+
+    let [(generator_is_clone, _), control] = clone_and_sync!(MaskRng, rc6::Rc6);
+    assert!(!generator_is_clone);
+    assert_eq!(control, (true, true));
+}
