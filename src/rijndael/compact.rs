@@ -15,8 +15,6 @@ use crate::{BlockCipher, Error};
 const KEY_LENGTHS: KeyLengths =
     KeyLengths { cipher: "Compact Rijndael", min: 16, max: 32, step: 8 };
 
-const NOWHERE: Position = Position { key_columns: 0, group: 0, offset: 0 };
-
 /// AES in constant time with the least memory: it stores only the two ends of the expanded key,
 /// and computes the round keys between them as it goes.
 ///
@@ -41,8 +39,8 @@ pub struct Compact(Secret<Ends>);
 struct Ends {
     /// The first and the last `key_columns` columns. Column `i` is at `i % key_columns`.
     windows: [[u32; 8]; 2],
-    /// Just past the last column.
-    end: Position,
+    /// The fields of the [`Position`] just past the last column, as bytes.
+    end: [u8; 3],
 }
 
 impl Compact {
@@ -63,9 +61,11 @@ impl Compact {
     /// Not inlined, so that its copy of the ends is not on the stack during the rounds.
     #[inline(never)]
     fn with_end(key: &[u8], datapath: &Datapath) -> Self {
-        Self(Secret::build(const { Ends { windows: [[0; 8]; 2], end: NOWHERE } }, |ends| {
+        Self(Secret::build(const { Ends { windows: [[0; 8]; 2], end: [0; 3] } }, |ends| {
             read_key(key, &mut ends.windows[0]);
-            (ends.windows[1], ends.end) = (datapath.window, datapath.position);
+            let Position { key_columns, group, offset } = datapath.position;
+            ends.windows[1] = datapath.window;
+            ends.end = [key_columns as u8, group as u8, offset as u8];
         }))
     }
 
@@ -73,7 +73,9 @@ impl Compact {
         let Ends { windows, end } = &*self.0;
         let mut datapath = Secret::new(Datapath::BLANK);
         (datapath.window, datapath.decrypt) = (windows[usize::from(decrypt)], decrypt);
-        datapath.position = if decrypt { *end } else { Position { group: 0, offset: 0, ..*end } };
+        let [key_columns, group, offset] =
+            if decrypt { *end } else { [end[0], 0, 0] }.map(usize::from);
+        datapath.position = Position { key_columns, group, offset };
         datapath.set_state(read_words(block));
         datapath.run();
         write_words(datapath.state(), block);
@@ -120,7 +122,7 @@ impl Datapath {
         words: [Plane(0); 8],
         round_key: [0; 4],
         window: [0; 8],
-        position: NOWHERE,
+        position: Position { key_columns: 0, group: 0, offset: 0 },
         decrypt: false,
     };
 
