@@ -91,7 +91,7 @@ impl Tracer {
             // A gather's indices read as zero here. `step` refuses those instructions outright.
             let value = |register, _, _| Some(general(context, register));
             observe(access.virtual_address(0, value).expect("every register has a value"));
-            if instruction.op_mask() != Register::None {
+            if masks_memory(instruction) {
                 let offset = self.opmask_offset + 8 * instruction.op_mask().number();
                 observe(extended(context, OPMASK_STATE, offset));
             }
@@ -134,6 +134,13 @@ extern "C" fn on_trap(_: c_int, _: *mut siginfo_t, context: *mut ucontext_t) {
             context.uc_mcontext.gregs[libc::REG_EFL as usize] &= i64::from(!TRAP_FLAG);
         }
     }
+}
+
+/// Whether a mask register chooses which parts of the memory operand are touched. The two-table
+/// permutations mask only their result: even under an empty mask they fault on an unreadable page.
+fn masks_memory(instruction: &Instruction) -> bool {
+    instruction.op_mask() != Register::None
+        && !matches!(instruction.mnemonic(), Mnemonic::Vpermi2d | Mnemonic::Vpermt2d)
 }
 
 fn decode(address: u64) -> Decoded {
