@@ -32,13 +32,26 @@ pub(super) fn crypt<'a, R: Register>(
             #[inline(always)]
             move || {
                 let mut engine = PlaneWords(register);
-                let state = engine.load(batch).map(|planes| Sliced(planes, register));
-                let state = rounds::crypt(&mut engine, keys, CORE_ROUNDS, direction, state);
-                engine.store(&mut state.map(|word| word.0), batch);
+                let state = load(engine, batch);
+                store(
+                    engine,
+                    &rounds::crypt(&mut engine, keys, CORE_ROUNDS, direction, state),
+                    batch,
+                );
             },
         );
     }
     rest
+}
+
+#[inline(never)]
+fn load<R: Register>(engine: PlaneWords<R>, blocks: &[Block]) -> [Sliced<R>; 4] {
+    engine.load(blocks).map(|planes| Sliced(planes, engine.0))
+}
+
+#[inline(never)]
+fn store<R: Register>(engine: PlaneWords<R>, state: &[Sliced<R>; 4], blocks: &mut [Block]) {
+    engine.store(&mut state.each_ref().map(|word| word.0), blocks);
 }
 
 /// Planes with the register that computes on them.
@@ -115,11 +128,9 @@ impl<R: Register> Engine for PlaneWords<R> {
         entry
     }
 
-    #[inline]
+    // Optimised, the mixing reuses the core's stack slots. Unoptimised, it would add its own twice.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mix(&mut self, mixing: Mixing, state: [Sliced<R>; 4]) -> [Sliced<R>; 4] {
-        self.0.enter(
-            #[inline(always)]
-            || rounds::mix(self, mixing, state),
-        )
+        rounds::mix(self, mixing, state)
     }
 }
