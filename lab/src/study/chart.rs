@@ -41,7 +41,9 @@ fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
         .configure_mesh()
         .disable_x_mesh()
         .bold_line_style(GRID)
-        .max_light_lines(0)
+        // With no light lines, plotters loops for ever on an integer axis.
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
         .label_style((FONT, 16))
         .x_labels(rows.len())
         .x_label_formatter(&|&x| rows[x.round() as usize].subject.cipher.title().into())
@@ -75,7 +77,8 @@ fn share_counts(rows: &Rows, page: &Area) -> Result<()> {
     chart
         .configure_mesh()
         .bold_line_style(GRID)
-        .max_light_lines(0)
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
         .label_style((FONT, 16))
         .y_label_formatter(&|&cycles| grouped(cycles))
         .x_desc("Shares")
