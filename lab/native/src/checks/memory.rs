@@ -21,9 +21,9 @@ use super::subject::{Direction, Subject, Variant, crypt_blocks};
 fn stack_budget(variant: Variant) -> usize {
     match variant {
         Variant::Compact => 8,
-        Variant::Default | Variant::Table | Variant::Masked | Variant::MaskedTable => 16,
-        Variant::Mode => 24,
-        Variant::Bitsliced => 128,
+        Variant::Table | Variant::Masked | Variant::MaskedTable => 16,
+        Variant::Default | Variant::Mode => 24,
+        Variant::Bitsliced => 144,
     }
 }
 

@@ -139,8 +139,9 @@ extern "C" fn on_trap(_: c_int, _: *mut siginfo_t, context: *mut ucontext_t) {
 /// Whether a mask register chooses which parts of the memory operand are touched. The two-table
 /// permutations mask only their result: even under an empty mask they fault on an unreadable page.
 fn masks_memory(instruction: &Instruction) -> bool {
+    use Mnemonic::{Vpermi2d, Vpermi2w, Vpermt2d, Vpermt2w};
     instruction.op_mask() != Register::None
-        && !matches!(instruction.mnemonic(), Mnemonic::Vpermi2d | Mnemonic::Vpermt2d)
+        && !matches!(instruction.mnemonic(), Vpermi2d | Vpermi2w | Vpermt2d | Vpermt2w)
 }
 
 fn decode(address: u64) -> Decoded {
