@@ -173,9 +173,10 @@ impl Scan for Zmm {
             let [even, odd] = generate(
                 #[inline(always)]
                 |i| {
-                    let lower = _mm512_permutex2var_epi16(a, indices.pair[i].0, b);
-                    let upper = _mm512_permutex2var_epi16(c, indices.pair[i].0, d);
-                    _mm512_mask_blend_epi16(indices.upper_half[i], lower, upper)
+                    // No blend: a spilled operand would make it a load under a secret mask.
+                    let upper = indices.upper_half[i];
+                    let partial = _mm512_mask2_permutex2var_epi16(c, indices.pair[i].0, upper, d);
+                    _mm512_mask2_permutex2var_epi16(a, partial, !upper, b)
                 },
             );
             let even = _mm512_shuffle_epi8(even, in_pair.0);
