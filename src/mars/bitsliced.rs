@@ -12,7 +12,7 @@ use crate::{BlockCipher, Error};
 /// The S-box, the adders, the multiplier and the rotators are circuits, so it runs in constant
 /// time also on cores whose multiplier or shifter does not. Elsewhere [`Mars`](super::Mars) is
 /// as safe and faster. A batch has as many blocks as the widest register has bits, and on AVX-512
-/// takes about 100 KiB of stack in a release build.
+/// takes up to 144 KiB of stack in a release build, which is more than some threads have.
 ///
 /// ```
 /// use aes_finalists::{BlockCipher, mars};

@@ -51,19 +51,33 @@ impl Aes for Instructions {
     fn round<const DECRYPT: bool>(self, state: Quad, key: Quad) -> Quad {
         let state = self.last_round::<DECRYPT>(state, self.0.splat(0));
         // SAFETY: the token proves that the processor has these instructions.
-        key ^ Quad(unsafe { if DECRYPT { vaesimcq_u8(state.0) } else { vaesmcq_u8(state.0) } })
+        key ^ Quad(unsafe { mix_columns::<DECRYPT>(state.0) })
     }
 
     #[inline(always)]
     fn last_round<const DECRYPT: bool>(self, Quad(state): Quad, key: Quad) -> Quad {
         let Quad(zero) = self.0.splat(0);
         // SAFETY: the token proves that the processor has these instructions.
-        key ^ Quad(unsafe { if DECRYPT { vaesdq_u8(state, zero) } else { vaeseq_u8(state, zero) } })
+        key ^ Quad(unsafe { shift_and_substitute::<DECRYPT>(state, zero) })
     }
 
     #[inline(always)]
     fn unmix_columns(self, state: Quad) -> Quad {
         // SAFETY: the token proves that the processor has this instruction.
-        Quad(unsafe { vaesimcq_u8(state.0) })
+        Quad(unsafe { mix_columns::<true>(state.0) })
     }
+}
+
+// These intrinsics may be called only from functions that have their feature.
+
+#[inline]
+#[target_feature(enable = "aes")]
+fn shift_and_substitute<const DECRYPT: bool>(state: uint8x16_t, key: uint8x16_t) -> uint8x16_t {
+    if DECRYPT { vaesdq_u8(state, key) } else { vaeseq_u8(state, key) }
+}
+
+#[inline]
+#[target_feature(enable = "aes")]
+fn mix_columns<const DECRYPT: bool>(state: uint8x16_t) -> uint8x16_t {
+    if DECRYPT { vaesimcq_u8(state) } else { vaesmcq_u8(state) }
 }
