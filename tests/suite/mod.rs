@@ -113,6 +113,12 @@ macro_rules! masked_conformance {
         );
     };
     ($module:ident, $definition:expr, $type:ty, shares = $shares:expr, block = $block:expr) => {
+        // Masked code is the same on every back end, and is most of the time that a build takes.
+        #[cfg(not(any(
+            aes_finalists_backend = "portable",
+            aes_finalists_backend = "ssse3",
+            aes_finalists_backend = "avx2"
+        )))]
         mod $module {
             use super::*;
             use $crate::suite::masked::{self, SharesInterface};

@@ -42,7 +42,7 @@ impl Diagonals {
 /// The entry for the low eight or nine bits of `index`, as there are 8 or 16 matrices.
 #[inline(always)]
 pub(crate) fn by_gates<const WORDS: usize>(matrices: &[Matrix; WORDS], index: u32) -> u32 {
-    let mut code = [GateWords.rotl_by(1, index); WORDS];
+    let mut code = [GateWords.rotl_by(opaque(1), index); WORDS];
     let high_bits = [index << 26, index << 25, index << 24, index << 23];
     for (k, &bit) in high_bits[..WORDS.ilog2() as usize].iter().enumerate() {
         let set = GateWords::spread_top_bit(bit);
