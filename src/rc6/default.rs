@@ -47,11 +47,11 @@ impl BlockCipher for Rc6 {
     }
 
     fn encrypt_batch(&self, blocks: &mut [Block]) {
-        dispatch(Batch::<false> { subkeys: &self.0, blocks });
+        Batch::<false> { subkeys: &self.0, blocks }.run();
     }
 
     fn decrypt_batch(&self, blocks: &mut [Block]) {
-        dispatch(Batch::<true> { subkeys: &self.0, blocks });
+        Batch::<true> { subkeys: &self.0, blocks }.run();
     }
 
     #[inline]
@@ -76,6 +76,14 @@ fn one_block<const DECRYPT: bool>(subkeys: &Subkeys, block: &mut Block) {
 struct Batch<'a, const DECRYPT: bool> {
     subkeys: &'a Subkeys,
     blocks: &'a mut [Block],
+}
+
+impl<const DECRYPT: bool> Batch<'_, DECRYPT> {
+    #[inline(always)]
+    fn run(self) {
+        // Merely entering a vector kernel can lower the clock.
+        if self.blocks.len() <= 2 { self.portable() } else { dispatch(self) }
+    }
 }
 
 impl<const DECRYPT: bool> Kernel for Batch<'_, DECRYPT> {

@@ -82,15 +82,19 @@ fn sum_in_one_word<'m>(terms: impl Iterator<Item = (&'m Matrix, u32)>) -> u32 {
 /// memory, which leads the compiler to use whole vectors, and none of its shifts by lane.
 #[inline(always)]
 fn sum_in_vectors<'m>(terms: impl Iterator<Item = (&'m Matrix, u32)>) -> u32 {
-    let mut sums = [[0u32; 4]; 8];
+    /// Across cache lines, the loads of these would wait for the stores.
+    #[repr(align(128))]
+    struct Aligned([[u32; 4]; 8]);
+
+    let Aligned(sums) = &mut Aligned([[0; 4]; 8]);
     for (matrix, word) in terms {
         let word = opaque(word);
         for (sum, diagonal) in sums.as_flattened_mut().iter_mut().zip(matrix.as_flattened()) {
             *sum ^= word & diagonal;
         }
     }
-    zeroize::optimization_barrier(&sums);
-    let [a, b, c, d, e, f, g, h] = sums;
+    zeroize::optimization_barrier(sums);
+    let [a, b, c, d, e, f, g, h] = *sums;
     let halve = |high: [u32; 4], low: [u32; 4], distance| -> [u32; 4] {
         generate(
             #[inline(always)]
