@@ -65,8 +65,9 @@ impl Observer for Record<'_> {
             note(Channel::Addresses, transfer.address);
         }
         let effects = self.effects.at(instruction);
-        if step.transfers.is_empty() {
-            // The bus does not show a load from a table among the code.
+        // The bus does not show a load from a table among the code, but its cycle does. A load that
+        // an IT block skips has neither, and its registers may hold anything.
+        if step.transfers.is_empty() && step.cycles > 1 {
             effects.addressing.for_each(|it| note(Channel::Addresses, step.before.r[it]));
         }
         if let Some((kind, operands)) = effects.slow {
