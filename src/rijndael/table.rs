@@ -92,6 +92,7 @@ struct Entries([[u32; 256]; ROWS]);
 
 impl Entries {
     #[inline(always)]
+    #[allow(clippy::modulo_one, reason = "there is one row on 32-bit targets")]
     fn get(&self, row: usize, byte: u8) -> u32 {
         let rotation = if row < ROWS { 0 } else { 8 * row as u32 };
         self.0[row % ROWS][usize::from(byte)].rotate_left(rotation)
