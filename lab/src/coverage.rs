@@ -1,45 +1,64 @@
-//! Choosing a batch that is as short as it can be and still tests everything.
+//! Choosing calls that are as short as they can be and still test everything.
 
 use anyhow::Result;
 
-use crate::device::Direction::Encrypt;
-use crate::device::{Device, Operation};
+use crate::device::Direction::{Decrypt, Encrypt};
+use crate::device::{Device, Direction, Operation};
 use crate::firmware::Image;
-use crate::machine::{Masks, Observer, Step};
+use crate::machine::{Masks, Observer, SP, Step};
 use crate::subject::{Subject, Variant};
 
-/// For each halfword of code, whether an instruction there was executed.
-struct Reached(Vec<bool>);
+/// What a test must call, in each direction, to reach all the code that handles secrets.
+pub struct Coverage {
+    /// A few blocks that, with the one-block call, reach all the code that a long batch does.
+    pub batch: usize,
+    /// Whether the one-block call has code of its own. If not, it only jumps to the batch's.
+    pub one_block: bool,
+}
 
-impl Observer for Reached {
-    fn step(&mut self, step: &Step) {
-        self.0[step.address() as usize / 2] = true;
+impl Coverage {
+    /// The image takes its key and blocks in `shares` parts.
+    pub fn find(subject: Subject, key_len: usize, shares: usize, image: &Image) -> Result<Self> {
+        // The last is more than two groups of a masked type, or a bit plane's 32 lanes, and a rest.
+        let lengths = match subject.variant {
+            Variant::Masked(_) | Variant::MaskedTable | Variant::Compact => &[2, 3, 5][..],
+            Variant::Table | Variant::Default | Variant::Bitsliced => &[2, 3, 7, 35],
+        };
+        let mut device = Device::new(image)?;
+        device.set_key(&vec![0; key_len * shares], Masks::Zero, &mut ())?;
+        let reached = |operation: &dyn Fn(Direction) -> Operation| {
+            let mut code = vec![false; image.code.end() as usize / 2];
+            for operation in [Encrypt, Decrypt].map(operation) {
+                let data = vec![0; operation.blocks() * subject.block * shares];
+                device.run(operation, &data, &mut Reached { code: &mut code, loaded: false })?;
+            }
+            anyhow::Ok(code)
+        };
+        let in_batch = |blocks| reached(&|direction| Operation::Batch(direction, blocks));
+        let (one, all) = (reached(&Operation::One)?, in_batch(lengths[lengths.len() - 1])?);
+        for &blocks in lengths {
+            let batch = in_batch(blocks)?;
+            if (0..all.len()).all(|at| !all[at] || one[at] || batch[at]) {
+                let one_block = (0..all.len()).any(|at| one[at] && !batch[at]);
+                return Ok(Self { batch: blocks, one_block });
+            }
+        }
+        unreachable!("the longest batch reaches its own code")
     }
 }
 
-/// A few blocks that, with the one-block call, reach all the code that a long batch does.
-///
-/// The image takes its key and blocks in `shares` parts.
-pub fn batch_len(subject: Subject, key_len: usize, shares: usize, image: &Image) -> Result<usize> {
-    // The last is more than two groups of a masked type, or a bit plane's 32 lanes, and a rest.
-    let (shorter, longest) = match subject.variant {
-        Variant::Masked(_) | Variant::MaskedTable | Variant::Compact => (&[2, 3][..], 5),
-        Variant::Table | Variant::Default | Variant::Bitsliced => (&[2, 3, 7][..], 35),
-    };
-    let mut device = Device::new(image)?;
-    device.set_key(&vec![0; key_len * shares], Masks::Zero, &mut ())?;
-    let reached = |operation: Operation| {
-        let mut reached = Reached(vec![false; image.code.end() as usize / 2]);
-        let data = vec![0; operation.blocks() * subject.block * shares];
-        device.run(operation, &data, &mut reached).map(|_| reached.0)
-    };
-    let all = reached(Operation::Batch(Encrypt, longest))?;
-    let one = reached(Operation::One(Encrypt))?;
-    for &blocks in shorter {
-        let batch = reached(Operation::Batch(Encrypt, blocks))?;
-        if (0..all.len()).all(|at| !all[at] || one[at] || batch[at]) {
-            return Ok(blocks);
-        }
+/// Marks the instructions of one call that could see a secret.
+struct Reached<'a> {
+    /// One for each halfword.
+    code: &'a mut [bool],
+    /// Whether the call has gone below its stack, where the key and the data are.
+    loaded: bool,
+}
+
+impl Observer for Reached<'_> {
+    fn step(&mut self, step: &Step) {
+        let stack = step.before.r[SP].min(step.after.r[SP]);
+        self.loaded |= step.transfers.iter().any(|transfer| transfer.address < stack);
+        self.code[step.address() as usize / 2] |= self.loaded;
     }
-    Ok(longest)
 }

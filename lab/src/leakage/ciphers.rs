@@ -1,10 +1,10 @@
-//! Traces of a whole cipher: key setup, both directions, and both directions in a batch.
+//! Traces of a whole cipher: key setup, and both directions for one block and for a batch.
 
 use anyhow::Result;
 
 use super::inputs::{Inputs, unshare};
 use super::trace::Probe;
-use crate::coverage;
+use crate::coverage::Coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::Image;
@@ -21,12 +21,13 @@ pub struct Calls {
 
 impl Calls {
     pub fn all(subject: Subject, key_len: usize, image: &Image) -> Result<Self> {
-        let blocks = coverage::batch_len(subject, key_len, subject.variant.shares(), image)?;
-        let batches = [Encrypt, Decrypt].map(|direction| Operation::Batch(direction, blocks));
+        let coverage = Coverage::find(subject, key_len, subject.variant.shares(), image)?;
+        let singles = coverage.one_block.then(|| [Encrypt, Decrypt].map(Operation::One));
+        let batches = [Encrypt, Decrypt].map(|it| Operation::Batch(it, coverage.batch));
         Ok(Self {
             subject,
             key_len,
-            operations: [[Encrypt, Decrypt].map(Operation::One), batches].concat(),
+            operations: singles.into_iter().flatten().chain(batches).collect(),
         })
     }
 
@@ -60,15 +61,21 @@ impl Calls {
 
         let reference = Reference::new(self.subject, &key)?;
         for &operation in &self.operations {
-            // A fixed word with 16 ones hides among random ones, so the calls differ in theirs.
-            let data = inputs.secret(match operation {
-                Operation::One(_) => vec![0; block],
-                Operation::Batch(_, blocks) => Random::new(0).bytes(block * blocks),
-            });
+            let data = inputs.secret(self.fixed_data(operation));
             probe.begin(operation.name());
             let output = device.run(operation, &inputs.share(&data, block, shares), probe)?;
             reference.check(operation, &data, &unshare(&output, block, shares))?;
         }
         Ok(())
+    }
+
+    /// A fixed word with 16 ones hides among random ones, so each direction gets two kinds of
+    /// block: zeros first, and then arbitrary bytes.
+    fn fixed_data(&self, operation: Operation) -> Vec<u8> {
+        let mut data = Random::new(0).bytes(self.subject.block * operation.blocks());
+        if operation.blocks() == self.operations[0].blocks() {
+            data[..self.subject.block].fill(0);
+        }
+        data
     }
 }

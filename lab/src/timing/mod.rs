@@ -4,7 +4,7 @@ mod record;
 
 use anyhow::{Result, ensure};
 
-use crate::coverage;
+use crate::coverage::Coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::{Build, Image, Interface, Program};
@@ -103,7 +103,7 @@ impl Target {
     fn calls(self, image: &Image) -> Result<Vec<(usize, Vec<Operation>)>> {
         let one = [Encrypt, Decrypt].map(Operation::One).to_vec();
         let Self::Cipher(subject) = self else { return Ok(vec![(16, one)]) };
-        let blocks = coverage::batch_len(subject, 16, 1, image)?;
+        let blocks = Coverage::find(subject, 16, 1, image)?.batch;
         let batch = [Encrypt, Decrypt].map(|direction| Operation::Batch(direction, blocks));
         let all = [&one[..], &batch].concat();
         // Only the rounds of Rijndael and Twofish depend on the length of the key.
