@@ -6,17 +6,21 @@ use std::ops::Range;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::checkpoint::Checkpoint;
 use super::export::Export;
 use super::outcome::{Finding, INFINITE, PLOT_COLUMNS};
 use super::target::{Claim, Experiment};
 use super::trace::{Layout, Model, Trace};
 use super::welch::{self, Sums};
 use crate::device::Device;
+use crate::table::grouped;
 use crate::workers::Workers;
 
 /// With fewer traces in a class, a bit would be constant by chance at too many points.
 pub const FEWEST_TRACES: u32 = 16;
 const MOST_SITES: usize = 8;
+/// The sums are saved after about this many instructions, which take a few minutes.
+const LEG_INSTRUCTIONS: u64 = 1_000_000_000;
 
 pub struct Campaign<'a> {
     pub name: &'a str,
@@ -25,6 +29,16 @@ pub struct Campaign<'a> {
     pub workers: Workers,
     /// In each class.
     pub traces: u32,
+    /// Both are for the first seed.
+    pub export: Option<Export>,
+    pub checkpoint: Option<Checkpoint>,
+}
+
+/// The first finds suspects, and the second shows which of them repeat.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seed {
+    First = 1,
+    Second,
 }
 
 /// A point over the threshold under the first seed.
@@ -57,10 +71,10 @@ impl Case {
 }
 
 impl Campaign<'_> {
-    /// A finding for each `Model`.
-    pub fn run(&self, claims: [Claim; 2], export: Option<&Export>) -> Result<[Finding; 2]> {
+    /// A finding for each `Model`. `earlier` has the sums of the first traces, if they are known.
+    pub fn run(&self, claims: [Claim; 2], earlier: Option<[Sums; 2]>) -> Result<[Finding; 2]> {
         let points = self.layout.points.len();
-        let sums = self.collect(1, 0..self.traces, points, export)?;
+        let sums = self.complete(earlier.unwrap_or_else(|| no_sums(points)))?;
         let mut cases = Model::BOTH.map(|it| self.scan(&sums, it, claims[it as usize]));
         drop(sums);
 
@@ -72,6 +86,24 @@ impl Campaign<'_> {
         Ok([weight?, distance?])
     }
 
+    /// Adds the traces of the first seed that `sums` lacks.
+    fn complete(&self, mut sums: [Sums; 2]) -> Result<[Sums; 2]> {
+        let leg = LEG_INSTRUCTIONS.div_ceil(2 * self.layout.instructions()) as u32;
+        let progress = self.progress(Seed::First, sums[0].traces()..self.traces)?;
+        for start in (sums[0].traces()..self.traces).step_by(leg as usize) {
+            let traces = start..self.traces.min(start + leg);
+            let more = self.collect(Seed::First, traces, self.layout.points.len(), &progress)?;
+            merge(&mut sums, &more);
+            self.checkpoint.iter().try_for_each(|checkpoint| checkpoint.save(&sums))?;
+            // Progress bars show only on a terminal.
+            if progress.is_hidden() && sums[0].traces() < self.traces {
+                let [done, all] = [sums[0].traces(), self.traces].map(|it| grouped(it.into()));
+                eprintln!("{}: {done} of {all} traces in each class", self.name);
+            }
+        }
+        Ok(sums)
+    }
+
     /// Runs the second seed on the suspects before `horizon`, as long as a case is open.
     fn repeat(&self, mut open: Vec<&mut Case>, most_traces: u32, horizon: usize) -> Result<()> {
         open.retain(|case| !case.is_settled());
@@ -80,26 +112,32 @@ impl Campaign<'_> {
         let (mut sums, mut done) = (no_sums(last + 1), 0);
         while done < most_traces && open.iter().any(|case| !case.is_settled()) {
             let goal = (done * 3).max(FEWEST_TRACES).min(most_traces);
-            merge(&mut sums, &self.collect(2, done..goal, last + 1, None)?);
+            let progress = self.progress(Seed::Second, done..goal)?;
+            merge(&mut sums, &self.collect(Seed::Second, done..goal, last + 1, &progress)?);
             done = goal;
             open.iter_mut().for_each(|case| case.confirm(&sums, last, done));
         }
         Ok(())
     }
 
+    fn progress(&self, seed: Seed, traces: Range<u32>) -> Result<ProgressBar> {
+        let style =
+            ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} traces, {eta} left")?;
+        Ok(ProgressBar::new(2 * traces.len() as u64)
+            .with_style(style)
+            .with_message(format!("{}, seed {}", self.name, seed as u32)))
+    }
+
     /// The sums of these traces of each class, up to `horizon`.
     fn collect(
         &self,
-        seed: u32,
+        seed: Seed,
         traces: Range<u32>,
         horizon: usize,
-        export: Option<&Export>,
+        progress: &ProgressBar,
     ) -> Result<[Sums; 2]> {
         let jobs = 2 * traces.start as usize..2 * traces.end as usize;
-        let style =
-            ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} traces, {eta} left")?;
-        let progress = ProgressBar::new(jobs.len() as u64).with_style(style);
-        progress.set_message(format!("{}, seed {seed}", self.name));
+        let export = self.export.as_ref().filter(|_| seed == Seed::First);
         let start = || {
             Ok((
                 Device::new(self.layout.image)?,
@@ -108,14 +146,13 @@ impl Campaign<'_> {
             ))
         };
         let states = self.workers.run(jobs, start, |(device, trace, sums), job| {
-            let inputs = self.experiment.inputs(seed, job);
+            let inputs = self.experiment.inputs(seed as u32, job);
             let class = inputs.class;
             let samples = trace.record(|trace| self.experiment.trace(device, inputs, trace))?;
             sums[class as usize].add(samples.as_flattened());
             progress.inc(1);
             export.map_or(Ok(()), |export| export.write(job, class, samples))
         });
-        progress.finish_and_clear();
         let mut total = no_sums(horizon);
         states?.iter().for_each(|(_, _, sums)| merge(&mut total, sums));
         Ok(total)

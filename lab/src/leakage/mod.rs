@@ -1,6 +1,7 @@
 //! First-order leakage tests on simulated power traces of the Cortex-M4 code.
 
 mod campaign;
+mod checkpoint;
 mod ciphers;
 mod correlation;
 mod export;
@@ -24,6 +25,7 @@ use crate::subject::{Cipher, Filter, Variant};
 use crate::table::grouped;
 use crate::workers::Workers;
 use campaign::{Campaign, FEWEST_TRACES};
+use checkpoint::Checkpoint;
 use correlation::Analysis;
 use export::Export;
 use outcome::Outcome;
@@ -59,7 +61,7 @@ pub struct Options {
     /// Also write the traces and their labels to the results folder, as NumPy files
     #[arg(long)]
     export: bool,
-    /// Keep each saved result that is for the same code and has enough traces
+    /// Go on from the saved results and sums, where the code has not changed
     #[arg(long, conflicts_with = "export")]
     resume: bool,
     /// Run nothing, and report the saved results
@@ -161,10 +163,19 @@ fn test(options: &Options, target: Target, image: &Image) -> Result<Outcome> {
 
     let export =
         options.export.then(|| Export::create(&folder, &name, 2 * traces as usize, points));
-    let workers = options.workers;
-    let campaign =
-        Campaign { name: &name, experiment: &experiment, layout: &layout, workers, traces };
-    let findings = campaign.run(target.claims(), export.transpose()?.as_ref())?;
+    let (checkpoint, earlier) =
+        Checkpoint::open(&folder, &name, layout.identity(), layout.samples());
+    let earlier = earlier.filter(|[fixed, _]| options.resume && fixed.traces() <= traces);
+    let campaign = Campaign {
+        name: &name,
+        experiment: &experiment,
+        layout: &layout,
+        workers: options.workers,
+        traces,
+        export: export.transpose()?,
+        checkpoint: (!options.quick).then_some(checkpoint),
+    };
+    let findings = campaign.run(target.claims(), earlier)?;
     let [count, length] = [traces.into(), instructions].map(grouped);
     let [weight, distance] = findings.each_ref().map(|finding| finding.verdict());
     eprintln!(

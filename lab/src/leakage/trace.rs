@@ -172,6 +172,18 @@ impl<'a> Layout<'a> {
         self.code.finish()
     }
 
+    /// Like `fingerprint`, but differs if the code has only moved, which changes some samples.
+    pub fn identity(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.image.code.bytes, &self.path).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// One for each point and `Model`.
+    pub fn samples(&self) -> usize {
+        Model::BOTH.len() * self.points.len()
+    }
+
     pub fn call_at(&self, point: usize) -> &'static str {
         self.calls.iter().rfind(|(start, _)| *start <= point).map_or("", |call| call.1)
     }

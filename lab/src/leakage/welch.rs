@@ -11,7 +11,7 @@ const LOWEST_THRESHOLD: f64 = 4.5;
 const FALSE_ALARM: f64 = 0.01;
 
 /// For one class, each sample's sum and sum of squares.
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sums {
     traces: u32,
     values: Vec<u32>,
@@ -21,6 +21,24 @@ pub struct Sums {
 impl Sums {
     pub fn new(samples: usize) -> Self {
         Self { traces: 0, values: vec![0; samples], squares: vec![0; samples] }
+    }
+
+    pub fn traces(&self) -> u32 {
+        self.traces
+    }
+
+    /// The fields in order, as little-endian words.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let words = [&self.traces].into_iter().chain(&self.values).chain(&self.squares);
+        words.flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// `None` unless `bytes` holds exactly this many samples.
+    pub fn from_bytes(bytes: &[u8], samples: usize) -> Option<Self> {
+        let (words, []) = bytes.as_chunks() else { return None };
+        let words: Vec<_> = words.iter().copied().map(u32::from_le_bytes).collect();
+        let (&traces, sums) = words.split_first().filter(|(_, sums)| sums.len() == 2 * samples)?;
+        Some(Self { traces, values: sums[..samples].into(), squares: sums[samples..].into() })
     }
 
     pub fn add(&mut self, samples: &[u8]) {
