@@ -6,8 +6,17 @@
 //! Vector code becomes vector instructions only where it is inlined into [`Simd::enter`].
 //! Whatever a kernel calls is therefore `#[inline(always)]`, closures included.
 
-// Which operations have a caller depends on the target's back ends and on the features.
-#![allow(dead_code, unused_imports, unused_macros)]
+// Only x86-64 with every feature has a caller for each operation.
+#![cfg_attr(
+    not(all(
+        target_arch = "x86_64",
+        target_os = "linux",
+        feature = "cipher",
+        feature = "getrandom",
+        feature = "hazmat"
+    )),
+    allow(dead_code, unused_imports, unused_macros)
+)]
 
 pub(crate) mod aes;
 mod barrier;

@@ -21,6 +21,9 @@ use subject::{Direction, Subject, Variant};
 const KEY_BYTES: usize = 56;
 const MOST_BLOCKS: usize = 71;
 
+/// Works on a key, data and masks.
+type Job<'a> = &'a dyn Fn(&[u8], &mut [u8], MaskRng);
+
 fn main() {
     for subject in catalogue::SUBJECTS.iter().filter(|subject| !subject.leaks) {
         // Anything that is detected only once is detected here.
@@ -40,7 +43,7 @@ fn masks(seed: u64) -> MaskRng {
 }
 
 /// Zeros, and then two random choices.
-fn with_each_secret(job: &dyn Fn(&[u8], &mut [u8], MaskRng)) {
+fn with_each_secret(job: Job) {
     let (mut key, mut data) = ([0; KEY_BYTES], [0; 32 * MOST_BLOCKS]);
     for seed in 0..3 {
         run_between_markers(job, &key, &mut data, masks(seed));
@@ -51,12 +54,7 @@ fn with_each_secret(job: &dyn Fn(&[u8], &mut [u8], MaskRng)) {
 }
 
 #[inline(never)]
-fn run_between_markers(
-    job: &dyn Fn(&[u8], &mut [u8], MaskRng),
-    key: &[u8],
-    data: &mut [u8],
-    masks: MaskRng,
-) {
+fn run_between_markers(job: Job, key: &[u8], data: &mut [u8], masks: MaskRng) {
     trace_marker();
     black_box(job)(key, data, masks);
     trace_marker();
