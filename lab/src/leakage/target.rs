@@ -43,6 +43,11 @@ impl Target {
             let masked =
                 Subject::all(&[Variant::MaskedTable, Variant::Masked(2), Variant::Masked(3)]);
             all.extend(masked.into_iter().filter(|it| it.cipher == cipher).map(Self::Cipher));
+            if cipher == Cipher::Rijndael {
+                let widest =
+                    |shares| Subject { cipher, variant: Variant::Masked(shares), block: 32 };
+                all.extend([2, 3].map(widest).map(Self::Cipher));
+            }
         }
         all
     }
