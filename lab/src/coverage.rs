@@ -20,9 +20,9 @@ impl Coverage {
     /// The image takes its key and blocks in `shares` parts.
     pub fn find(subject: Subject, key_len: usize, shares: usize, image: &Image) -> Result<Self> {
         // The last is more than two groups of a masked type, or a bit plane's 32 lanes, and a rest.
-        let lengths = match subject.variant {
-            Variant::Masked(_) | Variant::MaskedTable | Variant::Compact => &[2, 3, 5][..],
-            Variant::Table | Variant::Default | Variant::Bitsliced => &[2, 3, 7, 35],
+        let (shorter, longest) = match subject.variant {
+            Variant::Masked(_) | Variant::MaskedTable | Variant::Compact => (&[2, 3][..], 5),
+            Variant::Table | Variant::Default | Variant::Bitsliced => (&[2, 3, 7][..], 35),
         };
         let mut device = Device::new(image)?;
         device.set_key(&vec![0; key_len * shares], Masks::Zero, &mut ())?;
@@ -35,15 +35,18 @@ impl Coverage {
             anyhow::Ok(code)
         };
         let in_batch = |blocks| reached(&|direction| Operation::Batch(direction, blocks));
-        let (one, all) = (reached(&Operation::One)?, in_batch(lengths[lengths.len() - 1])?);
-        for &blocks in lengths {
+        let (one, all) = (reached(&Operation::One)?, in_batch(longest)?);
+        let choose = |batch, code: &[bool]| Self {
+            batch,
+            one_block: (0..all.len()).any(|at| one[at] && !code[at]),
+        };
+        for &blocks in shorter {
             let batch = in_batch(blocks)?;
             if (0..all.len()).all(|at| !all[at] || one[at] || batch[at]) {
-                let one_block = (0..all.len()).any(|at| one[at] && !batch[at]);
-                return Ok(Self { batch: blocks, one_block });
+                return Ok(choose(blocks, &batch));
             }
         }
-        unreachable!("the longest batch reaches its own code")
+        Ok(choose(longest, &all))
     }
 }
 

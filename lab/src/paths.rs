@@ -19,6 +19,11 @@ pub fn output() -> PathBuf {
     target.unwrap_or_else(|| root().join("target")).join("lab")
 }
 
+/// A file of the test `name`, whose words become hyphenated.
+pub fn result(folder: &Path, name: &str, suffix: &str) -> PathBuf {
+    folder.join(name.replace(' ', "-") + suffix)
+}
+
 /// Writes a file, making its folder if need be.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);

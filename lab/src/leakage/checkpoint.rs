@@ -25,7 +25,7 @@ impl Checkpoint {
         identity: u64,
         samples: usize,
     ) -> (Self, Option<[Sums; 2]>) {
-        let path = folder.join(name.replace(' ', "-") + ".sums");
+        let path = paths::result(folder, name, ".sums");
         let sums = fs::read(&path).ok().and_then(|bytes| {
             let both = bytes.strip_prefix(&identity.to_le_bytes())?;
             let (fixed, random) = both.split_at(both.len() / 2);

@@ -25,7 +25,7 @@ impl Export {
     pub fn create(folder: &Path, name: &str, traces: usize, points: usize) -> Result<Self> {
         let bytes = 4 * traces as u64 * points as u64;
         ensure!(bytes <= MOST_BYTES, "the export would take {} GiB; lower `--traces`", bytes >> 30);
-        let path = |part: &str| folder.join(format!("{}-{part}.npy", name.replace(' ', "-")));
+        let path = |part: &str| paths::result(folder, name, &format!("-{part}.npy"));
         let shape = format!("{traces}, {points}");
         let [weight, distance] = Model::BOTH.map(|it| Rows::create(&path(it.name()), "i2", &shape));
         let labels = Rows::create(&path("labels"), "u2", &format!("{traces},"))?;

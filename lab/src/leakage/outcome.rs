@@ -80,7 +80,7 @@ impl Outcome {
 }
 
 fn path(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name.replace(' ', "-") + ".json")
+    paths::result(folder, name, ".json")
 }
 
 pub fn save(folder: &Path, name: &str, result: &impl Serialize) -> Result<()> {
