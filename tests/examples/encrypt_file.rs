@@ -183,6 +183,26 @@ fn without_an_iv_a_random_one_leads_the_file() {
     assert_eq!(folder.round_trip(&explicit), first[16..]);
 }
 
+/// The first release wrote these files. Never write them again.
+#[test]
+fn files_of_format_version_1_still_open() {
+    let files: [(&[u8], _, _); 5] = [
+        (include_bytes!("format_1/ctr.bin"), 100, "-k key"),
+        (include_bytes!("format_1/cbc.bin"), 100, "-k key -m cbc -c serpent"),
+        (include_bytes!("format_1/cfb.bin"), 100, "-k key -m cfb -c rc6"),
+        (include_bytes!("format_1/ofb.bin"), 100, "-k key -m ofb -c mars"),
+        // Two sectors of the default size, the second with a partial block.
+        (include_bytes!("format_1/xts.bin"), 4200, "-k xts-key -m xts -c twofish"),
+    ];
+    for (file, len, options) in files {
+        let folder = Folder::new(len);
+        folder.write("stored", file);
+        assert_eq!(folder.run("decrypt", "stored", options), folder.read("plain"), "{options}");
+        let with_iv = format!("{options} --iv {}", hex::encode(&file[..16]));
+        assert_eq!(folder.run("encrypt", "plain", &with_iv), file[16..], "{options}");
+    }
+}
+
 #[test]
 fn it_says_that_it_does_not_authenticate() {
     let folder = Folder::new(1);

@@ -1,90 +1,43 @@
-//! What masked types must do besides.
+//! Every masked type, and the random words that it draws.
 
-use aes_finalists::Error;
-use aes_finalists::masking::MaskRng;
-use proptest::prelude::*;
+use aes_finalists::rijndael::wide;
+use aes_finalists::{mars, rc6, rijndael, serpent, twofish};
 
-use super::checks::{keys, runner};
-use super::{Definition, Masks, rng};
+use crate::conformance::masked_conformance;
+use crate::mars::MARS;
+use crate::rc6::RC6;
+use crate::rijndael::{RIJNDAEL, with_block};
+use crate::serpent::SERPENT;
+use crate::support::rng::Masks;
+use crate::twofish::TWOFISH;
 
-type Shares<const BLOCK: usize, const N: usize> = [[u8; BLOCK]; N];
+// A line ends with the number of shares, and the 32-bit words that these draw, all on shares:
+// [the setup of a 16-byte key, encrypting a block, decrypting a block, encrypting two at once].
+masked_conformance! {
+    rijndael_2: RIJNDAEL, rijndael::Masked<2, Masks>, 2, [324, 416, 416, 424];
+    rijndael_3: RIJNDAEL, rijndael::Masked<3, Masks>, 3, [972, 1248, 1248, 1272];
+    rijndael_4: RIJNDAEL, rijndael::Masked<4, Masks>, 4, [1944, 2496, 2496, 2544];
+    rijndael_table: RIJNDAEL, rijndael::MaskedTable<Masks>, 2, [15, 93, 93, 186];
+    rijndael_block_20: with_block::<20>(), wide::Masked<20, 2, Masks>, 2, [452, 458, 458, 916];
+    rijndael_block_24: with_block::<24>(), wide::Masked<24, 2, Masks>, 2, [612, 500, 500, 1000];
+    rijndael_block_28: with_block::<28>(), wide::Masked<28, 3, Masks>, 3, [2316, 1626, 1626, 3252];
+    rijndael_block_32: with_block::<32>(), wide::Masked<32, 2, Masks>, 2, [932, 584, 584, 1168];
 
-/// The inherent methods of a masked type.
-pub struct SharesInterface<C, const BLOCK: usize, const N: usize> {
-    pub definition: Definition<BLOCK>,
-    pub with_key_shares: fn([&[u8]; N], Masks) -> Result<C, Error>,
-    pub encrypt: fn(&C, &mut Shares<BLOCK, N>),
-    pub decrypt: fn(&C, &mut Shares<BLOCK, N>),
-    pub encrypt_batch: fn(&C, &mut [Shares<BLOCK, N>]),
-    pub decrypt_batch: fn(&C, &mut [Shares<BLOCK, N>]),
-}
+    serpent_2: SERPENT, serpent::Masked<2, Masks>, 2, [145, 276, 276, 552];
+    serpent_3: SERPENT, serpent::Masked<3, Masks>, 3, [435, 828, 828, 1656];
+    serpent_4: SERPENT, serpent::Masked<4, Masks>, 4, [870, 1656, 1656, 3312];
 
-fn split<const N: usize>(secret: &[u8], rng: &mut MaskRng) -> [Vec<u8>; N] {
-    let mut shares: [Vec<u8>; N] = std::array::from_fn(|_| rng::bytes(secret.len(), rng));
-    for (i, byte) in secret.iter().enumerate() {
-        shares[0][i] = shares[1..].iter().fold(*byte, |sum, share| sum ^ share[i]);
-    }
-    shares
-}
+    twofish_2: TWOFISH, twofish::Masked<2, Masks>, 2, [908, 786, 786, 1572];
+    twofish_3: TWOFISH, twofish::Masked<3, Masks>, 3, [3140, 2870, 2870, 5740];
+    twofish_4: TWOFISH, twofish::Masked<4, Masks>, 4, [6504, 5868, 5868, 11736];
+    twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [230, 244, 244, 488];
 
-fn join<const BLOCK: usize, const N: usize>(shares: &Shares<BLOCK, N>) -> [u8; BLOCK] {
-    std::array::from_fn(|i| shares.iter().fold(0, |sum, share| sum ^ share[i]))
-}
+    rc6_2: RC6, rc6::Masked<2, Masks>, 2, [1464, 592, 592, 1184];
+    rc6_3: RC6, rc6::Masked<3, Masks>, 3, [9808, 3480, 3480, 6960];
+    rc6_4: RC6, rc6::Masked<4, Masks>, 4, [21480, 7536, 7536, 15072];
 
-pub fn output_does_not_depend_on_the_masks<C: Send, const BLOCK: usize, const N: usize>(
-    api: &SharesInterface<C, BLOCK, N>,
-) {
-    let inputs = (keys(&api.definition), any::<[[u8; BLOCK]; 3]>(), any::<u64>());
-    runner(6)
-        .run(&inputs, |(key, plaintext, seed)| {
-            let mut ciphertext = plaintext;
-            (api.definition.reference)(&key).encrypt_batch(&mut ciphertext);
-            let rng = &mut rng::seeded(seed);
-            for masks in [Masks::seeded(!seed), Masks::Stuck(0), Masks::Stuck(u32::MAX)] {
-                let key = split::<N>(&key, rng);
-                let cipher = (api.with_key_shares)(key.each_ref().map(|k| &k[..]), masks).unwrap();
-                let mut blocks =
-                    plaintext.map(|block| split::<N>(&block, rng).map(|s| s.try_into().unwrap()));
-                (api.encrypt_batch)(&cipher, &mut blocks);
-                prop_assert_eq!(blocks.each_ref().map(join), ciphertext);
-                (api.decrypt_batch)(&cipher, &mut blocks);
-                prop_assert_eq!(blocks.each_ref().map(join), plaintext);
-                (api.encrypt)(&cipher, &mut blocks[0]);
-                prop_assert_eq!(join(&blocks[0]), ciphertext[0]);
-                (api.decrypt)(&cipher, &mut blocks[0]);
-                prop_assert_eq!(join(&blocks[0]), plaintext[0]);
-            }
-            Ok(())
-        })
-        .unwrap();
-}
-
-/// The same input shares twice give output shares that have no word in common.
-/// With a stuck generator, the control, they repeat.
-pub fn output_shares_are_fresh<C, const BLOCK: usize, const N: usize>(
-    api: &SharesInterface<C, BLOCK, N>,
-) {
-    let repeats = |masks| {
-        let cipher = (api.with_key_shares)([&[5; 16]; N], masks).unwrap();
-        let mut outputs = [[[0; BLOCK]; N]; 2];
-        outputs.iter_mut().for_each(|shares| (api.encrypt)(&cipher, shares));
-        let [first, second] = outputs.each_ref().map(|shares| shares.as_flattened().chunks(4));
-        first.zip(second).any(|(a, b)| a == b)
-    };
-    assert!(!repeats(Masks::seeded(4)));
-    assert!(repeats(Masks::Stuck(0)));
-}
-
-pub fn refuses_bad_key_shares<C, const BLOCK: usize, const N: usize>(
-    api: &SharesInterface<C, BLOCK, N>,
-) {
-    let refusal = |key| (api.with_key_shares)(key, Masks::Stuck(0)).err().unwrap();
-    for odd in [&[0; 24][..], &[]] {
-        let mut key: [&[u8]; N] = [&[0; 16]; N];
-        key[N - 1] = odd;
-        let error = refusal(key);
-        assert!(matches!(error, Error::UnequalKeyShares { index, given, expected: 16, .. }
-            if index == N - 1 && given == odd.len()));
-    }
-    assert!(matches!(refusal([&[0; 256]; N]), Error::KeyLength { given: 256, .. }));
+    mars_2: MARS, mars::Masked<2, Masks>, 2, [5508, 1584, 1584, 3168];
+    mars_3: MARS, mars::Masked<3, Masks>, 3, [19564, 6496, 6496, 12992];
+    mars_4: MARS, mars::Masked<4, Masks>, 4, [39288, 13440, 13440, 26880];
+    mars_table: MARS, mars::MaskedTable<Masks>, 2, [1190, 658, 658, 1316];
 }

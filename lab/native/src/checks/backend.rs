@@ -3,12 +3,14 @@
 //! The crate keeps the result of processor detection in a private byte. Lowering it, as a
 //! debugger could, runs the code that an ordinary build runs on an older processor. A build
 //! for each forced back end would take three times as long, and is not what most users have.
+//!
+//! The crate's tests include this file too.
 
+use std::io::{Error, Result};
 use std::process::Command;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use aes_finalists::{Rc6, Rijndael};
-use anyhow::{Context, Result, ensure};
 
 /// From the narrowest. The crate numbers them from 1.
 const NAMES: [&str; 4] = ["portable", "ssse3", "avx2", "avx512"];
@@ -26,9 +28,12 @@ impl Backend {
     /// The back ends of this processor, from the narrowest.
     pub fn all() -> Result<Vec<Self>> {
         let widest = current();
-        let count = NAMES.iter().position(|&name| name == widest).context("unknown back end")? + 1;
+        let index = NAMES.iter().position(|&name| name == widest);
+        let count = index.ok_or(Error::other("unknown back end"))? + 1;
         let detected = find_detection_result()?;
-        ensure!(usize::from(detected.load(Relaxed)) == count, "the back ends have new numbers");
+        if usize::from(detected.load(Relaxed)) != count {
+            return Err(Error::other("the back ends have new numbers, or one has been selected"));
+        }
         let all = NAMES[..count].iter().zip(1..);
         Ok(all.map(|(&name, level)| Self { name, level, detected }).collect())
     }
@@ -48,7 +53,8 @@ impl Backend {
     }
 }
 
-fn current() -> String {
+/// The name of the back end that runs now.
+pub fn current() -> String {
     named_by(Rc6::with_key(&[]))
 }
 
@@ -59,15 +65,17 @@ fn named_by(cipher: impl std::fmt::Debug) -> String {
 
 fn find_detection_result() -> Result<&'static AtomicU8> {
     let nm = Command::new("nm").arg("--demangle").arg(std::env::current_exe()?).output();
-    let symbols = String::from_utf8(nm.context("cannot run nm; install binutils")?.stdout)?;
-    let address = |name: &str| {
-        let line = symbols.lines().find(|line| line.contains(name));
-        let digits = line.and_then(|line| line.split(' ').next());
-        let address = digits.and_then(|digits| usize::from_str_radix(digits, 16).ok());
-        address.with_context(|| format!("this program has no symbol {name}; is it stripped?"))
+    let nm = nm.map_err(|error| Error::other(format!("cannot run binutils' nm: {error}")))?;
+    let symbols = String::from_utf8_lossy(&nm.stdout);
+    let address = |module: &str, name: &str| {
+        let mut lines = symbols.lines().filter(|line| line.contains(module) && line.contains(name));
+        let only = lines.next().filter(|_| lines.next().is_none());
+        let address = only.and_then(|line| usize::from_str_radix(line.split(' ').next()?, 16).ok());
+        address
+            .ok_or(Error::other(format!("no single symbol is {module}..{name}; is it stripped?")))
     };
-    let base = std::hint::black_box(&ANCHOR).as_ptr() as usize - address("backend::ANCHOR")?;
-    let level = base + address("aes_finalists::engine::simd::arch::LEVEL")?;
+    let base = std::hint::black_box(&ANCHOR).as_ptr() as usize - address("backend::", "::ANCHOR")?;
+    let level = base + address("aes_finalists::engine::", "::LEVEL")?;
     // SAFETY: that symbol is a static `AtomicU8`.
     Ok(unsafe { AtomicU8::from_ptr(level as *mut u8) })
 }

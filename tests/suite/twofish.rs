@@ -1,43 +1,32 @@
-//! Every Twofish type against the conformance suite and the `twofish` crate.
-
-mod suite;
+//! Every unmasked Twofish type against the conformance suite and the `twofish` crate.
 
 use aes_finalists::hazmat::ReducedTwofish;
-use aes_finalists::twofish::{Bitsliced, Compact, Masked, MaskedTable, Table};
+use aes_finalists::twofish::{Bitsliced, Compact, Table};
 use aes_finalists::{BlockCipher, Error, Twofish};
 use proptest::prelude::*;
-use suite::checks::runner;
-use suite::{Definition, Masks, conformance, masked_conformance};
 
-const TWOFISH: Definition<16> = Definition {
+use crate::conformance::all_types::agrees_with;
+use crate::conformance::{Definition, conformance};
+use crate::support::cipher::OnBytes;
+use crate::support::runner;
+
+pub const TWOFISH: Definition = Definition {
     name: "twofish",
+    block_len: 16,
     is_key_length: |len| (1..=32).contains(&len),
-    reference: |key| Box::new(Table::with_key(key).unwrap()),
+    reference: |key| Box::new(OnBytes(Table::with_key(key).unwrap())),
 };
 
-conformance!(table, TWOFISH, Table, widest_batch = 3);
-conformance!(default, TWOFISH, Twofish, widest_batch = 64);
-conformance!(bitsliced, TWOFISH, Bitsliced, widest_batch = 512);
-conformance!(compact, TWOFISH, Compact, widest_batch = 1);
-masked_conformance!(masked_2, TWOFISH, Masked<2, Masks>, shares = 2);
-masked_conformance!(masked_3, TWOFISH, Masked<3, Masks>, shares = 3);
-masked_conformance!(masked_4, TWOFISH, Masked<4, Masks>, shares = 4);
-masked_conformance!(masked_table, TWOFISH, MaskedTable<Masks>, shares = 2);
+conformance! {
+    table: TWOFISH, Table, Table;
+    default: TWOFISH, Batched, Twofish;
+    bitsliced: TWOFISH, Batched, Bitsliced;
+    compact: TWOFISH, Compact, Compact;
+}
 
 #[test]
 fn agrees_with_rustcrypto() {
-    use cipher::{BlockCipherEncrypt, KeyInit};
-
-    runner(256)
-        .run(&(any::<([u8; 32], [u8; 16])>(), 2..=4usize), |((key, mut block), k)| {
-            let key = &key[..8 * k];
-            let mut expected = block.into();
-            twofish::Twofish::new_from_slice(key).unwrap().encrypt_block(&mut expected);
-            Twofish::with_key(key).unwrap().encrypt(&mut block);
-            prop_assert_eq!(&block[..], &expected[..]);
-            Ok(())
-        })
-        .unwrap();
+    agrees_with::<twofish::Twofish>(TWOFISH, [16, 24, 32]);
 }
 
 #[test]

@@ -9,17 +9,6 @@ mod xts;
 use std::cell::RefCell;
 
 use aes_finalists::BlockCipher;
-use proptest::test_runner::{Config, RngSeed};
-
-/// The same cases on every run.
-fn seeded() -> Config {
-    Config {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// Bytes with no short period, so that every block differs.
 fn message(len: usize) -> Vec<u8> {

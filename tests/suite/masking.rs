@@ -1,104 +1,90 @@
 //! The public masked words and `MaskRng`.
 
-use std::convert::Infallible;
 use std::fmt;
 
 use aes_finalists::Error;
 use aes_finalists::masking::{Arithmetic, Boolean, MaskRng};
-use chacha20::{ChaCha8Rng, ChaCha12Rng};
+use chacha20::ChaCha12Rng;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
 
-/// Counts the words drawn.
-struct Counting(ChaCha8Rng, usize);
+use crate::support::rng::Masks;
+use crate::support::runner;
 
-impl TryRng for Counting {
-    type Error = Infallible;
+/// The result of each operation on shares, and that on plain words.
+fn results<const N: usize>(x: u32, y: u32, rng: &mut Masks) -> Vec<(u32, u32)> {
+    let (a, b) = (Boolean::<N>::mask(x, rng), Boolean::<N>::mask(y, rng));
+    let booleans = [
+        (a ^ b, x ^ y),
+        (!a ^ y, !x ^ y),
+        (a & y, x & y),
+        (a | y, x | y),
+        (a << y, x.wrapping_shl(y)),
+        (a >> y, x.wrapping_shr(y)),
+        (a.rotate_left(y), x.rotate_left(y)),
+        (a.rotate_right(y), x.rotate_right(y)),
+        (a.and(b, rng), x & y),
+        (a.add(b, rng), x.wrapping_add(y)),
+        (a.mul(b, rng), x.wrapping_mul(y)),
+        (a.rotate_left_by(b, rng), x.rotate_left(y)),
+        (a.rotate_right_by(b, rng), x.rotate_right(y)),
+        (Arithmetic::mask(x, rng).to_boolean(rng), x),
+        (Boolean::from_shares(a.refresh(rng).to_shares()), x),
+    ];
 
-    #[inline(never)]
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        self.1 += 1;
-        self.0.try_next_u32()
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        utils::next_u64_via_u32(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        utils::fill_bytes_via_next_word(bytes, || self.try_next_u32())
-    }
+    let (a, b) = (a.to_arithmetic(rng), Arithmetic::<N>::mask(y, rng));
+    let numbers = [
+        (a + b, x.wrapping_add(y)),
+        (a - b, x.wrapping_sub(y)),
+        (-a + y, y.wrapping_sub(x)),
+        (a * y - 1, x.wrapping_mul(y).wrapping_sub(1)),
+        (a.mul(b, rng), x.wrapping_mul(y)),
+        (Arithmetic::from_shares(a.refresh(rng).to_shares()), x),
+    ];
+    let booleans = booleans.map(|(masked, plain)| (masked.unmask(rng), plain));
+    [&booleans[..], &numbers.map(|(masked, plain)| (masked.unmask(rng), plain))].concat()
 }
 
-impl TryCryptoRng for Counting {}
-
-fn computes_like_plain_words<const N: usize>() {
+#[test]
+fn words_compute_like_plain_ones() {
+    // These counts reach each form of each gadget, on both sides of every switch between forms.
+    let counts = [
+        results::<2>,
+        results::<3>,
+        results::<4>,
+        results::<5>,
+        results::<7>,
+        results::<9>,
+        results::<11>,
+    ];
     // Uniform words almost never have long carry chains.
     let word = || prop_oneof![any::<u32>(), (0..32u32).prop_map(|n| u32::MAX >> n), 0..3u32];
-    let rng_seed = RngSeed::Fixed(N as u64);
-    let mut runner =
-        TestRunner::new(Config { rng_seed, failure_persistence: None, ..Config::default() });
-    let outcome = runner.run(&(word(), word(), any::<u64>()), |(x, y, seed)| {
-        let rng = &mut Counting(ChaCha8Rng::seed_from_u64(seed), 0);
-        let (a, b) = (Boolean::<N>::mask(x, rng), Boolean::<N>::mask(y, rng));
-        let booleans = [
-            (a ^ b, x ^ y),
-            (!a ^ y, !x ^ y),
-            (a & y, x & y),
-            (a | y, x | y),
-            (a << y, x.wrapping_shl(y)),
-            (a >> y, x.wrapping_shr(y)),
-            (a.rotate_left(y), x.rotate_left(y)),
-            (a.rotate_right(y), x.rotate_right(y)),
-            (a.and(b, rng), x & y),
-            (a.add(b, rng), x.wrapping_add(y)),
-            (a.mul(b, rng), x.wrapping_mul(y)),
-            (a.rotate_left_by(b, rng), x.rotate_left(y)),
-            (a.rotate_right_by(b, rng), x.rotate_right(y)),
-            (Arithmetic::mask(x, rng).to_boolean(rng), x),
-            (Boolean::from_shares(a.refresh(rng).to_shares()), x),
-        ];
-        for (index, (masked, plain)) in booleans.into_iter().enumerate() {
-            prop_assert_eq!(masked.unmask(rng), plain, "Boolean operation {}", index);
-        }
-
-        let (a, b) = (a.to_arithmetic(rng), Arithmetic::<N>::mask(y, rng));
-        let numbers = [
-            (a + b, x.wrapping_add(y)),
-            (a - b, x.wrapping_sub(y)),
-            (-a + y, y.wrapping_sub(x)),
-            (a * y - 1, x.wrapping_mul(y).wrapping_sub(1)),
-            (a.mul(b, rng), x.wrapping_mul(y)),
-            (Arithmetic::from_shares(a.refresh(rng).to_shares()), x),
-        ];
-        for (index, (masked, plain)) in numbers.into_iter().enumerate() {
-            prop_assert_eq!(masked.unmask(rng), plain, "arithmetic operation {}", index);
+    let outcome = runner(256).run(&(word(), word(), any::<u64>()), |(x, y, seed)| {
+        for (form, results) in counts.iter().enumerate() {
+            for (index, (masked, plain)) in
+                results(x, y, &mut Masks::seeded(seed)).iter().enumerate()
+            {
+                prop_assert_eq!(
+                    masked,
+                    plain,
+                    "operation {} at entry {} of the counts",
+                    index,
+                    form
+                );
+            }
         }
         Ok(())
     });
     outcome.unwrap();
 }
 
-/// These counts reach each form of each gadget, on both sides of every switch between forms.
-#[test]
-fn words_compute_like_plain_ones() {
-    computes_like_plain_words::<2>();
-    computes_like_plain_words::<3>();
-    computes_like_plain_words::<4>();
-    computes_like_plain_words::<5>();
-    computes_like_plain_words::<7>();
-    computes_like_plain_words::<9>();
-    computes_like_plain_words::<11>();
-}
-
 fn draws<const N: usize>() -> [usize; 7] {
-    let rng = &mut Counting(ChaCha8Rng::seed_from_u64(0), 0);
+    let rng = &mut Masks::seeded(0);
     let (x, n) = (Boolean::<N>::mask(1, rng), Arithmetic::<N>::mask(1, rng));
-    let mut count = |gadget: &dyn Fn(&mut Counting) -> [u32; N]| {
-        rng.1 = 0;
+    let mut count = |gadget: &dyn Fn(&mut Masks) -> [u32; N]| {
+        rng.take_count();
         gadget(rng);
-        rng.1
+        rng.take_count()
     };
     [
         count(&|rng| x.refresh(rng).to_shares()),

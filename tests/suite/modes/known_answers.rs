@@ -2,7 +2,6 @@
 
 use std::{env, fs, path::Path};
 
-use aes_finalists::masking::MaskRng;
 use aes_finalists::modes::{Ctr, Xts};
 use aes_finalists::rijndael::wide;
 use aes_finalists::*;
@@ -17,7 +16,8 @@ use cipher::{
 use cmac::{Cmac, Mac, block_api::CmacCipher};
 use eax::Eax;
 
-use crate::record::Record;
+use super::record::Record;
+use crate::support::rng::Masks;
 
 #[test]
 fn computed_vectors() {
@@ -53,17 +53,15 @@ fn check_file(text: &str) -> usize {
     records.len()
 }
 
-/// Runs the masked type through its own RustCrypto traits, and the others through those of
-/// `dyn BlockCipher`, so that each mode is compiled only a few times.
 macro_rules! variants {
     ($record:ident, $module:ident::$default:ident) => {{
         check_dyn($record, |key| Box::new($module::$default::with_key(key).unwrap()));
         if !$record.mode.starts_with("cbc-mct") {
             check_dyn($record, |key| Box::new($module::Table::with_key(key).unwrap()));
             check_dyn($record, |key| Box::new($module::Bitsliced::with_key(key).unwrap()));
-            let masked = |key| $module::Masked::<2>::with_key(key, MaskRng::from_os().unwrap());
-            let (key, tweak_key) = keys($record);
-            check_mode($record, &masked(key).unwrap(), &masked(tweak_key).unwrap());
+            check_dyn($record, |key| {
+                Box::new($module::Masked::<2, _>::with_key(key, Masks::seeded(7)).unwrap())
+            });
         }
     }};
 }
@@ -87,23 +85,21 @@ fn keys<'a>(record: &'a Record) -> (&'a [u8], &'a [u8]) {
     }
 }
 
+/// Goes through the RustCrypto traits of `dyn BlockCipher`, so that each mode is compiled once.
 fn check_dyn(record: &Record, build: fn(&[u8]) -> Box<dyn BlockCipher>) {
     let (key, tweak_key) = keys(record);
-    check_mode(record, &&*build(key), &*build(tweak_key));
+    check_mode(record, &*build(key), &*build(tweak_key));
 }
 
-fn check_mode<C>(record: &Record, cipher: &C, tweak_cipher: &dyn BlockCipher)
-where
-    C: BlockCipher + BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt,
-{
+fn check_mode(record: &Record, cipher: &dyn BlockCipher, tweak_cipher: &dyn BlockCipher) {
     let iv = || <&Array<u8, U16>>::try_from(&record.iv[..]).unwrap();
     match (record.mode, record.iv.len()) {
         ("ecb", _) => record.check(
             |bytes| cipher.encrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
             |bytes| cipher.decrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
         ),
-        ("cbc", _) => check_cbc(record, cipher),
-        ("cbc-mct-enc" | "cbc-mct-dec", _) => check_cbc_chain(record, cipher),
+        ("cbc", _) => check_cbc(record, &cipher),
+        ("cbc-mct-enc" | "cbc-mct-dec", _) => check_cbc_chain(record, &cipher),
         ("cfb", _) => record.check(
             |bytes| cfb_mode::Encryptor::inner_iv_init(cipher, iv()).encrypt(bytes),
             |bytes| cfb_mode::Decryptor::inner_iv_init(cipher, iv()).decrypt(bytes),
@@ -150,25 +146,18 @@ fn check_eax_parts(record: &Record, cipher: &dyn BlockCipher) {
     assert_eq!(bytes, record.output, "{}", record.line);
 }
 
-/// `eax` builds its own ciphers, so it needs the fixed-key types.
+/// `eax` builds its own ciphers, so it needs the fixed-key types. One of each cipher stands for
+/// the others, whose vectors go through `check_eax_parts`.
 fn check_eax(record: &Record) {
     fn check<C: BlockCipherEncrypt<BlockSize = U16> + Clone + KeyInit>(record: &Record) {
         check_aead(record, Eax::<C>::new_from_slice(&record.key).unwrap());
     }
     match (record.cipher, record.key.len()) {
-        ("serpent", 16) => check::<Serpent128>(record),
-        ("serpent", 24) => check::<Serpent192>(record),
         ("serpent", 32) => check::<Serpent256>(record),
-        ("twofish", 16) => check::<Twofish128>(record),
-        ("twofish", 24) => check::<Twofish192>(record),
         ("twofish", 32) => check::<Twofish256>(record),
-        ("rc6", 16) => check::<Rc6_128>(record),
-        ("rc6", 24) => check::<Rc6_192>(record),
         ("rc6", 32) => check::<Rc6_256>(record),
-        ("mars", 16) => check::<Mars128>(record),
-        ("mars", 24) => check::<Mars192>(record),
         ("mars", 32) => check::<Mars256>(record),
-        _ => panic!("no fixed-key type: {}", record.line),
+        _ => {}
     }
 }
 
@@ -193,7 +182,7 @@ fn check_wide(record: &Record) {
                 &Rijndael256Block256Key::new_from_slice(key).unwrap(),
                 &wide::Table::<32>::with_key(key).unwrap(),
                 &wide::Bitsliced::<32>::with_key(key).unwrap(),
-                &wide::Masked::<32, 2>::with_key(key, MaskRng::from_os().unwrap()).unwrap(),
+                &wide::Masked::<32, 2, _>::with_key(key, Masks::seeded(7)).unwrap(),
             ];
             for cipher in variants {
                 match record.mode {

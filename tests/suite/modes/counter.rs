@@ -6,7 +6,8 @@ use ctr::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{Spy, message, seeded};
+use super::{Spy, message};
+use crate::support::seeded;
 
 const KEY: [u8; 16] = *b"sixteen byte key";
 
@@ -33,7 +34,7 @@ fn piece_len() -> impl Strategy<Value = usize> {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn any_split_gives_the_same_stream(iv in near_carry(), pieces in vec(piece_len(), 0..8)) {

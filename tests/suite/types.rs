@@ -1,6 +1,7 @@
 //! What the types promise before any block is encrypted: their sizes, and what they cannot do.
 
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use aes_finalists::masking::MaskRng;
 use aes_finalists::{mars, rc6, rijndael, serpent, twofish};
@@ -40,21 +41,26 @@ impl<T: Sync> Probe<T> {
     const SYNC: bool = true;
 }
 
+impl<T: Send> Probe<T> {
+    const SEND: bool = true;
+}
+
 trait Otherwise {
     const CLONE: bool = false;
     const SYNC: bool = false;
+    const SEND: bool = false;
 }
 
 impl<T> Otherwise for Probe<T> {}
 
 #[test]
-fn masks_cannot_be_repeated_by_cloning_or_sharing() {
-    macro_rules! clone_and_sync {
-        ($($type:ty),*) => { [$((Probe::<$type>::CLONE, Probe::<$type>::SYNC)),*] };
+fn masked_types_can_be_sent_but_not_cloned_or_shared() {
+    macro_rules! clone_sync_send {
+        ($($type:ty),*) => { [$((Probe::<$type>::CLONE, Probe::<$type>::SYNC, Probe::<$type>::SEND)),*] };
     }
     // A generator that is itself `Clone + Sync` must not make the cipher so.
     type Generator = ();
-    let masked = clone_and_sync!(
+    let masked = clone_sync_send!(
         rijndael::Masked<2, Generator>,
         rijndael::wide::Masked<32, 3, Generator>,
         rijndael::MaskedTable<Generator>,
@@ -65,9 +71,9 @@ fn masks_cannot_be_repeated_by_cloning_or_sharing() {
         mars::Masked<2, Generator>,
         mars::MaskedTable<Generator>
     );
-    assert_eq!(masked, [(false, false); 9]);
+    assert!(masked.iter().all(|&traits| traits == (false, false, true)), "{masked:?}");
 
-    let [(generator_is_clone, _), control] = clone_and_sync!(MaskRng, rc6::Rc6);
-    assert!(!generator_is_clone);
-    assert_eq!(control, (true, true));
+    let [(is_clone, _, is_send), unmasked, local] = clone_sync_send!(MaskRng, rc6::Rc6, Rc<()>);
+    assert!(!is_clone && is_send);
+    assert_eq!([unmasked, local], [(true, true, true), (true, false, false)], "the controls");
 }

@@ -1,86 +1,49 @@
-//! Every Rijndael type against the conformance suite and the `aes` crate.
-
-mod suite;
+//! Every unmasked Rijndael type against the conformance suite and the `aes` crate.
 
 use aes_finalists::hazmat::ReducedRijndael;
-use aes_finalists::rijndael::{Bitsliced, Compact, Masked, MaskedTable, Table, wide};
-use aes_finalists::{BlockCipher, Error, Rijndael};
-use proptest::prelude::*;
-use suite::checks::runner;
-use suite::{Definition, Masks, conformance, masked_conformance};
+use aes_finalists::rijndael::{Bitsliced, Compact, Table, wide};
+use aes_finalists::{BlockCipher, Error, Rc6, Rijndael, rijndael};
 
-const fn rijndael<const BLOCK: usize>() -> Definition<BLOCK> {
+use crate::conformance::all_types::agrees_with;
+use crate::conformance::{Definition, conformance};
+use crate::support::cipher::OnBytes;
+
+pub const fn with_block<const BLOCK: usize>() -> Definition {
     Definition {
         name: "rijndael",
+        block_len: BLOCK,
         is_key_length: |len| matches!(len, 16 | 20 | 24 | 28 | 32),
-        reference: |key| Box::new(wide::Table::<BLOCK>::with_key(key).unwrap()),
+        reference: |key| Box::new(OnBytes(wide::Table::<BLOCK>::with_key(key).unwrap())),
     }
 }
 
-const AES: Definition<16> =
-    Definition { is_key_length: |len| matches!(len, 16 | 24 | 32), ..rijndael() };
+pub const RIJNDAEL: Definition = with_block::<16>();
+const AES: Definition = Definition { is_key_length: |len| matches!(len, 16 | 24 | 32), ..RIJNDAEL };
 
-conformance!(table, rijndael(), Table, widest_batch = 1);
-conformance!(default, rijndael(), Rijndael, widest_batch = 32);
-conformance!(bitsliced, rijndael(), Bitsliced, widest_batch = 32);
-conformance!(compact, AES, Compact, widest_batch = 1);
-masked_conformance!(masked_2, rijndael(), Masked<2, Masks>, shares = 2);
-masked_conformance!(masked_3, rijndael(), Masked<3, Masks>, shares = 3);
-masked_conformance!(masked_4, rijndael(), Masked<4, Masks>, shares = 4);
-masked_conformance!(masked_table, rijndael(), MaskedTable<Masks>, shares = 2);
-
-macro_rules! wide_conformance {
-    ($module:ident, block = $block:literal, shares = $shares:literal) => {
-        mod $module {
-            use super::*;
-
-            type Masked = wide::Masked<$block, $shares, Masks>;
-
-            conformance!(table, rijndael(), wide::Table<$block>, widest_batch = 1, block = $block);
-            conformance!(
-                default,
-                rijndael(),
-                wide::Rijndael<$block>,
-                widest_batch = 32,
-                block = $block
-            );
-            conformance!(
-                bitsliced,
-                rijndael(),
-                wide::Bitsliced<$block>,
-                widest_batch = 32,
-                block = $block
-            );
-            masked_conformance!(masked, rijndael(), Masked, shares = $shares, block = $block);
-        }
-    };
-}
-
-wide_conformance!(block_20, block = 20, shares = 2);
-wide_conformance!(block_24, block = 24, shares = 2);
-wide_conformance!(block_28, block = 28, shares = 3);
-wide_conformance!(block_32, block = 32, shares = 2);
-
-fn agrees_with<C>()
-where
-    C: cipher::KeyInit + cipher::BlockCipherEncrypt<BlockSize = cipher::consts::U16>,
-{
-    runner(256)
-        .run(&any::<([u8; 32], [u8; 16])>(), |(key, mut block)| {
-            let (key, mut expected) = (&key[..C::key_size()], block.into());
-            C::new_from_slice(key).unwrap().encrypt_block(&mut expected);
-            Rijndael::with_key(key).unwrap().encrypt(&mut block);
-            prop_assert_eq!(&block[..], &expected[..]);
-            Ok(())
-        })
-        .unwrap();
+conformance! {
+    table: RIJNDAEL, Table, Table;
+    default: RIJNDAEL, Batched, Rijndael;
+    bitsliced: RIJNDAEL, Batched, Bitsliced;
+    compact: AES, Compact, Compact;
+    table_20: with_block::<20>(), Table, wide::Table<20>;
+    default_20: with_block::<20>(), Batched, wide::Rijndael<20>;
+    bitsliced_20: with_block::<20>(), Batched, wide::Bitsliced<20>;
+    table_24: with_block::<24>(), Table, wide::Table<24>;
+    default_24: with_block::<24>(), Batched, wide::Rijndael<24>;
+    bitsliced_24: with_block::<24>(), Batched, wide::Bitsliced<24>;
+    table_28: with_block::<28>(), Table, wide::Table<28>;
+    default_28: with_block::<28>(), Batched, wide::Rijndael<28>;
+    bitsliced_28: with_block::<28>(), Batched, wide::Bitsliced<28>;
+    table_32: with_block::<32>(), Table, wide::Table<32>;
+    default_32: with_block::<32>(), Batched, wide::Rijndael<32>;
+    bitsliced_32: with_block::<32>(), Batched, wide::Bitsliced<32>;
 }
 
 #[test]
 fn agrees_with_rustcrypto() {
-    agrees_with::<aes::Aes128>();
-    agrees_with::<aes::Aes192>();
-    agrees_with::<aes::Aes256>();
+    agrees_with::<aes::Aes128>(AES, [16]);
+    agrees_with::<aes::Aes192>(AES, [24]);
+    agrees_with::<aes::Aes256>(AES, [32]);
 }
 
 fn encrypted(cipher: &impl BlockCipher, mut block: [u8; 16]) -> [u8; 16] {
@@ -101,14 +64,14 @@ fn a_short_key_differs_from_its_padded_form() {
 #[test]
 fn the_default_uses_the_aes_instructions_where_they_exist() {
     #[cfg(target_arch = "x86_64")]
-    let present = is_x86_feature_detected!("aes") && !cfg!(aes_finalists_backend = "neon");
+    let present = is_x86_feature_detected!("aes");
     #[cfg(target_arch = "aarch64")]
     let present = std::arch::is_aarch64_feature_detected!("aes") && cfg!(target_endian = "little");
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let present = false;
 
     let debug = format!("{:?}", wide::Rijndael::<32>::with_key(&[0; 16]).unwrap());
-    let allowed = !cfg!(aes_finalists_backend = "portable");
+    let allowed = !format!("{:?}", Rc6::with_key(&[]).unwrap()).contains("portable");
     assert_eq!(debug.contains("aes"), present && allowed, "{debug}");
     // A run under an emulator names the kernel that it is there to test.
     if let Ok(expected) = std::env::var("RIJNDAEL_BACKEND") {
@@ -123,8 +86,8 @@ fn stored_keys_are_no_wider_than_they_need_be() {
     assert!(size_of::<Rijndael>() <= 512);
     assert!(size_of::<wide::Rijndael<32>>() <= 992);
     assert!(size_of::<wide::Bitsliced<32>>() <= 488);
-    assert!(size_of::<MaskedTable<()>>() <= 760);
-    assert!(size_of::<Masked<2, ()>>() <= 976);
+    assert!(size_of::<rijndael::MaskedTable<()>>() <= 760);
+    assert!(size_of::<rijndael::Masked<2, ()>>() <= 976);
 }
 
 /// FIPS 197, appendix C.1, gives each round's state after ShiftRows, and its key.
@@ -143,7 +106,7 @@ fn reduced_rounds_end_without_mix_columns() {
 
 #[test]
 fn reduced_rounds_invert_and_only_the_full_count_is_the_cipher() {
-    for len in rijndael::<16>().key_lengths() {
+    for len in RIJNDAEL.key_lengths() {
         let (key, full) = ((1..=len as u8).collect::<Vec<_>>(), len / 4 + 6);
         let expected = encrypted(&Rijndael::with_key(&key).unwrap(), [9; 16]);
         for rounds in 1..=full {

@@ -5,7 +5,8 @@ use aes_finalists::{Error, Rijndael};
 use proptest::prelude::*;
 use xts_mode::{Xts128, get_tweak_default};
 
-use crate::{Spy, message, seeded};
+use super::{Spy, message};
+use crate::support::seeded;
 
 const KEYS: [[u8; 16]; 2] = [*b"the key for data", *b"a key for tweaks"];
 const MAX_SECTOR_LEN: usize = 16 << 20;
@@ -48,7 +49,7 @@ fn every_short_sector_length_matches() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn many_sectors_match(

@@ -1,34 +1,32 @@
-//! Every MARS type against the conformance suite, and the reduced cipher against its convention.
-
-mod suite;
+//! Every unmasked MARS type against the conformance suite, and the reduced cipher against its convention.
 
 use aes_finalists::hazmat::ReducedMars;
-use aes_finalists::mars::{Bitsliced, Masked, MaskedTable, Table};
+use aes_finalists::mars::{Bitsliced, Table};
 use aes_finalists::{BlockCipher, Error, Mars};
-use suite::checks::check_vector;
-use suite::{Definition, Masks, conformance, masked_conformance, vectors};
 
-const MARS: Definition<16> = Definition {
+use crate::conformance::{Definition, conformance};
+use crate::support::cipher::OnBytes;
+use crate::support::vectors::BUNDLED;
+
+pub const MARS: Definition = Definition {
     name: "mars",
+    block_len: 16,
     is_key_length: |len| (16..=56).contains(&len) && len % 4 == 0,
-    reference: |key| Box::new(Table::with_key(key).unwrap()),
+    reference: |key| Box::new(OnBytes(Table::with_key(key).unwrap())),
 };
 
-conformance!(table, MARS, Table, widest_batch = 1);
-conformance!(default, MARS, Mars, widest_batch = 64);
-conformance!(bitsliced, MARS, Bitsliced, widest_batch = 512);
-masked_conformance!(masked_2, MARS, Masked<2, Masks>, shares = 2);
-masked_conformance!(masked_3, MARS, Masked<3, Masks>, shares = 3);
-masked_conformance!(masked_4, MARS, Masked<4, Masks>, shares = 4);
-masked_conformance!(masked_table, MARS, MaskedTable<Masks>, shares = 2);
+conformance! {
+    table: MARS, Table, Table;
+    default: MARS, Batched, Mars;
+    bitsliced: MARS, Batched, Bitsliced;
+}
 
 #[test]
 fn sixteen_core_rounds_give_known_answers() {
-    let mut vectors = vectors::bundled();
-    vectors.retain(|vector| vector.cipher == "mars");
+    let vectors = Vec::from_iter(BUNDLED.iter().filter(|vector| vector.cipher == "mars"));
     assert!(!vectors.is_empty());
-    for vector in &vectors {
-        check_vector(&ReducedMars::with_key(&vector.key, 16).unwrap(), vector);
+    for vector in vectors {
+        vector.check(&OnBytes(ReducedMars::with_key(&vector.key, 16).unwrap()));
     }
 }
 

@@ -1,42 +1,33 @@
-//! Every Serpent type against the conformance suite, the `serpent` crate and the specification.
-
-mod suite;
+//! Every unmasked Serpent type against the conformance suite, the `serpent` crate and the specification.
 
 use aes_finalists::hazmat::ReducedSerpent;
-use aes_finalists::serpent::{Bitsliced, Compact, Masked, Table};
+use aes_finalists::serpent::{Bitsliced, Compact, Table};
 use aes_finalists::{BlockCipher, Error, Serpent};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use suite::checks::runner;
-use suite::{Definition, Masks, conformance, masked_conformance};
 
-const SERPENT: Definition<16> = Definition {
+use crate::conformance::all_types::agrees_with;
+use crate::conformance::{Definition, conformance};
+use crate::support::cipher::OnBytes;
+use crate::support::runner;
+
+pub const SERPENT: Definition = Definition {
     name: "serpent",
+    block_len: 16,
     is_key_length: |len| (1..=32).contains(&len),
-    reference: |key| Box::new(Table::with_key(key).unwrap()),
+    reference: |key| Box::new(OnBytes(Table::with_key(key).unwrap())),
 };
 
-conformance!(table, SERPENT, Table, widest_batch = 1);
-conformance!(default, SERPENT, Serpent, widest_batch = 256);
-conformance!(bitsliced, SERPENT, Bitsliced, widest_batch = 32);
-conformance!(compact, SERPENT, Compact, widest_batch = 1);
-masked_conformance!(masked_2, SERPENT, Masked<2, Masks>, shares = 2);
-masked_conformance!(masked_3, SERPENT, Masked<3, Masks>, shares = 3);
-masked_conformance!(masked_4, SERPENT, Masked<4, Masks>, shares = 4);
+conformance! {
+    table: SERPENT, Table, Table;
+    default: SERPENT, Batched, Serpent;
+    bitsliced: SERPENT, Batched, Bitsliced;
+    compact: SERPENT, Compact, Compact;
+}
 
 #[test]
 fn agrees_with_rustcrypto() {
-    use cipher::{BlockCipherEncrypt, KeyInit};
-
-    runner(256)
-        .run(&(vec(any::<u8>(), 16..=32), any::<[u8; 16]>()), |(key, mut block)| {
-            let mut expected = block.into();
-            serpent::Serpent::new_from_slice(&key).unwrap().encrypt_block(&mut expected);
-            Serpent::with_key(&key).unwrap().encrypt(&mut block);
-            prop_assert_eq!(&block[..], &expected[..]);
-            Ok(())
-        })
-        .unwrap();
+    agrees_with::<serpent::Serpent>(SERPENT, 16..=32);
 }
 
 /// Serpent as the specification gives it, with S-box tables, cut to `rounds` rounds.

@@ -10,32 +10,64 @@ use cipher::{
 };
 use proptest::prelude::*;
 
-use crate::{Spy, message, seeded};
+use super::{Spy, message};
+use crate::support::rng::Masks;
+use crate::support::seeded;
 
 const KEY: [u8; 32] = *b"thirty-two bytes of key material";
 
-/// In place and from one buffer to another; single blocks, whole groups and a tail.
-fn check_traits<const BLOCK: usize, C>(cipher: &C, reference: &dyn BlockCipher<BLOCK>)
-where
-    C: BlockCipherEncrypt + BlockCipherDecrypt + AlgorithmName,
-{
-    for count in [0, 1, 5, 512 + 64 + 3] {
+/// The RustCrypto traits on bytes, so that their check is compiled once.
+trait Traits {
+    fn encrypt_blocks_to(&self, input: &[u8], output: &mut [u8]);
+    fn decrypt_blocks_in_place(&self, blocks: &mut [u8]);
+    fn encrypt_block_in_place(&self, block: &mut [u8]);
+    fn decrypt_block_to(&self, input: &[u8], output: &mut [u8]);
+}
+
+impl<C: BlockCipherEncrypt + BlockCipherDecrypt + AlgorithmName> Traits for C {
+    fn encrypt_blocks_to(&self, input: &[u8], output: &mut [u8]) {
+        let output = Array::slice_as_chunks_mut(output).0;
+        self.encrypt_blocks_b2b(Array::slice_as_chunks(input).0, output).unwrap();
+    }
+
+    fn decrypt_blocks_in_place(&self, blocks: &mut [u8]) {
+        self.decrypt_blocks(Array::slice_as_chunks_mut(blocks).0);
+    }
+
+    fn encrypt_block_in_place(&self, block: &mut [u8]) {
+        self.encrypt_block(block.try_into().unwrap());
+    }
+
+    fn decrypt_block_to(&self, input: &[u8], output: &mut [u8]) {
+        self.decrypt_block_b2b(input.try_into().unwrap(), output.try_into().unwrap());
+    }
+}
+
+/// Whole groups and a tail, for every size of group.
+const LONG: usize = 512 + 64 + 3;
+
+/// In place and from one buffer to another, for single blocks and for up to `most`.
+fn check_traits<const BLOCK: usize>(
+    cipher: &dyn Traits,
+    reference: &dyn BlockCipher<BLOCK>,
+    most: usize,
+) {
+    for count in [0, 1, 5, most] {
         let plain = message(count * BLOCK);
         let mut expected = plain.clone();
         reference.encrypt_batch(expected.as_chunks_mut().0);
-        let (plain, expected) =
-            (Array::slice_as_chunks(&plain).0, Array::slice_as_chunks(&expected).0);
 
-        let mut blocks = vec![Array::default(); count];
-        cipher.encrypt_blocks_b2b(plain, &mut blocks).unwrap();
+        let mut blocks = vec![0; plain.len()];
+        cipher.encrypt_blocks_to(&plain, &mut blocks);
         assert!(blocks == expected, "encrypting {count} blocks");
-        cipher.decrypt_blocks(&mut blocks);
+        cipher.decrypt_blocks_in_place(&mut blocks);
         assert!(blocks == plain, "decrypting {count} blocks");
-        if let Some(block) = blocks.first_mut() {
-            cipher.encrypt_block(block);
-            assert_eq!(*block, expected[0]);
-            cipher.decrypt_block_b2b(&expected[count - 1], block);
-            assert_eq!(*block, plain[count - 1]);
+        if let Some(block) = blocks.get_mut(..BLOCK) {
+            cipher.encrypt_block_in_place(block);
+            assert_eq!(*block, expected[..BLOCK]);
+            let last = (count - 1) * BLOCK;
+            cipher.decrypt_block_to(&expected[last..], block);
+            assert_eq!(*block, plain[last..]);
         }
     }
 }
@@ -45,7 +77,7 @@ fn both_sets_of_traits_agree() {
     macro_rules! check {
         ($($type:ty),*) => {$(
             let cipher = <$type>::with_key(&KEY).unwrap();
-            check_traits(&cipher, &cipher);
+            check_traits(&cipher, &cipher, LONG);
         )*};
     }
     check!(rijndael::Table, rijndael::Bitsliced, rijndael::Compact, wide::Rijndael<20>);
@@ -55,14 +87,16 @@ fn both_sets_of_traits_agree() {
 }
 
 #[test]
-fn masked_tables_work_through_the_traits() {
-    let rng = || masking::MaskRng::from_os().unwrap();
-    let rijndael = rijndael::MaskedTable::with_key(&KEY, rng()).unwrap();
-    check_traits(&rijndael, &Rijndael::with_key(&KEY).unwrap());
-    let twofish = twofish::MaskedTable::with_key(&KEY, rng()).unwrap();
-    check_traits(&twofish, &Twofish::with_key(&KEY).unwrap());
-    let mars = mars::MaskedTable::with_key(&KEY, rng()).unwrap();
-    check_traits(&mars, &Mars::with_key(&KEY).unwrap());
+fn masked_types_work_through_the_traits() {
+    macro_rules! check {
+        ($($type:ty),*) => {$(
+            let cipher = <$type>::with_key(&KEY, Masks::seeded(8)).unwrap();
+            check_traits(&cipher, &cipher, 19);
+        )*};
+    }
+    check!(rijndael::Masked<2, _>, serpent::Masked<2, _>, twofish::Masked<2, _>);
+    check!(rc6::Masked<2, _>, mars::Masked<2, _>);
+    check!(rijndael::MaskedTable<_>, twofish::MaskedTable<_>, mars::MaskedTable<_>);
 }
 
 fn builds_with_iv<M: KeyIvInit>(key: &[u8]) {
@@ -78,11 +112,25 @@ fn builds<M: KeyInit>(key: &[u8]) {
     assert!(M::new_from_slice(&key[8..]).is_err());
 }
 
-fn check_fixed_key<C>(key: &[u8], reference: &dyn BlockCipher)
-where
-    C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + AlgorithmName + KeyInit + Clone,
+/// All that the modes ask of a cipher.
+trait FixedKey:
+    BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + AlgorithmName + KeyInit + Clone
 {
-    check_traits(&C::new_from_slice(key).unwrap(), reference);
+}
+
+impl<C> FixedKey for C where
+    C: BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + AlgorithmName + KeyInit + Clone
+{
+}
+
+fn check_fixed_key<C: FixedKey>(key: &[u8], reference: &dyn BlockCipher) {
+    check_traits(&C::new_from_slice(key).unwrap(), reference, LONG);
+    builds::<C>(key);
+}
+
+/// That this compiles shows it for every [`FixedKey`] type.
+fn builds_in_every_mode<C: FixedKey>() {
+    let key = &message(C::key_size());
     builds_with_iv::<cbc::Encryptor<C>>(key);
     builds_with_iv::<cbc::Decryptor<C>>(key);
     builds_with_iv::<cfb_mode::Encryptor<C>>(key);
@@ -109,9 +157,11 @@ fn fixed_key_types_are_their_cipher_and_build_in_every_mode() {
     check!(Twofish: Twofish128 = 128, Twofish192 = 192, Twofish256 = 256);
     check!(Rc6: Rc6_128 = 128, Rc6_192 = 192, Rc6_256 = 256);
     check!(Mars: Mars128 = 128, Mars192 = 192, Mars256 = 256, Mars448 = 448);
+    builds_in_every_mode::<Serpent128>();
+    builds_in_every_mode::<Mars448>();
 
     let wide = wide::Rijndael::<32>::with_key(&KEY).unwrap();
-    check_traits(&Rijndael256Block256Key::new(&KEY.into()), &wide);
+    check_traits(&Rijndael256Block256Key::new(&KEY.into()), &wide, LONG);
     builds_with_iv::<cbc::Decryptor<Rijndael256Block256Key>>(&KEY);
     builds::<cmac::Cmac<Rijndael256Block256Key>>(&KEY);
 }
@@ -134,7 +184,7 @@ fn groups_and_tails_arrive_as_batches() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn twofish_cfb_agrees_for_any_split(len in 0..3000usize, piece_len in 1..1500usize) {

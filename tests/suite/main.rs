@@ -1,0 +1,14 @@
+//! The tests of the public interface. They are one program, so that each masked type is compiled
+//! once. A cipher's name chooses its tests: `cargo test --test suite twofish`.
+
+mod conformance;
+mod mars;
+mod masked;
+mod masking;
+mod modes;
+mod rc6;
+mod rijndael;
+mod serpent;
+mod support;
+mod twofish;
+mod types;

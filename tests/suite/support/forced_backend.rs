@@ -1,0 +1,53 @@
+//! Runs the tests on the back end that `FINALISTS_BACKEND` names, and not on the widest.
+
+#[path = "../../../lab/native/src/checks/backend.rs"]
+#[allow(dead_code, reason = "the native checks use the rest")]
+mod backend;
+
+use std::{env, process};
+
+use backend::Backend;
+
+/// The test harness has no step before the tests, so the loader calls this.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static BEFORE_MAIN: extern "C" fn() = select;
+
+extern "C" fn select() {
+    let Ok(name) = env::var("FINALISTS_BACKEND") else { return };
+    let backends = Backend::all().unwrap_or_else(|error| fail(&error.to_string()));
+    match backends.iter().find(|backend| backend.name == name) {
+        Some(backend) => backend.select(),
+        None => {
+            let names = Vec::from_iter(backends.iter().map(|backend| backend.name));
+            fail(&format!("this processor has {}, but not {name}", names.join(", ")));
+        }
+    }
+}
+
+fn fail(cause: &str) -> ! {
+    eprintln!("error: FINALISTS_BACKEND: {cause}");
+    process::exit(1)
+}
+
+#[test]
+#[cfg(not(any(
+    aes_finalists_backend = "portable",
+    aes_finalists_backend = "ssse3",
+    aes_finalists_backend = "avx2",
+    aes_finalists_backend = "neon",
+)))]
+fn the_widest_backend_runs_unless_another_is_named() {
+    use std::is_x86_feature_detected as has;
+
+    let widest = if has!("avx512bw") && has!("avx512vl") {
+        "avx512"
+    } else if has!("avx2") && has!("bmi2") {
+        "avx2"
+    } else if has!("ssse3") {
+        "ssse3"
+    } else {
+        "portable"
+    };
+    assert_eq!(backend::current(), env::var("FINALISTS_BACKEND").unwrap_or(widest.into()));
+}
