@@ -4,14 +4,11 @@
 //! each bit of the ciphertext with probability one half. That is 128 x 128 probabilities, which
 //! this program estimates over random keys and plaintexts.
 
-#[path = "../benches/harness/mod.rs"]
-mod harness;
-
 use chacha20::ChaCha8Rng;
 use clap::Parser;
-use harness::{
-    axis::Axis, chart::Chart, finalist::Finalist, subject::Subject, table::Table, units,
-};
+use common::subject::Cipher;
+use common::{axis::Axis, chart::Chart, table::Table, units};
+use contenders::{Contender, ours};
 use indicatif::ProgressBar;
 use rand_core::{Rng, SeedableRng};
 use std::array;
@@ -40,17 +37,17 @@ fn main() {
     let limit = TOLERANCE * 0.5 / f64::from(samples).sqrt();
 
     let rounds = (1..=MOST_ROUNDS).map(|rounds| rounds.to_string());
-    let header = ["Cipher", "Met from round", "NIST"].map(String::from).into_iter().chain(rounds);
-    let mut table = Table::new("Avalanche", header);
+    let header = ["Cipher", "From round", "NIST"].map(String::from).into_iter().chain(rounds);
+    let mut table = Table::new(header);
     let mut chart = Chart::lines(
         "Diffusion, round by round",
         Axis::names(1..=MOST_ROUNDS).titled("rounds"),
         Axis::linear("% of the pairs of input and output bits", 20.0),
     );
-    let progress = ProgressBar::new((Finalist::ALL.len() * MOST_ROUNDS) as u64);
-    for cipher in Finalist::ALL {
+    let progress = ProgressBar::new((Cipher::ALL.len() * MOST_ROUNDS) as u64);
+    for cipher in Cipher::ALL {
         let worst: [f64; MOST_ROUNDS] = array::from_fn(|index| {
-            let biases = biases(&cipher.reduced(index + 1), keys);
+            let biases = biases(&ours::reduced(cipher, index + 1), keys);
             let fair = biases.iter().filter(|&&bias| bias <= limit).count();
             let share = 100.0 * fair as f64 / biases.len() as f64;
             chart.point(
@@ -72,7 +69,7 @@ fn main() {
     }
     progress.finish_and_clear();
 
-    table.print(&format!(
+    table.print_with_note("Avalanche", &format!(
         "Under each round count, the furthest that any flip probability lies from 0.5. With {}\n\
          samples, chance explains up to {limit:.4}. NIST's rounds come from other statistical tests.\n\
          MARS keeps its 16 unkeyed mixing rounds at every count.",
@@ -82,16 +79,16 @@ fn main() {
 }
 
 /// The round from which NIST's report on the AES found the output to look random.
-fn published_rounds(cipher: Finalist) -> usize {
+fn published_rounds(cipher: Cipher) -> usize {
     match cipher {
-        Finalist::Twofish => 2,
-        Finalist::Rijndael => 3,
-        Finalist::Serpent | Finalist::Rc6 | Finalist::Mars => 4,
+        Cipher::Twofish => 2,
+        Cipher::Rijndael => 3,
+        Cipher::Serpent | Cipher::Rc6 | Cipher::Mars => 4,
     }
 }
 
 /// For each input and output bit, how far from one half the probability of a flip lies.
-fn biases(subject: &Subject, keys: u32) -> Vec<f64> {
+fn biases(contender: &Contender, keys: u32) -> Vec<f64> {
     let mut rng = ChaCha8Rng::seed_from_u64(2000);
     let mut random_block = || {
         let mut block = [0; 16];
@@ -100,7 +97,7 @@ fn biases(subject: &Subject, keys: u32) -> Vec<f64> {
     };
     let mut totals = vec![0u32; BITS * BITS];
     for _ in 0..keys {
-        let cipher = subject.keyed(&random_block());
+        let cipher = contender.keyed(&random_block());
         // Indexed by input bit, bit within an output byte, and output byte.
         let mut flips = [[[0u8; 16]; 8]; BITS];
         for _ in 0..PLAINTEXTS_PER_KEY {

@@ -2,7 +2,8 @@
 
 use aes_finalists::masking::MaskRng;
 use aes_finalists::modes::{Ctr, Xts};
-use aes_finalists::{BlockCipher, Error, mars, rc6, rijndael, serpent, twofish};
+use aes_finalists::{BlockCipher, Error};
+use common::subject::{Subject, Variant};
 
 const KEY: &[u8] = &[7; 32];
 
@@ -20,20 +21,24 @@ fn check(cipher: &dyn BlockCipher, reference: &dyn BlockCipher, len: usize) -> R
     Ok(())
 }
 
-macro_rules! check {
-    ($module:ident: $($plain:ident),*; $($masked:ty),*) => {{
-        let table = $module::Table::with_key(KEY)?;
-        $(check(&$module::$plain::with_key(KEY)?, &table, 9001)?;)*
-        $(check(&<$masked>::with_key(KEY, MaskRng::from_os()?)?, &table, 81)?;)*
-    }};
+type Build = fn() -> Result<Box<dyn BlockCipher>, Error>;
+
+macro_rules! build {
+    (1, $subject:expr, $name:expr, $type:ty) => {
+        ($subject, (|| Ok(Box::new(<$type>::with_key(KEY)?))) as Build)
+    };
+    ($shares:tt, $subject:expr, $name:expr, $type:ty) => {
+        ($subject, (|| Ok(Box::new(<$type>::with_key(KEY, MaskRng::from_os()?)?))) as Build)
+    };
 }
 
 fn check_all() -> Result<(), Error> {
-    check!(rijndael: Rijndael, Bitsliced, Compact; rijndael::Masked<3>, rijndael::MaskedTable);
-    check!(serpent: Serpent, Bitsliced, Compact; serpent::Masked<3>);
-    check!(twofish: Twofish, Bitsliced, Compact; twofish::Masked<3>, twofish::MaskedTable);
-    check!(rc6: Rc6, Bitsliced; rc6::Masked<3>);
-    check!(mars: Mars, Bitsliced; mars::Masked<3>, mars::MaskedTable);
+    let types = common::each_type!(build, MaskRng);
+    for (Subject { cipher, variant, .. }, build) in types {
+        let table = Subject::new(cipher, Variant::Table);
+        let (_, build_table) = types.iter().find(|(subject, _)| *subject == table).unwrap();
+        check(&*build()?, &*build_table()?, if variant.is_masked() { 81 } else { 9001 })?;
+    }
     Ok(())
 }
 

@@ -1,9 +1,9 @@
 //! Schneier and Whiting's gateway: short packets, each under one of very many keys.
 
-use crate::harness::finalist::{Finalist, Form};
-use crate::harness::subject::Keyring;
-use crate::harness::{options::Options, race::Race, stopwatch::Job, table::Table, units};
 use chacha20::ChaCha8Rng;
+use common::subject::{Cipher, Variant};
+use common::{options::Options, race::Race, stopwatch::Job, table::Table, units};
+use contenders::{Keyring, ours};
 use rand_core::{Rng, SeedableRng};
 use std::time::Duration;
 
@@ -19,15 +19,15 @@ const TURN: Duration = Duration::from_millis(15);
 /// What the gateway stores for each key.
 #[derive(Clone, Copy)]
 enum Store {
-    Cipher(Form),
+    Cipher(Variant),
     /// Only the key, from which it builds the default type for every packet.
     Key,
 }
 
 const STORES: [(&str, Store); 4] = [
-    ("Table", Store::Cipher(Form::Table)),
-    ("default", Store::Cipher(Form::Default)),
-    ("Compact", Store::Cipher(Form::Compact)),
+    ("Table", Store::Cipher(Variant::Table)),
+    ("default", Store::Cipher(Variant::Default)),
+    ("Compact", Store::Cipher(Variant::Compact)),
     ("Rekeyed", Store::Key),
 ];
 
@@ -36,8 +36,8 @@ pub fn run(options: &Options) {
     ChaCha8Rng::seed_from_u64(1).fill_bytes(keys.as_flattened_mut());
 
     let columns = STORES.into_iter().flat_map(|(name, _)| [name, "MB"]);
-    let mut table = Table::new("Key agility", ["Cipher"].into_iter().chain(columns));
-    for cipher in Finalist::ALL {
+    let mut table = Table::new(["Cipher"].into_iter().chain(columns));
+    for cipher in Cipher::ALL {
         let figures = STORES.into_iter().flat_map(|(name, store)| {
             let measured = measure(options, cipher, name, store, &keys);
             let megabytes = |(_, bytes_per_key)| units::number((KEYS * bytes_per_key) as f64 / 1e6);
@@ -45,7 +45,8 @@ pub fn run(options: &Options) {
         });
         table.measured_row(&[&cipher], figures);
     }
-    table.print(
+    table.print_with_note(
+        "Key agility",
         "Time to encrypt a 64-byte packet under a random one of 100,000 128-bit keys, and the\n\
          megabytes stored. Rekeyed stores bare keys, and builds the default type for each packet.",
     );
@@ -55,14 +56,14 @@ pub fn run(options: &Options) {
 /// would fill gigabytes, and evict each other from the caches.
 fn measure(
     options: &Options,
-    cipher: Finalist,
+    cipher: Cipher,
     name: &str,
     store: Store,
     keys: &[[u8; 16]],
 ) -> Option<(f64, usize)> {
-    let subject = match store {
-        Store::Cipher(form) => cipher.subject(form)?,
-        Store::Key => cipher.default(),
+    let contender = match store {
+        Store::Cipher(variant) => ours::unmasked(cipher, variant)?,
+        Store::Key => ours::default(cipher),
     };
     let title = format!("agility {cipher} {name}");
     if !options.selects(&title) {
@@ -70,11 +71,11 @@ fn measure(
     }
     let keys = if options.test { &keys[..100] } else { keys };
     let (keyring, bytes_per_key): (Keyring, _) = match store {
-        Store::Cipher(_) => (subject.keyring(keys), subject.size()),
+        Store::Cipher(_) => (contender.keyring(keys), contender.size()),
         Store::Key => {
             let keys = keys.to_vec();
             let encrypt = move |index: usize, packet: &mut [[u8; 16]]| {
-                subject.with(&keys[index], |cipher| cipher.encrypt_batch(packet));
+                contender.with(&keys[index], |cipher| cipher.encrypt_batch(packet));
             };
             (Box::new(encrypt), 16)
         }

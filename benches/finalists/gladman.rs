@@ -1,19 +1,19 @@
 //! Gladman, "Implementation Experience with AES Candidate Algorithms": cycles for key setup and
 //! for one block, and the ranking that follows from them.
 
-use crate::harness::finalist::Finalist::{self, Mars, Rc6, Rijndael, Serpent, Twofish};
-use crate::harness::finalist::Form;
-use crate::harness::race::{Race, Times};
-use crate::harness::subject::Direction::{Decrypt, Encrypt};
-use crate::harness::subject::{self, Work};
-use crate::harness::{host, options::Options, table::Table, units};
 use crate::message_length::{self, Version};
+use common::race::{Race, Times};
+use common::subject::Cipher::{Mars, Rc6, Rijndael, Serpent, Twofish};
+use common::subject::{Cipher, Variant};
+use common::{host, options::Options, table::Table, units};
+use contenders::Direction::{Decrypt, Encrypt};
+use contenders::{Work, ours};
 
 const WORKS: [Work; 3] = [Work::KeySetup, Work::Block(Encrypt), Work::Block(Decrypt)];
 
 /// His cycles on a Pentium Pro for each of [`WORKS`]. Rijndael's key setup is the one that
 /// allows decryption, as ours does.
-const PUBLISHED: [(Finalist, usize, [usize; 3]); 15] = [
+const PUBLISHED: [(Cipher, usize, [usize; 3]); 15] = [
     (Rijndael, 128, [1389, 374, 352]),
     (Rijndael, 192, [1595, 439, 425]),
     (Rijndael, 256, [1960, 502, 500]),
@@ -32,7 +32,7 @@ const PUBLISHED: [(Finalist, usize, [usize; 3]); 15] = [
 ];
 
 /// His order for messages of each length, fastest first. A mebibyte stands for his "bulk".
-const PUBLISHED_RANKING: [(usize, [Finalist; 5]); 3] = [
+const PUBLISHED_RANKING: [(usize, [Cipher; 5]); 3] = [
     (16, [Rijndael, Rc6, Serpent, Mars, Twofish]),
     (4096, [Rc6, Rijndael, Mars, Twofish, Serpent]),
     (1 << 20, [Rc6, Mars, Rijndael, Twofish, Serpent]),
@@ -41,40 +41,47 @@ const PUBLISHED_RANKING: [(usize, [Finalist; 5]); 3] = [
 pub fn run(options: &Options) {
     let mut race = Race::new("Gladman");
     for (cipher, bits, _) in PUBLISHED {
-        for (form, subject) in [(Form::Table, cipher.table()), (Form::Default, cipher.default())] {
+        for (variant, contender) in
+            [(Variant::Table, ours::table(cipher)), (Variant::Default, ours::default(cipher))]
+        {
             for work in WORKS {
-                if options.selects(&format!("gladman {cipher} {form} {bits} {work}")) {
-                    race.add((cipher, bits, form, work), subject.job(&subject::key(bits), work));
+                if options.selects(&format!("gladman {cipher} {variant} {bits} {work}")) {
+                    race.add(
+                        (cipher, bits, variant, work),
+                        contender.job(&contenders::key(bits), work),
+                    );
                 }
             }
         }
     }
     let times = race.run(options);
 
-    let columns = ["Setup", "Encrypt", "Decrypt"].map(|work| {
-        [format!("{work}: Gladman"), Form::Table.to_string(), Form::Default.to_string()]
-    });
+    let columns = ["Setup", "Encrypt", "Decrypt"]
+        .map(|work| [format!("{work}: Gladman"), Variant::Table.title(), Variant::Default.title()]);
     let header = ["Cipher", "Key"].map(String::from).into_iter().chain(columns.concat());
-    let mut table = Table::new("Cycles beside Gladman's", header);
+    let mut table = Table::new(header);
     for (cipher, bits, published) in PUBLISHED {
         let figures = WORKS.into_iter().zip(published).flat_map(|(work, his)| {
-            let [table, default] = [Form::Table, Form::Default].map(|form| {
+            let [table, default] = [Variant::Table, Variant::Default].map(|variant| {
                 times
-                    .get((cipher, bits, form, work))
+                    .get((cipher, bits, variant, work))
                     .map(|nanos| host::cycles(nanos).round() as usize)
             });
             [table.or(default).and(Some(his)), table, default]
         });
         table.measured_row(&[&cipher, &bits], figures.map(|cycles| cycles.map(units::count)));
     }
-    table.print("Cycles per key or per chained block. Gladman's are for C on a Pentium Pro.");
+    table.print_with_note(
+        "Cycles beside Gladman's",
+        "Cycles per key or per chained block. Gladman's are for C on a Pentium Pro.",
+    );
 }
 
 pub fn print_ranking(messages: &Times<message_length::Label>) {
-    let mut table = Table::new("Ranking", ["Message", "Code", "1st", "2nd", "3rd", "4th", "5th"]);
+    let mut table = Table::new(["Message", "Code", "1st", "2nd", "3rd", "4th", "5th"]);
     for (length, his) in PUBLISHED_RANKING {
         let ours = [Version::Table, Version::Default].map(|version| {
-            let mut ranking = Finalist::ALL
+            let mut ranking = Cipher::ALL
                 .into_iter()
                 .map(|cipher| Some((messages.get((128, version, cipher, length))?, cipher)))
                 .collect::<Option<Vec<_>>>()?;
@@ -88,5 +95,8 @@ pub fn print_ranking(messages: &Times<message_length::Label>) {
             table.measured_row(&[&units::length(length), &code], names);
         }
     }
-    table.print("Fastest first, for the setup of a 128-bit key and the encryption of one message.");
+    table.print_with_note(
+        "Ranking",
+        "Fastest first, for the setup of a 128-bit key and the encryption of one message.",
+    );
 }

@@ -1,15 +1,13 @@
 //! The comparisons of the AES selection, repeated on this machine. docs/comparison.md gives their
 //! sources and explains the tables.
 
-#[path = "../harness/mod.rs"]
-mod harness;
-
 mod agility;
 mod gladman;
 mod message_length;
 mod modes;
 
-use harness::{host, options::Options};
+use common::options::Options;
+use contenders::ours;
 
 fn main() {
     let options = Options::of_bench();
@@ -18,7 +16,7 @@ fn main() {
     gladman::print_ranking(&messages);
     agility::run(&options);
     modes::run(&options);
-    if options.measures() {
-        host::print();
+    if options.check_matched() && options.measures() {
+        ours::print_hardware();
     }
 }

@@ -1,11 +1,12 @@
 //! Schneier and Whiting, "A Performance Comparison of the Five AES Finalists": the cost per byte
 //! of a message that brings its own key.
 
-use crate::harness::finalist::Finalist;
-use crate::harness::race::{Race, Times};
-use crate::harness::subject::{self, Direction, Message, Subject};
-use crate::harness::{axis::Axis, chart::Chart, host, options::Options, stopwatch::Job};
-use crate::harness::{table::Table, units};
+use common::race::{Race, Times};
+use common::subject::Cipher;
+use common::{
+    axis::Axis, chart::Chart, host, options::Options, stopwatch::Job, table::Table, units,
+};
+use contenders::{Contender, Direction, Message, ours};
 
 const KEY_BITS: [usize; 2] = [128, 256];
 const LENGTHS: [usize; 9] = [16, 64, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20];
@@ -29,23 +30,26 @@ impl Version {
         }
     }
 
-    fn subject(self, cipher: Finalist) -> Subject {
+    fn contender(self, cipher: Cipher) -> Contender {
         match self {
-            Self::Table => cipher.table(),
-            Self::Default => cipher.default(),
-            Self::Minimal => cipher.reduced(match cipher {
-                Finalist::Rijndael => 8,
-                Finalist::Serpent => 9,
-                Finalist::Twofish => 6,
-                Finalist::Rc6 => 15,
-                Finalist::Mars => 11,
-            }),
+            Self::Table => ours::table(cipher),
+            Self::Default => ours::default(cipher),
+            Self::Minimal => ours::reduced(
+                cipher,
+                match cipher {
+                    Cipher::Rijndael => 8,
+                    Cipher::Serpent => 9,
+                    Cipher::Twofish => 6,
+                    Cipher::Rc6 => 15,
+                    Cipher::Mars => 11,
+                },
+            ),
         }
     }
 }
 
 /// The key's bits, the code, and the message's length. The unit of time is one byte.
-pub type Label = (usize, Version, Finalist, usize);
+pub type Label = (usize, Version, Cipher, usize);
 
 pub fn run(options: &Options) -> Times<Label> {
     let mut race = Race::new("Message lengths");
@@ -53,7 +57,7 @@ pub fn run(options: &Options) -> Times<Label> {
         for (version, cipher) in curves() {
             if options.selects(&format!("message {cipher} {} {bits}", version.name())) {
                 for length in LENGTHS {
-                    let job = job(version.subject(cipher), subject::key(bits), length);
+                    let job = job(version.contender(cipher), contenders::key(bits), length);
                     race.add((bits, version, cipher, length), job);
                 }
             }
@@ -64,19 +68,19 @@ pub fn run(options: &Options) -> Times<Label> {
     times
 }
 
-fn curves() -> impl Iterator<Item = (Version, Finalist)> {
-    Version::ALL.into_iter().flat_map(|version| Finalist::ALL.map(|cipher| (version, cipher)))
+fn curves() -> impl Iterator<Item = (Version, Cipher)> {
+    Version::ALL.into_iter().flat_map(|version| Cipher::ALL.map(|cipher| (version, cipher)))
 }
 
-fn job(subject: Subject, key: Vec<u8>, length: usize) -> Job {
+fn job(contender: Contender, key: Vec<u8>, length: usize) -> Job {
     let mut message = Message::new(length);
-    Job::new(move || subject.with(&key, |cipher| Direction::Encrypt.apply(cipher, &mut message)))
+    Job::new(move || contender.with(&key, |cipher| Direction::Encrypt.apply(cipher, &mut message)))
         .per(length)
 }
 
 fn print(times: &Times<Label>, bits: usize) {
     let header = ["Code", "Cipher"].map(String::from).into_iter().chain(LENGTHS.map(units::length));
-    let mut table = Table::new(&format!("Messages with {bits}-bit keys"), header);
+    let mut table = Table::new(header);
     let mut chart = Chart::lines(
         &format!("Setting up a {bits}-bit key and encrypting one message"),
         Axis::log("message length", 16.0, |bytes| units::length(bytes as usize)),
@@ -90,7 +94,8 @@ fn print(times: &Times<Label>, bits: usize) {
             chart.point(version.name(), cipher, length, cycles);
         }
     }
-    table.print(
+    table.print_with_note(
+        &format!("Messages with {bits}-bit keys"),
         "Cycles per byte to set up a key, encrypt the message in one batch and wipe the key.",
     );
     chart.save(&format!("messages-{bits}"));

@@ -1,13 +1,13 @@
 //! Koirala, "Implementation and Performance study of Advanced Encryption Standard": the speed of
 //! each mode, here for all five ciphers and with the parallel CTR that the study predicts.
 
-use crate::harness::finalist::{Finalist, with_types};
-use crate::harness::subject::{self, BULK, Message};
-use crate::harness::{host, options::Options, race::Race, stopwatch::Job, table::Table, units};
 use aes_finalists::{BlockCipher, modes::Ctr};
 use cbc::cipher::consts::U16;
 use cbc::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, InnerIvInit, StreamCipherCore};
 use cbc::cipher::{BlockModeDecrypt, BlockModeEncrypt};
+use common::subject::Cipher;
+use common::{host, options::Options, race::Race, stopwatch::Job, table::Table, units};
+use contenders::{BULK, Message, with_default_type};
 use std::thread;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,13 +35,13 @@ const COLUMNS: [(&str, Mode); 7] = [
 const BYTES_PER_CORE: usize = 4 << 20;
 
 pub fn run(options: &Options) {
-    let key = subject::key(128);
+    let key = contenders::key(128);
     let mut race = Race::new("Modes");
-    for cipher in Finalist::ALL {
+    for cipher in Cipher::ALL {
         for (name, mode) in COLUMNS {
             if options.selects(&format!("mode {cipher} {name}")) {
-                let job = with_types!(cipher, |module, Cipher| {
-                    mode.job(Cipher::with_key(&key).expect("the key has a legal length"))
+                let job = with_default_type!(cipher, |Type| {
+                    mode.job(Type::with_key(&key).expect("the key has a legal length"))
                 });
                 race.add((cipher, mode), job);
             }
@@ -50,14 +50,16 @@ pub fn run(options: &Options) {
     let times = race.run(options);
 
     let header = ["Cipher"].into_iter().chain(COLUMNS.map(|(name, _)| name));
-    let mut table = Table::new("Speed of each mode", header);
-    for cipher in Finalist::ALL {
+    let mut table = Table::new(header);
+    for cipher in Cipher::ALL {
         let speed = |(_, mode)| times.get((cipher, mode)).map(|nanos| units::number(1e3 / nanos));
         table.measured_row(&[&cipher], COLUMNS.map(speed));
     }
     let cores = host::cores();
-    table
-        .print(&format!("MB/s in memory, with the default types and 128-bit keys; {cores} cores."));
+    table.print_with_note(
+        "Speed of each mode",
+        &format!("MB/s in memory, with the default types and 128-bit keys; {cores} cores."),
+    );
 }
 
 impl Mode {

@@ -1,69 +1,59 @@
-//! What protection costs: every cipher in every form, timed by Criterion, then one table.
+//! What protection costs: every cipher in every form, over the same cipher's `Table`.
+//!
+//! Criterion times one case after another, which suits comparing a case with its saved baseline.
+//! It does not suit a ratio of two cases, because a machine's speed changes from second to second.
+//! So after each of Criterion's cases, all the selected cases take turns for as long again, and the
+//! tables come from those turns.
 
-#[path = "../harness/mod.rs"]
-mod harness;
-
+mod case;
+mod csv;
 mod generators;
 mod randomness;
 mod report;
-mod task;
-mod variant;
+mod selection;
+mod turns;
 
+use case::{Case, Task};
 use criterion::{Criterion, SamplingMode, Throughput};
-use harness::{finalist::Finalist, race::Times, subject};
-use std::time::Duration;
-use task::{KEY_BITS, Task};
-use variant::Variant;
-
-type Label = (Finalist, Variant, Task);
+use std::time::{Duration, Instant};
+use turns::Turns;
 
 fn main() {
     let mut criterion = Criterion::default()
-        .warm_up_time(Duration::from_millis(150))
-        .measurement_time(Duration::from_millis(1200))
-        .sample_size(250)
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(650))
+        .sample_size(20)
         .nresamples(4000)
         .configure_from_args();
-    let mut times = Times(Vec::new());
-    for cipher in Finalist::ALL {
-        for task in Task::ALL {
-            for variant in Variant::ALL {
-                let label = (cipher, variant, task);
-                times.0.extend(measure(&mut criterion, label).map(|nanos| (label, nanos)));
-            }
+    let selected = selection::cases();
+    let mut turns = None;
+    for case in Case::all() {
+        let start = Instant::now();
+        if run_criterion(&mut criterion, case) && !selection::is_profiling() {
+            let length = start.elapsed();
+            turns.get_or_insert_with(|| Turns::new(&selected)).take_for(length);
         }
     }
     criterion.final_summary();
-    report::print(&times);
+    if let Some(turns) = turns {
+        report::print(&turns.rows());
+    }
 }
 
-/// The nanoseconds per block or key in the fastest of Criterion's samples, if it took any.
-fn measure(criterion: &mut Criterion, (cipher, variant, task): Label) -> Option<f64> {
-    let subject = variant.subject(cipher, generators::take)?;
-    let key = subject::key(KEY_BITS);
-    let pieces = task.pieces(variant) as u64;
-    let mut job = None;
-    let mut samples = Vec::new();
-
-    let mut group = criterion.benchmark_group(cipher.to_string().to_lowercase());
+/// Says whether Criterion timed the case. Under a filter or `--list` it may not run it at all, and
+/// under `--test` it runs it once.
+fn run_criterion(criterion: &mut Criterion, case: Case) -> bool {
+    let [cipher, variant, task] = case.names();
+    let mut group = criterion.benchmark_group(cipher);
     group.sampling_mode(SamplingMode::Flat);
-    if task == Task::Batch {
-        group.throughput(Throughput::Bytes(16 * pieces));
+    if case.task == Task::Batch {
+        group.throughput(Throughput::Bytes(16 * case.pieces() as u64));
     }
-    group.bench_function(format!("{}/{}", variant.id(), task.id()), |bencher| {
-        let job = job.get_or_insert_with(|| {
-            subject.assert_agrees(&cipher.table(), &key);
-            subject.job(&key, task.work(variant))
-        });
-        bencher.iter_custom(|repeats| {
-            let elapsed = match task {
-                Task::KeySetup if variant.is_masked() => generators::run_stocked(job, repeats),
-                _ => job.run(repeats),
-            };
-            samples.push(elapsed.as_nanos() as f64 / (repeats * pieces) as f64);
-            elapsed
-        });
+    let (mut job, mut runs) = (None, 0);
+    group.bench_function(format!("{variant}/{task}"), |bencher| {
+        let job = job.get_or_insert_with(|| case.job());
+        bencher.iter_custom(|repeats| job.run(repeats));
+        runs += 1;
     });
-    // A filter or `--list` leaves no sample, and `--test` a single cold one.
-    (samples.len() > 1).then(|| samples.into_iter().fold(f64::INFINITY, f64::min))
+    runs > 1
 }

@@ -1,19 +1,22 @@
 //! Counts the random bytes that a variant draws, in a run of its own that is not timed.
 
-use crate::{Label, generators, harness::subject, task::KEY_BITS};
+use crate::{case::Case, generators};
 use aes_finalists::masking::MaskRng;
+use contenders::ours;
 use rand_core::{Infallible, TryCryptoRng, TryRng};
 use std::cell::Cell;
 
 thread_local!(static DRAWN: Cell<usize> = const { Cell::new(0) });
 
 /// The bytes for each block or key.
-pub fn bytes_drawn((cipher, variant, task): Label) -> Option<usize> {
-    let subject = variant.subject(cipher, || Counting(generators::take()))?;
-    let mut job = subject.job(&subject::key(KEY_BITS), task.work(variant));
-    DRAWN.set(0);
-    job.run(1);
-    Some(DRAWN.get().div_ceil(task.pieces(variant)))
+pub fn bytes_drawn(case: Case) -> usize {
+    let masked = ours::masked(case.cipher, case.variant, || Counting(generators::take()));
+    masked.map_or(0, |contender| {
+        let mut job = case.job_of(&contender);
+        DRAWN.set(0);
+        job.run(1);
+        DRAWN.get().div_ceil(case.pieces())
+    })
 }
 
 struct Counting(MaskRng);

@@ -1,103 +1,116 @@
-//! The closing table and its chart.
+//! The tables, the chart and the closing summary.
 
-use crate::harness::finalist::{Finalist, Form};
-use crate::harness::{axis::Axis, chart::Chart, host, race::Times, table::Table, units};
-use crate::task::{BATCH, KEY_BITS, MASKED_BATCH, Task};
-use crate::{Label, randomness, variant::Variant};
+use crate::case::{self, BATCH, Case, KEY_BITS, MASKED_BATCH, Task};
+use crate::{csv, randomness, turns::Row};
+use common::subject::{Cipher, Variant};
+use common::{axis::Axis, chart::Chart, messerges, table::Table, units};
+use contenders::ours;
 
-const HEADER: [&str; 9] = [
-    "Cipher",
-    "Variant",
-    "Alone",
-    "Overhead",
-    "Messerges*",
-    "Random B",
-    "In a batch",
-    "Overhead",
-    "Random B",
-];
+/// A figure with a wider spread is marked, and should not be quoted.
+const NOISY: f64 = 0.1;
 
-/// Masked over unmasked cycles in Messerges, "Securing the AES Finalists Against Power Analysis
-/// Attacks" (FSE 2000), from Table 14 of NIST's report on the AES.
-fn published_overhead(cipher: Finalist) -> f64 {
-    match cipher {
-        Finalist::Rijndael => 13_867.0 / 7_086.0,
-        Finalist::Serpent => 49_495.0 / 15_687.0,
-        Finalist::Twofish => 36_694.0 / 19_274.0,
-        Finalist::Rc6 => 46_282.0 / 5_964.0,
-        Finalist::Mars => 73_327.0 / 9_425.0,
+pub fn print(rows: &[Row]) {
+    draw(rows);
+    let agreement = csv::replace(rows);
+    println!();
+    Task::ALL.into_iter().for_each(|task| print_task(rows, task));
+    print_summary(rows);
+    let noisy = rows.iter().filter(|row| row.spread > NOISY).count();
+    if noisy > 0 {
+        println!(
+            "The machine was too noisy: {noisy} of {} figures, marked `?`, have a spread over {:.0}%. \
+             Run again when it is quiet.",
+            rows.len(),
+            100.0 * NOISY
+        );
+    }
+    if let Some(agreement) = agreement {
+        println!("{agreement}");
+    }
+    ours::print_hardware();
+}
+
+fn find(rows: &[Row], cipher: Cipher, variant: Variant, task: Task) -> Option<&Row> {
+    rows.iter().find(|row| row.case == Case { cipher, variant, task })
+}
+
+fn title(task: Task) -> &'static str {
+    match task {
+        Task::Alone => "One block",
+        Task::Batch => "In a batch",
+        Task::KeySetup => "Key setup",
     }
 }
 
-pub fn print(times: &Times<Label>) {
-    if times.0.is_empty() {
-        return;
+fn spread(row: &Row) -> String {
+    format!("{:.0}%{}", 100.0 * row.spread, if row.spread > NOISY { "?" } else { "" })
+}
+
+fn print_task(rows: &[Row], task: Task) {
+    let mut table = Table::new(["Cipher", "Variant", "Time", "Overhead", "Spread", "Random bytes"]);
+    for row in rows.iter().filter(|row| row.case.task == task) {
+        table.row([
+            row.case.cipher.to_string(),
+            row.case.variant.title(),
+            units::time(row.nanos),
+            units::ratio(row.overhead),
+            spread(row),
+            units::count(randomness::bytes_drawn(row.case)),
+        ]);
     }
-    let mut table = Table::new("What protection costs", HEADER);
-    for add_row in [add_block_row, add_key_row] {
-        for cipher in Finalist::ALL {
-            table.gap();
-            for variant in Variant::ALL {
-                add_row(&mut table, times, cipher, variant);
-            }
+    let note = match task {
+        Task::Alone => "For each block encrypted. Each call waits for the one before.".into(),
+        Task::Batch => {
+            format!("For each block, in a batch of {BATCH}, or of {MASKED_BATCH} if masked.")
+        }
+        Task::KeySetup => {
+            format!("For each {KEY_BITS}-bit key, with a generator that is already seeded.")
+        }
+    };
+    table.print_with_note(title(task), &note);
+}
+
+fn print_summary(rows: &[Row]) {
+    let mut variants = case::variants();
+    variants.retain(|&variant| rows.iter().any(|row| row.case.variant == variant));
+    let titles = variants.iter().map(|variant| variant.title());
+    let header = ["Task".into(), "Cipher".into()].into_iter().chain(titles);
+    let mut table = Table::new(header.chain(["Spread".into(), "Messerges".into()]));
+    for task in Task::ALL {
+        for cipher in Cipher::ALL {
+            let cells = || variants.iter().map(|&variant| find(rows, cipher, variant, task));
+            let widest = cells().flatten().max_by(|a, b| a.spread.total_cmp(&b.spread));
+            let Some(widest) = widest else { continue };
+            let his = (task == Task::Alone).then(|| messerges::figures(cipher).overhead());
+            let figures = cells().map(|row| row.map(summary_figure));
+            let rest = [Some(spread(widest)), his.map(units::ratio)];
+            table.measured_row(&[&title(task), &cipher], figures.chain(rest));
         }
     }
-    draw(times);
-    host::print();
-    table.print(&format!(
-        "Time and random bytes for each block encrypted, or for each {KEY_BITS}-bit key set up. A batch \
-         has {BATCH} blocks,\nor {MASKED_BATCH} if masked. Times are Criterion's fastest samples, and include \
-         the work of `MaskRng`.\nAn overhead is the time over that of the same cipher's `Table` \
-         on the same task.\n\n\
-         \\* Another platform: Messerges' overhead for two shares on a 32-bit ARM smart card, in 2000."
-    ));
-}
-
-fn add_block_row(table: &mut Table, times: &Times<Label>, cipher: Finalist, variant: Variant) {
-    let name = match variant {
-        Variant::Unmasked(Form::Default) => format!("default ({})", cipher.backend()),
-        _ => variant.to_string(),
-    };
-    let [time, overhead, random] = figures(times, (cipher, variant, Task::Alone));
-    let two_shares = matches!(variant, Variant::MaskedTable | Variant::Masked { shares: 2 });
-    let published =
-        (two_shares && time.is_some()).then(|| units::ratio(published_overhead(cipher)));
-    let batch = figures(times, (cipher, variant, Task::Batch));
-    table.measured_row(
-        &[&cipher, &name],
-        [time, overhead, published, random].into_iter().chain(batch),
+    table.print_with_note(
+        "What protection costs",
+        "`Table`'s time for a block or a key, and each defence's time over it, `MaskRng` included. \
+         They are the\nfastest of samples that alternate through the whole run. A spread is how far \
+         the run's two halves\ndisagree, here the widest of the row. Messerges' overhead is for two \
+         shares on an ARM smart card of 2000.",
     );
 }
 
-fn add_key_row(table: &mut Table, times: &Times<Label>, cipher: Finalist, variant: Variant) {
-    let [time, overhead, random] = figures(times, (cipher, variant, Task::KeySetup));
-    table.measured_row(&[&cipher, &format!("{variant} key setup")], [time, overhead, None, random]);
+fn summary_figure(row: &Row) -> String {
+    let figure =
+        if row.case.is_baseline() { units::time(row.nanos) } else { units::ratio(row.overhead) };
+    figure + if row.spread > NOISY { "?" } else { "" }
 }
 
-/// The time, the overhead and the random bytes.
-fn figures(times: &Times<Label>, label: Label) -> [Option<String>; 3] {
-    let nanos = times.get(label);
-    let random = nanos.and_then(|_| randomness::bytes_drawn(label));
-    [nanos.map(units::time), overhead(times, label).map(units::ratio), random.map(units::count)]
-}
-
-fn overhead(times: &Times<Label>, label @ (cipher, _, task): Label) -> Option<f64> {
-    times.ratio(label, (cipher, Variant::BASELINE, task))
-}
-
-fn draw(times: &Times<Label>) {
-    let title = "What protection costs when encrypting";
+fn draw(rows: &[Row]) {
+    let heading = "What protection costs when encrypting";
     let mut chart =
-        Chart::ratios(title, Axis::names(Finalist::ALL), "time per block, over Table's");
-    for (panel, task) in [("One block alone", Task::Alone), ("In a batch", Task::Batch)] {
-        for cipher in Finalist::ALL {
-            for variant in Variant::ALL.into_iter().filter(|&other| other != Variant::BASELINE) {
-                chart.point(
-                    panel,
-                    variant,
-                    cipher as usize,
-                    overhead(times, (cipher, variant, task)),
-                );
+        Chart::ratios(heading, Axis::names(Cipher::ALL), "time per block, over Table's");
+    for task in [Task::Alone, Task::Batch] {
+        for cipher in Cipher::ALL {
+            for variant in case::variants().into_iter().filter(|&it| it != Variant::Table) {
+                let overhead = find(rows, cipher, variant, task).map(|row| row.overhead);
+                chart.point(title(task), variant.title(), cipher as usize, overhead);
             }
         }
     }

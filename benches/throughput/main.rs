@@ -1,15 +1,13 @@
 //! Speed beside the RustCrypto crates, across batch lengths and under the modes, and the size of
 //! each type. docs/performance.md explains the tables.
 
-#[path = "../harness/mod.rs"]
-mod harness;
-
 mod cliff;
 mod modes;
 mod sizes;
 mod speeds;
 
-use harness::{host, options::Options};
+use common::options::Options;
+use contenders::ours;
 
 fn main() {
     let options = Options::of_bench();
@@ -17,7 +15,7 @@ fn main() {
     cliff::run(&options);
     modes::run(&options);
     sizes::run(&options);
-    if options.measures() {
-        host::print();
+    if options.check_matched() && options.measures() {
+        ours::print_hardware();
     }
 }

@@ -1,12 +1,12 @@
 //! How much of a default type's batch speed survives under a mode.
 
-use crate::harness::finalist::{Finalist, with_types};
-use crate::harness::subject::Direction::{self, Decrypt, Encrypt};
-use crate::harness::subject::{self, BULK, Message, Work};
-use crate::harness::{options::Options, race::Race, stopwatch::Job, table::Table, units};
 use aes_finalists::BlockCipher;
 use aes_finalists::modes::{Ctr, Xts};
 use cbc::cipher::{Array, BlockCipherDecrypt, BlockModeDecrypt, InnerIvInit, consts::U16};
+use common::subject::Cipher;
+use common::{options::Options, race::Race, stopwatch::Job, table::Table};
+use contenders::Direction::{Decrypt, Encrypt};
+use contenders::{BULK, Direction, Message, Work, ours, with_default_type};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -19,15 +19,14 @@ enum Mode {
     Ctr(usize),
 }
 
-/// Each mode's name, and the percentage of batch speed that it must reach.
-const FLOORS: [(Mode, &str, u8); 7] = [
-    (Mode::CbcDecrypt, "`cbc`, decrypt 16 KiB", 85),
-    (Mode::XtsSector(Encrypt), "`Xts`, encrypt 4096 B", 80),
-    (Mode::XtsSector(Decrypt), "`Xts`, decrypt 4096 B", 80),
-    (Mode::XtsSectors(Encrypt), "`Xts`, encrypt 32 x 512 B", 80),
-    (Mode::XtsSectors(Decrypt), "`Xts`, decrypt 32 x 512 B", 80),
-    (Mode::Ctr(BULK), "`Ctr`, 16 KiB", 90),
-    (Mode::Ctr(1500), "`Ctr`, 1500 B", 75),
+const MODES: [(Mode, &str); 7] = [
+    (Mode::CbcDecrypt, "`cbc`, decrypt 16 KiB"),
+    (Mode::XtsSector(Encrypt), "`Xts`, encrypt 4096 B"),
+    (Mode::XtsSector(Decrypt), "`Xts`, decrypt 4096 B"),
+    (Mode::XtsSectors(Encrypt), "`Xts`, encrypt 32 x 512 B"),
+    (Mode::XtsSectors(Decrypt), "`Xts`, decrypt 32 x 512 B"),
+    (Mode::Ctr(BULK), "`Ctr`, 16 KiB"),
+    (Mode::Ctr(1500), "`Ctr`, 1500 B"),
 ];
 
 #[derive(PartialEq)]
@@ -37,15 +36,15 @@ enum Side {
 }
 
 pub fn run(options: &Options) {
-    let key = subject::key(128);
+    let key = contenders::key(128);
     let mut race = Race::new("Modes");
-    for cipher in Finalist::ALL {
-        for (mode, name, _) in FLOORS {
+    for cipher in Cipher::ALL {
+        for (mode, name) in MODES {
             if options.selects(&format!("mode {cipher} {}", name.replace(['`', ','], ""))) {
-                let job = with_types!(cipher, |module, Cipher| {
-                    mode.job(Cipher::with_key(&key).expect("the key has a legal length"))
+                let job = with_default_type!(cipher, |Type| {
+                    mode.job(Type::with_key(&key).expect("the key has a legal length"))
                 });
-                let batch = cipher.default().job(&key, Work::Batch(mode.direction(), BULK));
+                let batch = ours::default(cipher).job(&key, Work::Batch(mode.direction(), BULK));
                 race.add((cipher, mode, Side::Mode), job);
                 race.add((cipher, mode, Side::Batch), batch.per(BULK));
             }
@@ -53,21 +52,20 @@ pub fn run(options: &Options) {
     }
     let times = race.run(options);
 
-    let header = ["Mode", "Floor"].map(String::from).into_iter();
-    let mut table = Table::new("Modes", header.chain(Finalist::ALL.map(|c| c.to_string())));
-    for (mode, name, floor) in FLOORS {
-        let figures = Finalist::ALL.map(|cipher| {
+    let header = ["Mode".to_owned()].into_iter();
+    let mut table = Table::new(header.chain(Cipher::ALL.map(|c| c.to_string())));
+    for (mode, name) in MODES {
+        let figures = Cipher::ALL.map(|cipher| {
             let share =
                 100.0 * times.ratio((cipher, mode, Side::Batch), (cipher, mode, Side::Mode))?;
-            let verdict = match (cipher, mode) {
-                (Finalist::Rijndael, Mode::Ctr(_)) => "(no floor)".to_owned(),
-                _ => units::verdict(share >= floor.into()),
-            };
-            Some(format!("{}% {verdict}", share.floor()))
+            Some(format!("{share:.0}%"))
         });
-        table.measured_row(&[&name, &format!("{floor}%")], figures);
+        table.measured_row(&[&name], figures);
     }
-    table.print("Bytes per second, as a share of the bare cipher's on a batch of 16 KiB.");
+    table.print_with_note(
+        "Modes",
+        "Bytes per second, as a share of the bare cipher's on a batch of 16 KiB.",
+    );
 }
 
 impl Mode {

@@ -21,8 +21,8 @@ impl Coverage {
     pub fn find(subject: Subject, key_len: usize, shares: usize, image: &Image) -> Result<Self> {
         // The last is more than two groups of a masked type, or a bit plane's 32 lanes, and a rest.
         let (shorter, longest) = match subject.variant {
-            Variant::Masked(_) | Variant::MaskedTable | Variant::Compact => (&[2, 3][..], 5),
-            Variant::Table | Variant::Default | Variant::Bitsliced => (&[2, 3, 7][..], 35),
+            variant if variant.is_masked() || variant == Variant::Compact => (&[2, 3][..], 5),
+            _ => (&[2, 3, 7][..], 35),
         };
         let mut device = Device::new(image)?;
         device.set_key(&vec![0; key_len * shares], Masks::Zero, &mut ())?;

@@ -6,12 +6,9 @@ mod firmware;
 mod leakage;
 mod machine;
 mod paths;
-mod plot;
 mod random;
 mod reference;
 mod study;
-mod subject;
-mod table;
 mod timing;
 mod workers;
 
@@ -20,6 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use common::{filter, plot, subject, table};
 
 /// Checks and measurements on the compiled code of aes-finalists
 #[derive(Parser)]

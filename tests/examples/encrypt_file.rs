@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use aes::Aes128;
 use aes::cipher::block_padding::Pkcs7;
 use aes::cipher::{BlockModeEncrypt, KeyInit, KeyIvInit, StreamCipher};
+use common::subject::{Cipher, Variant};
 use tempfile::TempDir;
 
 use crate::PROGRAMS;
@@ -156,17 +157,10 @@ fn aes_matches_openssl_enc() {
 fn all_variants_of_a_cipher_agree_and_ciphers_differ() {
     let folder = Folder::new(100);
     let mut seen = Vec::new();
-    for (cipher, extras) in [
-        ("rijndael", "masked-table compact"),
-        ("serpent", "compact"),
-        ("twofish", "masked-table compact"),
-        ("rc6", ""),
-        ("mars", "masked-table"),
-    ] {
-        let options = format!("{} --cipher {cipher}", options("xts"));
+    for cipher in Cipher::ALL {
+        let options = format!("{} --cipher {}", options("xts"), cipher.name());
         let expected = folder.round_trip(&options);
-        let variants = format!("table bitsliced masked-2 masked-3 masked-4 {extras}");
-        for variant in variants.split_whitespace() {
+        for variant in Variant::ALL.iter().filter(|&&variant| cipher.has(variant)) {
             assert_eq!(folder.round_trip(&format!("{options} --variant {variant}")), expected);
         }
         assert!(!seen.contains(&expected), "{cipher}");

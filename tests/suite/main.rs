@@ -2,6 +2,7 @@
 //! once. A cipher's name chooses its tests: `cargo test --test suite twofish`.
 
 mod conformance;
+mod list;
 mod mars;
 mod masked;
 mod masking;

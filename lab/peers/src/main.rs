@@ -1,12 +1,8 @@
-//! Speed beside libgcrypt, Crypto++, OpenSSL and the RustCrypto crates, judged against this
-//! crate's floors. docs/performance.md explains the method.
+//! Speed beside libgcrypt, Crypto++, OpenSSL and the RustCrypto crates.
+//! docs/performance.md explains the method.
 
 #[cfg(native_libraries)]
-#[path = "../../../benches/harness/mod.rs"]
-mod harness;
-
-#[cfg(native_libraries)]
-mod floors;
+mod cases;
 #[cfg(native_libraries)]
 mod native;
 #[cfg(native_libraries)]

@@ -1,6 +1,7 @@
 //! Safe handles on the ciphers of bridge.cpp.
 
-use crate::harness::{finalist::Finalist, subject::Direction};
+use common::subject::Cipher;
+use contenders::Direction;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::{fmt, ptr::NonNull};
 
@@ -80,7 +81,7 @@ impl Peer {
     /// `None` if the library lacks the cipher or the route.
     pub fn open(
         library: Library,
-        cipher: Finalist,
+        cipher: Cipher,
         route: Route,
         direction: Direction,
         key: &[u8],

@@ -1,31 +1,31 @@
-//! Races this crate against its rivals, and prints the outcome of each floor.
+//! Races this crate against its rivals, and prints the outcome.
 
-use crate::floors::{Floor, Group};
-use crate::harness::race::{Race, Times};
-use crate::harness::subject::{self, Work};
-use crate::harness::{axis::Axis, chart::Chart, finalist::Finalist, host};
-use crate::harness::{options::Options, table::Table, units};
+use crate::cases::{Case, Group};
 use crate::{native::Features, rivals};
+use common::race::{Race, Times};
+use common::subject::Cipher;
+use common::{axis::Axis, chart::Chart, host, options::Options, table::Table, units};
+use contenders::Work;
 
-/// A floor and a rival's name, or `None` for this crate.
-type Label = (Floor, Option<String>);
+/// A case and a rival's name, or `None` for this crate.
+type Label = (Case, Option<String>);
 
 struct Outcome<'a> {
-    floor: Floor,
+    case: Case,
     ours: f64,
     rival: &'a str,
     theirs: f64,
 }
 
-/// Measures the floors whose peers are limited to `features`.
+/// Measures the cases whose peers are limited to `features`.
 pub fn run(options: &Options, features: Features, all_routes: bool) {
     let groups = || Group::ALL.into_iter().filter(|group| group.features() == features);
     let mut race = Race::new("Peers");
-    for floor in groups().flat_map(Group::floors).filter(|floor| options.selects(&floor.name())) {
-        race.add((floor, None), floor.our_job());
-        let key = subject::key(floor.key_bits);
-        for (name, job) in rivals::all(floor.cipher, &key, floor.work, features) {
-            race.add((floor, Some(name)), job);
+    for case in groups().flat_map(Group::cases).filter(|case| options.selects(&case.name())) {
+        race.add((case, None), case.our_job());
+        let key = contenders::key(case.key_bits);
+        for (name, job) in rivals::all(case.cipher, &key, case.work, features) {
+            race.add((case, Some(name)), job);
         }
     }
     let times = race.run(options);
@@ -33,18 +33,18 @@ pub fn run(options: &Options, features: Features, all_routes: bool) {
     if all_routes {
         print_routes(&times);
     }
-    let floors = groups().flat_map(Group::floors);
-    let outcomes: Vec<_> = floors.filter_map(|floor| Outcome::of(floor, &times)).collect();
+    let cases = groups().flat_map(Group::cases);
+    let outcomes: Vec<_> = cases.filter_map(|case| Outcome::of(case, &times)).collect();
     groups().for_each(|group| print_group(group, &outcomes));
     draw(&outcomes);
 }
 
 impl<'a> Outcome<'a> {
-    fn of(floor: Floor, times: &'a Times<Label>) -> Option<Self> {
-        let rivals = times.0.iter().filter(|((other, _), _)| *other == floor);
+    fn of(case: Case, times: &'a Times<Label>) -> Option<Self> {
+        let rivals = times.0.iter().filter(|((other, _), _)| *other == case);
         let rivals = rivals.filter_map(|((_, name), nanos)| Some((name.as_deref()?, *nanos)));
         let (rival, theirs) = rivals.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some(Self { floor, ours: times.get((floor, None))?, rival, theirs })
+        Some(Self { case, ours: times.get((case, None))?, rival, theirs })
     }
 
     fn ratio(&self) -> f64 {
@@ -63,32 +63,30 @@ fn print_group(group: Group, outcomes: &[Outcome]) {
         Group::Bitsliced => ("Bitsliced AES", "Cycles per byte; no side uses AES instructions."),
         Group::Table => ("Table types on one block", "Cycles per block, chained; AES on tables."),
     };
-    let header = ["Cipher", "Key", "Work", "Ours", "Peer", "Fastest peer", "Speed", "Floor", ""];
-    let mut table = Table::new(title, header);
-    for outcome in outcomes.iter().filter(|outcome| outcome.floor.group == group) {
-        let Outcome { floor, ours, rival, theirs } = *outcome;
+    let header = ["Cipher", "Key", "Work", "Ours", "Peer", "Fastest peer", "Speed"];
+    let mut table = Table::new(header);
+    for outcome in outcomes.iter().filter(|outcome| outcome.case.group == group) {
+        let Outcome { case, ours, rival, theirs } = *outcome;
         table.row([
-            floor.cipher.to_string(),
-            floor.key_bits.to_string(),
-            floor.work.to_string(),
-            cycles(floor.work, ours),
-            cycles(floor.work, theirs),
+            case.cipher.to_string(),
+            case.key_bits.to_string(),
+            case.work.to_string(),
+            cycles(case.work, ours),
+            cycles(case.work, theirs),
             rival.to_owned(),
             format!("{:.2}x", outcome.ratio()),
-            format!("{:.2}x", floor.ratio),
-            units::verdict(outcome.ratio() >= floor.ratio),
         ]);
     }
-    table.print(&format!("{note} Speed is ours over the peer's."));
+    table.print_with_note(title, &format!("{note} Speed is ours over the peer's."));
 }
 
 fn print_routes(times: &Times<Label>) {
-    let mut table = Table::new("Every route", ["Case", "Route", "Cycles"]);
-    for ((floor, rival), nanos) in &times.0 {
+    let mut table = Table::new(["Case", "Route", "Cycles"]);
+    for ((case, rival), nanos) in &times.0 {
         let route = rival.as_deref().unwrap_or("this crate");
-        table.row([&floor.name(), route, &cycles(floor.work, *nanos)]);
+        table.row([&case.name(), route, &cycles(case.work, *nanos)]);
     }
-    table.print("Cycles per byte for 16 KiB, else per block or key.");
+    table.print_with_note("Every route", "Cycles per byte for 16 KiB, else per block or key.");
 }
 
 fn cycles(work: Work, nanos: f64) -> String {
@@ -98,11 +96,11 @@ fn cycles(work: Work, nanos: f64) -> String {
 
 fn draw(outcomes: &[Outcome]) {
     let title = "The constant-time default types beside the fastest peer, leaky or not";
-    let mut chart = Chart::ratios(title, Axis::names(Finalist::ALL), "our speed over the peer's");
-    for outcome @ Outcome { floor, .. } in outcomes {
-        let default = matches!(floor.group, Group::Bulk | Group::OneBlock | Group::KeySetup);
-        if default && floor.key_bits == 128 {
-            chart.point("128-bit keys", floor.work, floor.cipher as usize, Some(outcome.ratio()));
+    let mut chart = Chart::ratios(title, Axis::names(Cipher::ALL), "our speed over the peer's");
+    for outcome @ Outcome { case, .. } in outcomes {
+        let default = matches!(case.group, Group::Bulk | Group::OneBlock | Group::KeySetup);
+        if default && case.key_bits == 128 {
+            chart.point("128-bit keys", case.work, case.cipher as usize, Some(outcome.ratio()));
         }
     }
     chart.save("peers");

@@ -1,24 +1,25 @@
 //! Every way in which another library can do a piece of work, each checked against this crate.
 
-use crate::harness::subject::{Direction, Message, Work};
-use crate::harness::{finalist::Finalist, rustcrypto, stopwatch::Job};
 use crate::native::{Features, Library, Peer, Route};
 use aes_finalists::BlockCipher;
+use common::stopwatch::Job;
+use common::subject::Cipher;
+use contenders::{Direction, Message, Work, ours, rustcrypto};
 
 /// CBC encryption is one block at a time too. On this many it hides a library's cost per call.
 const CBC_BLOCKS: usize = 256;
 
 /// The rivals' names and their jobs, whose unit is one piece of `work`.
-pub fn all(cipher: Finalist, key: &[u8], work: Work, features: Features) -> Vec<(String, Job)> {
+pub fn all(cipher: Cipher, key: &[u8], work: Work, features: Features) -> Vec<(String, Job)> {
     let (direction, routes): (_, &[_]) = match work {
         Work::KeySetup => (Direction::Encrypt, &[Route::Block, Route::Ecb]),
         Work::Block(way @ Direction::Encrypt) => (way, &[Route::Block, Route::Ecb, Route::Cbc]),
         Work::Block(way @ Direction::Decrypt) => (way, &[Route::Block, Route::Ecb]),
-        Work::UnchainedBlock => unreachable!("no floor is set on unchained calls"),
+        Work::UnchainedBlock => unreachable!("no case has unchained calls"),
         Work::Batch(way @ Direction::Encrypt, _) => (way, &[Route::Ecb, Route::Ctr]),
         Work::Batch(way @ Direction::Decrypt, _) => (way, &[Route::Ecb, Route::Cbc]),
     };
-    let ours = cipher.table();
+    let ours = ours::table(cipher);
     let mut rivals = Vec::new();
     for library in [Library::Gcrypt, Library::CryptoPp, Library::OpenSsl] {
         for &route in routes {
@@ -32,11 +33,11 @@ pub fn all(cipher: Finalist, key: &[u8], work: Work, features: Features) -> Vec<
         }
     }
     // The `aes` crate cannot be kept from the AES instructions at run time.
-    if (features == Features::All || cipher != Finalist::Rijndael)
-        && let Some(subject) = rustcrypto::subject(cipher, 8 * key.len())
+    if (features == Features::All || cipher != Cipher::Rijndael)
+        && let Some(contender) = rustcrypto::contender(cipher, 8 * key.len())
     {
-        subject.assert_agrees(&ours, key);
-        rivals.push(("RustCrypto".to_owned(), subject.job(key, work)));
+        contender.assert_agrees(&ours, key);
+        rivals.push(("RustCrypto".to_owned(), contender.job(key, work)));
     }
     rivals
 }

@@ -1,13 +1,14 @@
 //! The command line, and the processes that the comparison needs.
 
-use crate::harness::{host, options::Options};
 use crate::native::{self, Features};
-use crate::report;
+use crate::{cases::Group, report};
 use clap::{Parser, ValueEnum};
+use common::options::Options;
+use contenders::ours;
 use std::env;
 use std::process::{Command, ExitCode};
 
-/// Compares this crate's speed with other libraries', and shows each floor as met or missed
+/// Compares this crate's speed with other libraries'
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
@@ -22,6 +23,11 @@ struct Arguments {
 
 pub fn main() -> ExitCode {
     let Arguments { options, all_routes, features } = Arguments::parse();
+    let filter = options.filter();
+    if !Group::ALL.into_iter().flat_map(Group::cases).any(|case| filter.occurs_in(&case.name())) {
+        eprintln!("warning: {}; `--list` names the cases", filter.nothing_matches());
+        return ExitCode::SUCCESS;
+    }
     features.unwrap_or(Features::All).start_libraries();
     report::run(&options, features.unwrap_or(Features::All), all_routes);
     if features.is_some() {
@@ -32,7 +38,7 @@ pub fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     if options.measures() {
-        host::print();
+        ours::print_hardware();
         println!("Peers: {}, and the RustCrypto crates of Cargo.lock.", native::versions());
     }
     ExitCode::SUCCESS

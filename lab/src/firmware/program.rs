@@ -39,7 +39,7 @@ impl Program {
             _ => ("|key, _| Cipher::with_key(key)", bytes, "BlockCipher", ""),
         };
         let [encrypt, decrypt] = ["encrypt", "decrypt"].map(|it| format!("{owner}::{it}{suffix}"));
-        let mut body = format!("setup!({}, {setup});\n", subject.rust_type());
+        let mut body = format!("setup!({}, {setup});\n", subject.rust_type("Pool"));
         body += &format!("one_block!({block}, {encrypt}, {decrypt});\n");
         if interface != Interface::OneBlock {
             body += &format!("batch!({block}, {encrypt}_batch, {decrypt}_batch);\n");

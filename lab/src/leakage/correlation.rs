@@ -45,7 +45,8 @@ pub struct Analysis {
 }
 
 pub fn print(analyses: &[Analysis]) {
-    let mut table = Table::new(1, "Target,Traces,Key bytes found,Mean rank of 256,As expected");
+    let mut table =
+        Table::new("Target,Traces,Key bytes found,Mean rank of 256,As expected".split(','));
     for it in analyses {
         let [found, rank] = [format!("{} of 16", it.right_bytes), format!("{:.0}", it.mean_rank)];
         let verdict = if it.passes { "yes" } else { "NO" };

@@ -19,9 +19,10 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use crate::device::Device;
+use crate::filter::Filter;
 use crate::firmware::{Build, Image, Images};
 use crate::paths;
-use crate::subject::{Cipher, Filter, Variant};
+use crate::subject::{Cipher, Variant};
 use crate::table::grouped;
 use crate::workers::Workers;
 use campaign::{Campaign, FEWEST_TRACES};

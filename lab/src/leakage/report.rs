@@ -17,7 +17,7 @@ const HIGHEST_T: f32 = 1000.0;
 pub fn print(outcomes: &[Outcome]) {
     let header = "Target,Traces per class,Instructions,Batch,\
                   Weight: peak t,Limit,Leak,Distance: peak t,Limit,Leak";
-    let mut table = Table::new(1, header);
+    let mut table = Table::new(header.split(','));
     for outcome in outcomes {
         let batch = outcome.batch.map_or("-".into(), |blocks| blocks.to_string());
         let counts = [grouped(outcome.traces.into()), grouped(outcome.instructions), batch];

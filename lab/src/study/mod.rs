@@ -2,31 +2,20 @@
 
 mod baseline;
 mod chart;
-mod floors;
 mod measure;
-mod messerges;
 mod profile;
 mod report;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use common::messerges;
 
+use crate::filter::Filter;
 use crate::firmware::{Build, Image, Interface, Program};
 use crate::paths;
-use crate::subject::{Cipher, Filter, Subject, Variant};
+use crate::subject::{Cipher, Subject, Variant};
 use measure::{Row, Rows};
-
-const VARIANTS: [Variant; 8] = [
-    Variant::Table,
-    Variant::Default,
-    Variant::Bitsliced,
-    Variant::Compact,
-    Variant::Masked(2),
-    Variant::Masked(3),
-    Variant::Masked(4),
-    Variant::MaskedTable,
-];
 
 const MOST_SHARES: usize = 8;
 
@@ -63,7 +52,7 @@ impl Options {
         let more = (5..=MOST_SHARES).map(Variant::Masked).filter(|variant| {
             self.all_shares || self.is_whole_study() || self.filter.names(&variant.to_string())
         });
-        let variants: Vec<_> = VARIANTS.into_iter().chain(more).collect();
+        let variants: Vec<_> = Variant::ALL.iter().copied().chain(more).collect();
         self.filter.select(Subject::all(&variants), Subject::tags)
     }
 }
@@ -121,7 +110,6 @@ pub fn run(options: &Options) -> Result<()> {
         report::print_tsv(&rows);
     } else {
         report::print(&rows);
-        floors::print(&rows);
     }
     ensure!(failures == 0, "{failures} measurements failed");
     if options.is_whole_study() {

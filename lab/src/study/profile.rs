@@ -101,7 +101,7 @@ fn by_function(profile: &Profile, image: &Image) -> Result<[BTreeMap<String, Use
 fn table(functions: BTreeMap<String, Use>, total_cycles: u64) -> Table {
     let mut functions: Vec<_> = functions.into_iter().collect();
     functions.sort_by_key(|(_, used)| std::cmp::Reverse(used.cycles));
-    let mut table = Table::new(1, "Function,Share,Cycles,Instr.,Accesses,To stack");
+    let mut table = Table::new("Function,Share,Cycles,Instr.,Accesses,To stack".split(','));
     for (function, used) in functions.into_iter().take(MOST_FUNCTIONS) {
         let share = format!("{:.1}%", 100.0 * used.cycles as f64 / total_cycles as f64);
         let counts = [used.cycles, used.instructions, used.transfers, used.stack_transfers];

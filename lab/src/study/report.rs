@@ -1,9 +1,9 @@
 //! The study's tables.
 
 use super::measure::{Row, Rows};
-use super::{MOST_SHARES, VARIANTS, messerges};
+use super::{MOST_SHARES, messerges};
 use crate::subject::{Cipher, Variant};
-use crate::table::{Table, grouped, ratio};
+use crate::table::{Table, grouped};
 
 pub const COLUMNS: [&str; 5] = ["block_cycles", "key_cycles", "random_bytes", "ram", "rom"];
 
@@ -35,8 +35,12 @@ pub fn print(rows: &Rows) {
 /// The rows that the long tables list: all, unless the table of share counts has the rest.
 fn listed(rows: &Rows) -> impl Iterator<Item = &Row> {
     rows.cost.iter().filter(|row| {
-        VARIANTS.contains(&row.subject.variant) || by_shares(rows, row.subject.cipher).is_none()
+        Variant::ALL.contains(&row.subject.variant) || by_shares(rows, row.subject.cipher).is_none()
     })
+}
+
+fn ratio(numerator: u64, denominator: u64) -> String {
+    common::units::ratio(numerator as f64 / denominator as f64)
 }
 
 fn names(row: &Row) -> [String; 2] {
@@ -51,7 +55,7 @@ fn overhead(rows: &Rows, row: &Row, cycles: fn(&Row) -> u64) -> String {
 fn cost(rows: &Rows) -> Table {
     let header = "Cipher,Variant,Block instr.,Block cycles,Over Table,Decrypt cycles,\
                   Key instr.,Key cycles,RAM,Of it stack,ROM";
-    let mut table = Table::new(2, header);
+    let mut table = Table::new(header.split(','));
     for row in listed(rows) {
         let block = [row.encrypt.instructions, row.encrypt.cycles].map(grouped);
         let overhead = [overhead(rows, row, |row| row.encrypt.cycles)];
@@ -64,7 +68,7 @@ fn cost(rows: &Rows) -> Table {
 
 fn randomness(rows: &Rows) -> Table {
     let header = "Cipher,Variant,Block bytes,MaskRng cycles,Key bytes,MaskRng cycles";
-    let mut table = Table::new(2, header);
+    let mut table = Table::new(header.split(','));
     let price =
         |bytes: u64| rows.mask_rng.map_or("-".into(), |it| grouped((it * bytes as f64) as u64));
     for row in listed(rows).filter(|row| row.subject.variant.is_masked()) {
@@ -76,7 +80,7 @@ fn randomness(rows: &Rows) -> Table {
 }
 
 fn pairs(rows: &Rows) -> Table {
-    let mut table = Table::new(1, "Variant,Instructions,Cycles,Random bytes");
+    let mut table = Table::new("Variant,Instructions,Cycles,Random bytes".split(','));
     for (subject, pair) in &rows.pairs {
         let figures = [pair.instructions, pair.cycles, pair.random_bytes];
         let halves = figures.map(|figure| grouped(figure.div_ceil(2)));
@@ -88,7 +92,7 @@ fn pairs(rows: &Rows) -> Table {
 fn against_messerges(rows: &Rows) -> Table {
     let header = "Cipher,Variant,Block,Key and block,His cycles,Overhead with key,His overhead,\
                   RAM,His RAM,ROM,His ROM";
-    let mut table = Table::new(2, header);
+    let mut table = Table::new(header.split(','));
     for row in Cipher::ALL.into_iter().filter_map(|cipher| rows.first_order(cipher)) {
         let his = messerges::figures(row.subject.cipher);
         let cycles = [row.encrypt.cycles, row.key_and_block(), his.masked_cycles].map(grouped);
@@ -108,7 +112,7 @@ pub fn by_shares(rows: &Rows, cipher: Cipher) -> Option<Vec<u64>> {
 
 fn share_counts(rows: &Rows) -> Table {
     let counts = (2..=MOST_SHARES).map(|shares| format!(",{shares}"));
-    let mut table = Table::new(1, &format!("Cipher{}", counts.collect::<String>()));
+    let mut table = Table::new(format!("Cipher{}", counts.collect::<String>()).split(','));
     for cipher in Cipher::ALL {
         if let Some(cycles) = by_shares(rows, cipher) {
             table.row([cipher.title().into()].into_iter().chain(cycles.into_iter().map(grouped)));

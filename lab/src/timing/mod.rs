@@ -7,12 +7,13 @@ use anyhow::{Result, ensure};
 use crate::coverage::Coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
+use crate::filter::Filter;
 use crate::firmware::{Build, Image, Interface, Program};
 use crate::machine::Masks;
 use crate::machine::effects::EffectsTable;
 use crate::random::Random;
 use crate::reference::Reference;
-use crate::subject::{Cipher, Filter, Subject, Variant};
+use crate::subject::{Cipher, Subject, Variant};
 use crate::table::{Table, grouped};
 use crate::workers::Workers;
 use record::{Channel, Record};
@@ -47,9 +48,9 @@ enum Target {
 
 impl Target {
     fn all() -> Vec<Self> {
-        use Variant::{Bitsliced, Compact, Default, Masked, Table};
-        let mut subjects =
-            Subject::all(&[Table, Default, Bitsliced, Compact, Masked(2), Masked(3)]);
+        use Variant::{Bitsliced, Default, Masked, MaskedTable, Table};
+        let mut subjects = Subject::listed();
+        subjects.retain(|it| it.variant != MaskedTable && it.variant.shares() <= 3);
         // Serpent's classic form is already a circuit, so it is no control.
         subjects.retain(|&subject| subject != Subject::new(Cipher::Serpent, Table));
         for block in [20, 24, 28, 32] {
@@ -213,7 +214,8 @@ pub fn run(options: &Options) -> Result<()> {
         |&(build, target): &(Build, Target)| [&target.words()[..], &build_tags(build)].concat();
     let chosen = options.filter.select(all.collect(), tags)?;
 
-    let mut table = Table::new(4, "Type,Build,Depends on secrets,Verdict,Instructions compared");
+    let mut table =
+        Table::new("Type,Build,Depends on secrets,Verdict,Instructions compared".split(','));
     let mut failures = 0;
     for cases in chosen.chunk_by(|a, b| a.0 == b.0) {
         let images = cases[0].0.compile(cases.iter().map(|(_, target)| target.program()))?;

@@ -25,7 +25,7 @@ const MOST_BLOCKS: usize = 71;
 type Job<'a> = &'a dyn Fn(&[u8], &mut [u8], MaskRng);
 
 fn main() {
-    for subject in catalogue::SUBJECTS.iter().filter(|subject| !subject.leaks) {
+    for subject in catalogue::subjects().filter(|subject| !subject.leaks) {
         // Anything that is detected only once is detected here.
         let mut block = [0; 32];
         subject.scope(&[0; 32], masks(0), &mut |cipher| {

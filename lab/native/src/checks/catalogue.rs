@@ -2,11 +2,11 @@
 
 use core::array::from_fn;
 
+use aes_finalists::masking::MaskRng;
 use aes_finalists::modes::{Ctr, Xts};
 use aes_finalists::rijndael::wide;
-use aes_finalists::{
-    Error, Mars, Rc6, Rijndael, Serpent, Twofish, mars, rc6, rijndael, serpent, twofish,
-};
+use aes_finalists::{Error, Rijndael, Serpent, Twofish, mars, rc6, serpent, twofish};
+use common::subject::{self as list, Cipher};
 
 use super::subject::{Body, Direction, Live, Reference, Subject, Variant, crypt_blocks};
 
@@ -18,6 +18,12 @@ pub struct Family {
     pub block: usize,
     pub reference: Option<Reference>,
     pub table_leaks: bool,
+}
+
+impl Family {
+    pub const fn leaks(self, variant: Variant) -> bool {
+        self.table_leaks && matches!(variant, Variant::Table | Variant::MaskedTable)
+    }
 }
 
 macro_rules! family {
@@ -58,8 +64,7 @@ macro_rules! subject {
         Subject {
             name: stringify!($type),
             variant: Variant::$variant,
-            leaks: $family.table_leaks
-                && matches!(Variant::$variant, Variant::Table | Variant::MaskedTable),
+            leaks: $family.leaks(Variant::$variant),
             size: size_of::<$type>(),
             key_lengths: $family.key_lengths,
             block: $family.block,
@@ -161,14 +166,53 @@ macro_rules! ctr {
     };
 }
 
-pub const SUBJECTS: &[Subject] = &[
-    unmasked!(RIJNDAEL, Default, Rijndael),
-    unmasked!(RIJNDAEL, Bitsliced, rijndael::Bitsliced),
-    unmasked!(AES, Compact, rijndael::Compact),
-    masked!(RIJNDAEL, Masked, rijndael::Masked<2>),
-    on_shares!(RIJNDAEL, rijndael::Masked<3>),
-    masked!(RIJNDAEL, MaskedTable, rijndael::MaskedTable),
-    unmasked!(RIJNDAEL, Table, rijndael::Table),
+/// The subject for a type of the list. Four shares run the code of three, so they are left out.
+macro_rules! listed {
+    (1, $listed:expr, $name:expr, $type:ty) => {
+        Some(as_listed($listed, $name, unmasked!(family($listed), Default, $type)))
+    };
+    (2, $listed:expr, $name:expr, $type:ty) => {
+        Some(as_listed($listed, $name, masked!(family($listed), Masked, $type)))
+    };
+    (3, $listed:expr, $name:expr, $type:ty) => {
+        Some(as_listed($listed, $name, on_shares!(family($listed), $type)))
+    };
+    (4, $($unused:tt)*) => {
+        None
+    };
+}
+
+const fn family(listed: list::Subject) -> Family {
+    match (listed.cipher, listed.variant) {
+        (Cipher::Rijndael, list::Variant::Compact) => AES,
+        (Cipher::Rijndael, _) => RIJNDAEL,
+        (Cipher::Serpent, _) => SERPENT,
+        (Cipher::Twofish, _) => TWOFISH,
+        (Cipher::Rc6, _) => RC6,
+        (Cipher::Mars, _) => MARS,
+    }
+}
+
+/// A variant that is not named here is checked as the default or `Masked` types are.
+const fn as_listed(
+    listed: list::Subject,
+    name: &'static str,
+    subject: Subject,
+) -> (Cipher, Subject) {
+    let variant = match listed.variant {
+        list::Variant::Table => Variant::Table,
+        list::Variant::Bitsliced => Variant::Bitsliced,
+        list::Variant::Compact => Variant::Compact,
+        list::Variant::MaskedTable => Variant::MaskedTable,
+        _ => subject.variant,
+    };
+    (listed.cipher, Subject { name, variant, leaks: family(listed).leaks(variant), ..subject })
+}
+
+const LISTED: &[Option<(Cipher, Subject)>] = &common::each_type!(listed, MaskRng);
+
+/// Other block sizes, many shares, and the modes.
+const OTHERS: &[Subject] = &[
     unmasked!(rijndael::<20>(), Default, wide::Rijndael<20>),
     unmasked!(rijndael::<24>(), Default, wide::Rijndael<24>),
     unmasked!(rijndael::<28>(), Default, wide::Rijndael<28>),
@@ -180,34 +224,15 @@ pub const SUBJECTS: &[Subject] = &[
     masked!(rijndael::<20>(), Masked, wide::Masked<20, 2>),
     masked!(rijndael::<32>(), Masked, wide::Masked<32, 2>),
     unmasked!(rijndael::<32>(), Table, wide::Table<32>),
-    unmasked!(SERPENT, Default, Serpent),
-    unmasked!(SERPENT, Bitsliced, serpent::Bitsliced),
-    unmasked!(SERPENT, Compact, serpent::Compact),
-    masked!(SERPENT, Masked, serpent::Masked<2>),
-    on_shares!(SERPENT, serpent::Masked<3>),
-    unmasked!(SERPENT, Table, serpent::Table),
-    unmasked!(TWOFISH, Default, Twofish),
-    unmasked!(TWOFISH, Bitsliced, twofish::Bitsliced),
-    unmasked!(TWOFISH, Compact, twofish::Compact),
-    masked!(TWOFISH, Masked, twofish::Masked<2>),
-    on_shares!(TWOFISH, twofish::Masked<3>),
-    masked!(TWOFISH, MaskedTable, twofish::MaskedTable),
-    unmasked!(TWOFISH, Table, twofish::Table),
-    unmasked!(RC6, Default, Rc6),
-    unmasked!(RC6, Bitsliced, rc6::Bitsliced),
-    masked!(RC6, Masked, rc6::Masked<2>),
-    on_shares!(RC6, rc6::Masked<3>),
     // Some gadgets take another form with many shares.
     masked!(RC6, Masked, rc6::Masked<8>),
-    unmasked!(RC6, Table, rc6::Table),
-    unmasked!(MARS, Default, Mars),
-    unmasked!(MARS, Bitsliced, mars::Bitsliced),
-    masked!(MARS, Masked, mars::Masked<2>),
-    on_shares!(MARS, mars::Masked<3>),
-    masked!(MARS, MaskedTable, mars::MaskedTable),
-    unmasked!(MARS, Table, mars::Table),
     xts!(Xts<Rijndael>, Rijndael),
     xts!(Xts<Serpent>, Serpent),
     ctr!(Ctr<Rijndael>, Rijndael),
     ctr!(Ctr<Twofish>, Twofish),
 ];
+
+pub fn subjects() -> impl Iterator<Item = &'static Subject> {
+    let of = |cipher| LISTED.iter().flatten().filter(move |it| it.0 == cipher).map(|it| &it.1);
+    Cipher::ALL.into_iter().flat_map(of).chain(OTHERS)
+}

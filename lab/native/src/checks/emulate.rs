@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::catalogue::SUBJECTS;
+use super::catalogue::subjects;
 use super::report::Report;
 
 /// How many times the guest runs each type, and its control after them.
@@ -22,8 +22,7 @@ pub fn run(qemu: &str, options: &[&str], guest: &str) -> Result<()> {
     let mut log = BufReader::new(child.stdout.take().context("no pipe")?);
 
     let mut report = Report::new(["type", "blocks of instructions", "branches"]);
-    let names =
-        SUBJECTS.iter().filter(|subject| !subject.leaks).map(|subject| (subject.name, false));
+    let names = subjects().filter(|subject| !subject.leaks).map(|subject| (subject.name, false));
     for (name, is_control) in names.chain([("a comparison that stops early", true)]) {
         let traces: Vec<_> = (0..RUNS).map(|_| next_trace(&mut log)).collect::<Result<_>>()?;
         let first = &traces[0];

@@ -18,6 +18,7 @@ mod tracer;
 mod valgrind;
 
 use anyhow::{Result, bail, ensure};
+use common::filter::Filter;
 
 use subject::Subject;
 
@@ -45,10 +46,8 @@ pub fn run(arguments: &[String]) -> Result<()> {
 }
 
 fn choose(words: &[&str]) -> Result<Vec<&'static Subject>> {
-    let is_chosen = |subject: &&Subject| {
-        words.iter().all(|word| subject.name.to_lowercase().contains(&word.to_lowercase()))
-    };
-    let subjects: Vec<_> = catalogue::SUBJECTS.iter().filter(is_chosen).collect();
-    ensure!(!subjects.is_empty(), "no type's name contains all of {words:?}");
+    let filter = Filter::new(words);
+    let subjects: Vec<_> = catalogue::subjects().filter(|it| filter.occurs_in(it.name)).collect();
+    ensure!(!subjects.is_empty(), filter.nothing_matches());
     Ok(subjects)
 }

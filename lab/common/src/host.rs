@@ -1,7 +1,6 @@
 //! The machine that the figures come from.
 
-use super::finalist::Finalist;
-use super::stopwatch::{self, Job, TURN};
+use crate::stopwatch::{self, Job, TURN};
 use std::{cell::RefCell, env::consts::ARCH, fs, thread};
 
 thread_local! {
@@ -26,12 +25,9 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Prints the processor, its clock and the back end of each default type.
-pub fn print() {
-    let backends = Finalist::ALL.map(|cipher| format!("{cipher} `{}`", cipher.backend()));
-    println!("\n## Hardware\n");
-    println!("{}, {} cores, measured at {:.2} GHz.", processor(), cores(), cycles(1.0));
-    println!("Back ends: {}.", backends.join(", "));
+/// The processor, its cores and its clock.
+pub fn description() -> String {
+    format!("{}, {} cores, measured at {:.2} GHz", processor(), cores(), cycles(1.0))
 }
 
 fn processor() -> String {

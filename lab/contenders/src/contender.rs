@@ -1,8 +1,7 @@
 //! An implementation under test, and the work that it can be given.
 
-use super::stopwatch::Job;
-use super::units;
 use aes_finalists::BlockCipher;
+use common::{stopwatch::Job, units};
 use std::ops::{Deref, DerefMut};
 use std::{fmt, hint::black_box, mem::ManuallyDrop, rc::Rc};
 
@@ -65,9 +64,9 @@ pub type Keyring<const BLOCK: usize = 16> = Box<dyn Fn(usize, &mut [[u8; BLOCK]]
 
 /// A cipher type, known by its constructor.
 #[derive(Clone)]
-pub struct Subject<const BLOCK: usize = 16>(Rc<dyn Constructor<BLOCK>>);
+pub struct Contender<const BLOCK: usize = 16>(Rc<dyn Constructor<BLOCK>>);
 
-impl<const BLOCK: usize> Subject<BLOCK> {
+impl<const BLOCK: usize> Contender<BLOCK> {
     pub fn new<C, E>(with_key: impl Fn(&[u8]) -> Result<C, E> + 'static) -> Self
     where
         C: BlockCipher<BLOCK> + 'static,
@@ -120,8 +119,8 @@ impl<const BLOCK: usize> Subject<BLOCK> {
 
     /// Panics unless `other` computes the same cipher, both ways, alone and in a batch.
     pub fn assert_agrees(&self, other: &Self, key: &[u8]) {
-        let [ours, theirs] = [self, other].map(|subject| {
-            let (cipher, mut message) = (subject.keyed(key), Message::new(150 * BLOCK));
+        let [ours, theirs] = [self, other].map(|contender| {
+            let (cipher, mut message) = (contender.keyed(key), Message::new(150 * BLOCK));
             let (blocks, _) = message.as_chunks_mut();
             cipher.encrypt(&mut blocks[0]);
             cipher.decrypt(&mut blocks[1]);

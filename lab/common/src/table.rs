@@ -1,15 +1,16 @@
 //! Markdown tables that also line up in a terminal.
 
+use std::fmt;
+
 pub struct Table {
-    title: String,
     header: Vec<String>,
     rows: Vec<Vec<String>>,
     gap_due: bool,
 }
 
 impl Table {
-    pub fn new(title: &str, header: impl IntoIterator<Item: ToString>) -> Self {
-        Self { title: title.to_owned(), header: cells(header), rows: Vec::new(), gap_due: false }
+    pub fn new(header: impl IntoIterator<Item: ToString>) -> Self {
+        Self { header: cells(header), rows: Vec::new(), gap_due: false }
     }
 
     /// Adds a row. Cells missing at its end stay empty.
@@ -41,25 +42,25 @@ impl Table {
         self.gap_due = !self.rows.is_empty();
     }
 
-    /// Prints the table and a `note` on how to read it, unless it has no rows.
-    pub fn print(&self, note: &str) {
-        if self.rows.is_empty() {
-            return;
+    /// Prints the table under a heading, unless it has no rows.
+    pub fn print(&self, heading: &str) {
+        if !self.rows.is_empty() {
+            println!("## {heading}\n\n{self}");
         }
-        let columns: Vec<_> = (0..self.header.len()).map(|index| self.column(index)).collect();
-        println!("\n## {}\n", self.title);
-        for line in 0..self.rows.len() + 2 {
-            let cells: Vec<_> = columns.iter().map(|column| column[line].as_str()).collect();
-            println!("| {} |", cells.join(" | "));
+    }
+
+    /// The same, with a `note` on how to read it.
+    pub fn print_with_note(&self, heading: &str, note: &str) {
+        if !self.rows.is_empty() {
+            println!("## {heading}\n\n{self}\n{note}\n");
         }
-        println!("\n{note}");
     }
 
     /// The header, rule and cells of a column, padded. Figures go to the right.
     fn column(&self, index: usize) -> Vec<String> {
         let header = &self.header[index];
         let body = self.rows.iter().map(|row| &row[index]);
-        let is_text = |cell: &String| cell.starts_with(|c: char| !c.is_ascii_digit());
+        let is_text = |cell: &String| cell.starts_with(|c: char| c.is_alphabetic() || c == '`');
         let has_text = body.clone().any(is_text);
         let all = || [header].into_iter().chain(body.clone());
         let width = all().map(|cell| cell.chars().count()).fold(3, usize::max);
@@ -71,6 +72,44 @@ impl Table {
     }
 }
 
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let columns: Vec<_> = (0..self.header.len()).map(|index| self.column(index)).collect();
+        (0..self.rows.len() + 2).try_for_each(|line| {
+            let cells: Vec<_> = columns.iter().map(|column| column[line].as_str()).collect();
+            writeln!(f, "| {} |", cells.join(" | "))
+        })
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
 fn cells(items: impl IntoIterator<Item: ToString>) -> Vec<String> {
     items.into_iter().map(|item| item.to_string()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_goes_left_and_figures_right() {
+        let mut table = Table::new(["Type", "Cycles"]);
+        table.row(["Masked".into(), grouped(1_002_003)]);
+        table.measured_row(&[&"left out"], [None]);
+        table.row(["RC6", "-"]);
+        let lines = [
+            "| Type   |    Cycles |",
+            "| ------ | --------: |",
+            "| Masked | 1,002,003 |",
+            "| RC6    |         - |",
+        ];
+        assert_eq!(table.to_string().lines().collect::<Vec<_>>(), lines);
+    }
 }

@@ -12,7 +12,7 @@ pub const TURN: Duration = Duration::from_millis(3);
 
 /// Something to time.
 pub struct Job {
-    repeat: Box<dyn FnMut(u64)>,
+    repeat: Box<dyn FnMut(u64) -> Duration>,
     units: f64,
     repeats: u64,
     best: f64,
@@ -20,8 +20,16 @@ pub struct Job {
 
 impl Job {
     pub fn new(mut work: impl FnMut() + 'static) -> Self {
-        let repeat = Box::new(move |repeats| (0..repeats).for_each(|_| work()));
-        Self { repeat, units: 1.0, repeats: 1, best: f64::INFINITY }
+        Self::timing_itself(move |repeats| {
+            let start = Instant::now();
+            (0..repeats).for_each(|_| work());
+            start.elapsed()
+        })
+    }
+
+    /// For work that stops the clock between runs: `repeat` does what [`run`](Self::run) says.
+    pub fn timing_itself(repeat: impl FnMut(u64) -> Duration + 'static) -> Self {
+        Self { repeat: Box::new(repeat), units: 1.0, repeats: 1, best: f64::INFINITY }
     }
 
     /// Reports the time for each of the `units` bytes, blocks or packets that one run handles.
@@ -31,23 +39,23 @@ impl Job {
 
     /// Does the work `repeats` times, and says how long that took.
     pub fn run(&mut self, repeats: u64) -> Duration {
-        let start = Instant::now();
-        (self.repeat)(repeats);
-        start.elapsed()
+        (self.repeat)(repeats)
     }
 
-    /// Takes samples for about `length`, and at least one.
-    pub fn take_turn(&mut self, length: Duration) {
-        let turn = Instant::now();
+    /// Takes samples for about `length`, and at least one. Returns the nanoseconds for one unit in
+    /// the fastest of them.
+    pub fn take_turn(&mut self, length: Duration) -> f64 {
+        let (turn, mut best) = (Instant::now(), f64::INFINITY);
         loop {
             let elapsed = self.run(self.repeats);
             if elapsed < SAMPLE / 2 {
                 self.repeats *= 2;
                 continue;
             }
-            self.best = self.best.min(elapsed.as_nanos() as f64 / self.repeats as f64);
+            best = best.min(elapsed.as_nanos() as f64 / self.repeats as f64);
             if turn.elapsed() >= length {
-                return;
+                self.best = self.best.min(best);
+                return best / self.units;
             }
         }
     }

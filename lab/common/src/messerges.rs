@@ -11,6 +11,12 @@ pub struct Figures {
     pub masked_rom: u64,
 }
 
+impl Figures {
+    pub fn overhead(&self) -> f64 {
+        self.masked_cycles as f64 / self.plain_cycles as f64
+    }
+}
+
 pub fn figures(cipher: Cipher) -> Figures {
     let (plain_cycles, masked_cycles, masked_ram, masked_rom) = match cipher {
         Cipher::Rijndael => (7_086, 13_867, 326, 2_393),

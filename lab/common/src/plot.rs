@@ -1,24 +1,26 @@
-//! What the lab's charts have in common.
+//! What every chart has in common: the page, the font and the colours.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use plotters::coord::Shift;
 use plotters::prelude::*;
-
-use crate::paths;
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 pub const FONT: &str = "sans-serif";
 
-/// From Okabe and Ito's palette, which colour-blind readers can tell apart.
-pub const COLOURS: [RGBColor; 5] = [
+/// Okabe and Ito's palette, which colour-blind readers can tell apart.
+pub const COLOURS: [RGBColor; 8] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(0, 158, 115),
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+    RGBColor(240, 228, 66),
 ];
 pub const GREY: RGBColor = RGBColor(150, 150, 150);
 pub const GRID: RGBColor = RGBColor(228, 228, 228);
@@ -32,7 +34,14 @@ pub fn svg(path: &Path, size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>
         draw(&page)?;
         page.present()?;
     }
-    paths::write(path, text)?;
+    save(path, &text)
+}
+
+/// Writes a result, making its folder if need be, and says where it is.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let written = folder.and_then(|()| fs::write(path, text));
+    written.with_context(|| format!("cannot write {}", path.display()))?;
     eprintln!("Wrote {}", path.display());
     Ok(())
 }

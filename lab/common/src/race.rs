@@ -1,8 +1,8 @@
 //! Times jobs against each other. They take turns for many rounds, so that a slow spell of the
 //! machine hits all of them alike.
 
-use super::stopwatch::{Job, TURN};
-use super::{host, options::Options};
+use crate::stopwatch::{Job, TURN};
+use crate::{host, options::Options};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::time::Duration;
 
@@ -37,7 +37,7 @@ impl<L> Race<L> {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {eta}").expect("valid template");
         let progress = ProgressBar::new(options.rounds.into()).with_style(style);
         for _ in progress.with_message(self.title).wrap_iter(0..options.rounds) {
-            self.jobs.iter_mut().for_each(|(_, job)| job.take_turn(self.turn));
+            self.jobs.iter_mut().for_each(|(_, job)| _ = job.take_turn(self.turn));
             host::sample_clock();
         }
         Times(self.jobs.into_iter().map(|(label, job)| (label, job.nanos())).collect())

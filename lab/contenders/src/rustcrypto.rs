@@ -1,28 +1,30 @@
-//! The RustCrypto crates as subjects.
+//! The RustCrypto crates as contenders.
 
-use super::{finalist::Finalist, subject::Subject};
+use crate::Contender;
 use aes::cipher::consts::{U16, U20, U32};
 use aes::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use aes_finalists::BlockCipher;
+use common::subject::Cipher;
 
 /// RustCrypto's type for a key of 128 or 256 bits. It has no MARS.
-pub fn subject(cipher: Finalist, key_bits: usize) -> Option<Subject> {
+#[inline]
+pub fn contender(cipher: Cipher, key_bits: usize) -> Option<Contender> {
     Some(match (cipher, key_bits) {
-        (Finalist::Rijndael, 128) => adapt::<aes::Aes128>(),
-        (Finalist::Rijndael, 256) => adapt::<aes::Aes256>(),
-        (Finalist::Serpent, _) => adapt::<serpent::Serpent>(),
-        (Finalist::Twofish, _) => adapt::<twofish::Twofish>(),
-        (Finalist::Rc6, 128) => adapt::<rc6::RC6<u32, U20, U16>>(),
-        (Finalist::Rc6, 256) => adapt::<rc6::RC6<u32, U20, U32>>(),
+        (Cipher::Rijndael, 128) => adapt::<aes::Aes128>(),
+        (Cipher::Rijndael, 256) => adapt::<aes::Aes256>(),
+        (Cipher::Serpent, _) => adapt::<serpent::Serpent>(),
+        (Cipher::Twofish, _) => adapt::<twofish::Twofish>(),
+        (Cipher::Rc6, 128) => adapt::<rc6::RC6<u32, U20, U16>>(),
+        (Cipher::Rc6, 256) => adapt::<rc6::RC6<u32, U20, U32>>(),
         _ => return None,
     })
 }
 
-fn adapt<C>() -> Subject
+fn adapt<C>() -> Contender
 where
     C: KeyInit + BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + 'static,
 {
-    Subject::new(|key| C::new_from_slice(key).map(Adapter))
+    Contender::new(|key| C::new_from_slice(key).map(Adapter))
 }
 
 struct Adapter<C>(C);

@@ -1,27 +1,21 @@
-//! SVG charts: panels side by side, which share their axes and their legend.
+//! Charts of lines or bars: panels side by side, which share their axes and their legend.
 
-use super::{axis::Axis, units};
-use plotters::coord::Shift;
+use crate::plot::{self, Area, COLOURS, FONT};
+use crate::{axis::Axis, units};
+use anyhow::{Result, ensure};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use std::{env, error::Error, fs, path::Path};
-
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), Box<dyn Error>>;
+use std::env;
+use std::path::{Path, PathBuf};
 
 const SIZE: (u32, u32) = (1000, 460);
-const FONT: &str = "sans-serif";
 
-/// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(230, 159, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(213, 94, 0),
-    RGBColor(204, 121, 167),
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-];
+/// `charts` in cargo's target directory.
+pub fn folder() -> PathBuf {
+    let program = env::current_exe().unwrap_or_default();
+    let target = program.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists());
+    target.unwrap_or(Path::new("target")).join("charts")
+}
 
 pub struct Chart {
     title: String,
@@ -62,24 +56,23 @@ impl Chart {
         self.points.push(Point { panel, series, at: (x as f64, y) });
     }
 
-    /// Writes `charts/NAME.svg` in cargo's target directory, unless there are no points.
+    /// Writes `NAME.svg` in [`folder`]. A failure is only reported, as the tables still stand.
     pub fn save(&self, name: &str) {
-        if self.points.is_empty() {
-            return;
-        }
-        let program = env::current_exe().unwrap_or_default();
-        let target = program.ancestors().find(|folder| folder.join("CACHEDIR.TAG").exists());
-        let folder = target.unwrap_or(Path::new("target")).join("charts");
-        let path = folder.join(name).with_extension("svg");
-        match fs::create_dir_all(folder).map_err(Box::from).and_then(|()| self.draw(&path)) {
-            Ok(()) => eprintln!("Wrote {}", path.display()),
-            Err(error) => eprintln!("Could not write {}: {error}", path.display()),
+        if let Err(error) = self.save_as(&folder().join(name).with_extension("svg")) {
+            eprintln!("warning: {error:#}");
         }
     }
 
-    fn draw(&self, path: &Path) -> Drawn {
-        let page = SVGBackend::new(path, SIZE).into_drawing_area();
-        page.fill(&WHITE)?;
+    /// Writes nothing if there are no points.
+    pub fn save_as(&self, path: &Path) -> Result<()> {
+        if self.points.is_empty() {
+            return Ok(());
+        }
+        plot::svg(path, SIZE, |page| self.draw(page))
+    }
+
+    fn draw(&self, page: &Area) -> Result<()> {
+        ensure!(self.series.len() <= COLOURS.len(), "the chart has more series than colours");
         let (head, body) = page.split_vertically(70);
         head.draw(&Text::new(self.title.as_str(), (20, 14), (FONT, 22)))?;
         let mut left = 20;
@@ -91,10 +84,10 @@ impl Chart {
         for (panel, area) in body.split_evenly((1, self.panels.len())).iter().enumerate() {
             self.draw_panel(panel, area)?;
         }
-        Ok(page.present()?)
+        Ok(())
     }
 
-    fn draw_panel(&self, panel: usize, area: &Area) -> Drawn {
+    fn draw_panel(&self, panel: usize, area: &Area) -> Result<()> {
         let mut plot = ChartBuilder::on(area)
             .caption(&self.panels[panel], (FONT, 17))
             .margin(10)

@@ -11,10 +11,7 @@ pub fn number(value: f64) -> String {
 }
 
 pub fn count(value: usize) -> String {
-    match value {
-        ..1000 => value.to_string(),
-        _ => format!("{},{:03}", count(value / 1000), value % 1000),
-    }
+    crate::table::grouped(value as u64)
 }
 
 pub fn time(nanos: f64) -> String {
@@ -41,9 +38,4 @@ pub fn ratio(value: f64) -> String {
         ..99.95 => format!("{value:.1}x"),
         _ => format!("{}x", number(value)),
     }
-}
-
-/// Whether a floor holds, judged before any rounding.
-pub fn verdict(met: bool) -> String {
-    if met { "met" } else { "**missed**" }.to_owned()
 }

@@ -1,9 +1,12 @@
-//! The command line.
+//! The command line of a benchmark.
+
+use crate::filter::Filter;
+use std::cell::Cell;
 
 #[derive(clap::Parser)]
 pub struct Options {
     /// Run only the cases whose names hold all of these words, such as `twofish 128`
-    pub filter: Vec<String>,
+    filter: Vec<String>,
     /// Print the names of the cases
     #[arg(long)]
     pub list: bool,
@@ -16,6 +19,8 @@ pub struct Options {
     /// Passed by `cargo bench`, and not by `cargo test --benches`
     #[arg(long, hide = true)]
     bench: bool,
+    #[arg(skip)]
+    matched: Cell<bool>,
 }
 
 impl Options {
@@ -30,10 +35,24 @@ impl Options {
         !self.list && !self.test
     }
 
+    pub fn filter(&self) -> Filter {
+        Filter::new(&self.filter)
+    }
+
+    /// Whether the filter has selected any case. If not, this says so. That is no failure, since
+    /// `cargo bench` gives one filter to every benchmark and stops at the first that fails.
+    pub fn check_matched(&self) -> bool {
+        if !self.matched.get() {
+            eprintln!("warning: {}; `--list` names the cases", self.filter().nothing_matches());
+        }
+        self.matched.get()
+    }
+
     /// Whether to build the case of this name. Under `--list` it is printed instead.
     pub fn selects(&self, name: &str) -> bool {
         let name = name.to_lowercase();
-        let wanted = self.filter.iter().all(|word| name.contains(&word.to_lowercase()));
+        let wanted = self.filter().occurs_in(&name);
+        self.matched.set(self.matched.get() || wanted);
         if wanted && self.list {
             println!("{name}: benchmark");
         } else if wanted && self.test {
