@@ -23,6 +23,15 @@ impl KeyLengths {
         }
     }
 
+    /// Checks the round count of a reduced cipher.
+    #[cfg(feature = "hazmat")]
+    pub fn check_rounds(self, rounds: usize, max: usize) -> Result<(), Error> {
+        match (1..=max).contains(&rounds) {
+            true => Ok(()),
+            false => Err(Error::Rounds { cipher: self.cipher, given: rounds, max }),
+        }
+    }
+
     #[inline]
     pub fn check_shares(self, shares: &[&[u8]]) -> Result<(), Error> {
         let first = shares.first().copied().unwrap_or_default();

@@ -113,9 +113,14 @@
 extern crate std;
 
 #[allow(unsafe_code)]
+#[macro_use]
 mod engine;
+
+mod block_cipher;
+mod direction;
 mod error;
 mod key;
+mod shell;
 
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
@@ -129,6 +134,8 @@ mod rustcrypto;
 pub mod serpent;
 pub mod twofish;
 
+pub use block_cipher::BlockCipher;
+use block_cipher::Sealed;
 #[cfg(feature = "cipher")]
 pub use cipher;
 pub use error::Error;
@@ -136,91 +143,9 @@ pub use mars::Mars;
 pub use rc6::Rc6;
 pub use rijndael::Rijndael;
 #[cfg(feature = "cipher")]
-pub use rustcrypto::*;
+pub use rustcrypto::fixed_key::*;
 pub use serpent::Serpent;
 pub use twofish::Twofish;
-
-use sealed::Sealed;
-
-mod sealed {
-    /// Other crates can neither name nor make this, so a method that takes it is closed to them.
-    #[derive(Debug)]
-    pub struct Sealed(pub(crate) ());
-}
-
-/// A keyed block cipher with blocks of `BLOCK` bytes.
-///
-/// These methods work on bare blocks. To protect messages, put a mode on top.
-///
-/// ```
-/// use aes_finalists::{BlockCipher, Serpent, Twofish};
-///
-/// let key = [7; 32];
-/// let ciphers: [&dyn BlockCipher; 2] = [&Serpent::with_key(&key)?, &Twofish::with_key(&key)?];
-/// for cipher in ciphers {
-///     let mut blocks = [[0; 16]; 100];
-///     cipher.encrypt_batch(&mut blocks);
-///     cipher.decrypt(&mut blocks[99]);
-///     assert_eq!(blocks[99], [0; 16]);
-/// }
-/// # Ok::<(), aes_finalists::Error>(())
-/// ```
-pub trait BlockCipher<const BLOCK: usize = 16> {
-    /// Encrypts one block in place.
-    fn encrypt(&self, block: &mut [u8; BLOCK]);
-
-    /// Decrypts one block in place.
-    fn decrypt(&self, block: &mut [u8; BLOCK]);
-
-    /// Encrypts any number of independent blocks in place, often many times faster than
-    /// one at a time.
-    fn encrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
-        for block in blocks {
-            self.encrypt(block);
-        }
-    }
-
-    /// Decrypts any number of independent blocks in place.
-    fn decrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
-        for block in blocks {
-            self.decrypt(block);
-        }
-    }
-
-    /// Not part of the interface: tells [`modes`] that the batch methods run on 512-bit
-    /// registers where there are any, and are fast enough for the modes' width to matter.
-    #[doc(hidden)]
-    fn prefers_widest_registers(&self, _: Sealed) -> bool {
-        false
-    }
-}
-
-impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for &T {
-    #[inline]
-    fn encrypt(&self, block: &mut [u8; BLOCK]) {
-        T::encrypt(self, block);
-    }
-
-    #[inline]
-    fn decrypt(&self, block: &mut [u8; BLOCK]) {
-        T::decrypt(self, block);
-    }
-
-    #[inline]
-    fn encrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
-        T::encrypt_batch(self, blocks);
-    }
-
-    #[inline]
-    fn decrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
-        T::decrypt_batch(self, blocks);
-    }
-
-    #[inline]
-    fn prefers_widest_registers(&self, sealed: Sealed) -> bool {
-        T::prefers_widest_registers(self, sealed)
-    }
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/interop.md")]

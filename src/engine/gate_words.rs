@@ -103,21 +103,11 @@ impl Words for GateWords {
 
     #[inline]
     fn rotl_by(&mut self, word: u32, amount: u32) -> u32 {
-        Self::barrel(
-            word,
-            amount,
-            #[inline(always)]
-            |word, by| word.rotate_left(by),
-        )
+        Self::barrel(word, amount, inlined!(|word, by| word.rotate_left(by)))
     }
 
     #[inline]
     fn rotr_by(&mut self, word: u32, amount: u32) -> u32 {
-        Self::barrel(
-            word,
-            amount,
-            #[inline(always)]
-            |word, by| word.rotate_right(by),
-        )
+        Self::barrel(word, amount, inlined!(|word, by| word.rotate_right(by)))
     }
 }

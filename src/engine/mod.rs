@@ -4,7 +4,7 @@
 //! *engine* ([`Gates`], [`Words`]), because a masked engine draws randomness for them.
 //!
 //! Vector code becomes vector instructions only where it is inlined into [`Simd::enter`].
-//! Whatever a kernel calls is therefore `#[inline(always)]`, closures included.
+//! Whatever a kernel calls is therefore `#[inline(always)]`, and its closures are `inlined!`.
 
 // Only x86-64 with every feature has a caller for each operation.
 #![cfg_attr(
@@ -18,29 +18,38 @@
     allow(dead_code, unused_imports, unused_macros)
 )]
 
+#[macro_use]
+mod closures;
+
 pub(crate) mod aes;
-mod barrier;
-pub(crate) mod fork;
+mod arch;
+pub(crate) mod bit_swaps;
 mod gate_words;
 mod gates;
 mod in_registers;
+mod interleaved;
+mod kernel;
+mod masked_copy;
+mod os;
 mod planes;
 mod register;
 pub(crate) mod scan;
-mod secret;
 pub(crate) mod simd;
-pub(crate) mod stack;
-pub(crate) mod word_scan;
 mod words;
 
-pub(crate) use barrier::opaque;
+pub(crate) use arch::{AesInstructions, VectorOnly, dispatch, for_each_four};
 pub(crate) use gate_words::GateWords;
 pub(crate) use gates::{Bits, Gates, Plain, Wire};
 pub(crate) use in_registers::in_registers;
+pub(crate) use interleaved::Interleaved;
+pub(crate) use kernel::{Kernel, backend_name};
+pub(crate) use masked_copy::MaskedCopy;
+pub(crate) use os::barrier::opaque;
+pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe};
+pub(crate) use os::{fork, stack};
 pub(crate) use planes::{PlaneWords, Planes};
 pub(crate) use register::{Portable, Register, Scalar};
-pub(crate) use secret::{Secret, build_in_place, scrubbed, wipe};
-pub(crate) use simd::{Kernel, Simd, Vector, backend_name, dispatch};
+pub(crate) use simd::{Permute, Simd, Vector};
 pub(crate) use words::{Alu, Native, Word, Words};
 
 /// A 128-bit block.
@@ -50,10 +59,7 @@ pub(crate) type Block = [u8; 16];
 #[inline(always)]
 pub(crate) fn read_words(block: &Block) -> [u32; 4] {
     let (words, _) = block.as_chunks();
-    generate(
-        #[inline(always)]
-        |i| u32::from_le_bytes(words[i]),
-    )
+    generate!(|i| u32::from_le_bytes(words[i]))
 }
 
 /// The inverse of [`read_words`].

@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Bits, Block, Word, generate, read_words, write_words};
+use super::{Bits, Block, Word, read_words, write_words};
 
 /// A kind of register, and the proof that this processor has it.
 pub(crate) trait Register: Copy {
@@ -21,7 +21,7 @@ pub(crate) trait Register: Copy {
     fn store_words(self, words: [Self::Lanes; 4], blocks: &mut [Block]);
 
     /// Calls `f` in a function of its own that may use this register's instructions.
-    /// Mark the closure `#[inline(always)]`.
+    /// Wrap the closure in `inlined!`.
     fn enter<T>(self, f: impl FnOnce() -> T) -> T;
 }
 
@@ -91,25 +91,13 @@ impl Register for Double {
     fn load_words(self, blocks: &[Block]) -> [Pair; 4] {
         let low = Scalar.load_words(blocks);
         let high = Scalar.load_words(blocks.get(1..).unwrap_or_default());
-        generate(
-            #[inline(always)]
-            |i| Pair::new(low[i], high[i]),
-        )
+        generate!(|i| Pair::new(low[i], high[i]))
     }
 
     #[inline(always)]
     fn store_words(self, words: [Pair; 4], blocks: &mut [Block]) {
-        Scalar.store_words(
-            generate(
-                #[inline(always)]
-                |i| words[i].0 as u32,
-            ),
-            blocks,
-        );
-        let high = generate(
-            #[inline(always)]
-            |i| (words[i].0 >> 32) as u32,
-        );
+        Scalar.store_words(generate!(|i| words[i].0 as u32), blocks);
+        let high = generate!(|i| (words[i].0 >> 32) as u32);
         Scalar.store_words(high, blocks.get_mut(1..).unwrap_or_default());
     }
 

@@ -1,15 +1,13 @@
-//! The revised key schedule, for any engine of one block.
+//! The specification's revised key expansion, for any engine of one block.
 
 use core::hint::black_box;
 
-use super::rounds::{Engine, Subkeys};
+use super::rounds::Engine;
+use super::spec::{PATTERNS, Subkeys};
 use crate::engine::{Secret, Word};
 
-/// `S[265]` to `S[268]`, which break up runs in multiplication keys.
-const PATTERNS: [u32; 4] = [0xa4a8_d57b, 0x5b5d_193b, 0xc8a8_309b, 0x73f9_a978];
-
 /// What the key schedule needs beyond the rounds.
-pub(super) trait Scheduler: Engine<Word: Word> {
+pub(crate) trait Scheduler: Engine<Word: Word> {
     fn constant(&mut self, value: u32) -> Self::Word;
 
     fn and(&mut self, a: Self::Word, b: Self::Word) -> Self::Word;
@@ -20,7 +18,7 @@ pub(super) trait Scheduler: Engine<Word: Word> {
 
 /// Expands a key of `length` words, 4 to 14, which `key_word` reads.
 #[inline(always)]
-pub(super) fn expand<E: Scheduler>(
+pub(crate) fn expand<E: Scheduler>(
     engine: &mut E,
     length: usize,
     key_word: impl Fn(&mut E, usize) -> E::Word,

@@ -3,50 +3,27 @@
 //! This is the second-round version, with the key schedule as revised in August 1999. Keys have
 //! 16 to 56 bytes, in steps of four. Words are little-endian.
 //!
-//! | Type | Resists |
-//! |---|---|
-//! | [`Mars`] | timing and cache attacks |
-//! | [`Table`] | nothing |
-//! | [`Bitsliced`] | the same as `Mars`, also where multiplication or rotation takes variable time |
-//! | [`Masked`] | also power analysis |
-//! | [`MaskedTable`] | first-order power analysis, on cores with no cache |
+//! # Kernels
+//!
+//! The names are those of the source files that run.
+//!
+//! | Type | One block | A batch |
+//! |---|---|---|
+//! | [`Mars`], on AVX-512 | `kernels/word_permute` | `kernels/word_permute` |
+//! | [`Mars`], on other vectors | `kernels/unmasked` with `sbox/rows` | `kernels/byte_planes` |
+//! | [`Mars`] without vectors, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
+//! | [`Table`] | `kernels/unmasked`, indexing the S-box | the same |
+//! | [`Masked`] | `masked/circuit` | the same |
+//! | [`MaskedTable`] | `masked/table` | the same |
 
-mod batch;
-mod bitsliced;
-mod byte_sliced;
-mod circuit;
-mod default;
+#[cfg(feature = "hazmat")]
+pub(crate) mod hazmat;
+mod kernels;
 mod key_schedule;
 mod masked;
-mod masked_table;
-mod permuted;
-mod planes;
-#[cfg(feature = "hazmat")]
-pub(crate) mod reduced;
 mod rounds;
 mod sbox;
-mod shared;
-mod table;
-mod unmasked;
+mod spec;
+mod types;
 
-pub use bitsliced::Bitsliced;
-pub use default::Mars;
-pub use masked::Masked;
-pub use masked_table::MaskedTable;
-pub use table::Table;
-
-use crate::engine::Block;
-use crate::key::KeyLengths;
-
-const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "MARS", min: 16, max: 56, step: 4 };
-
-/// Splits off the blocks past the last whole batch, if they are too few to be worth padding.
-#[inline(always)]
-fn split_leftovers(
-    blocks: &mut [Block],
-    batch: usize,
-    crossover: usize,
-) -> (&mut [Block], &mut [Block]) {
-    let leftovers = blocks.len() % batch;
-    blocks.split_at_mut(blocks.len() - if leftovers < crossover { leftovers } else { 0 })
-}
+pub use types::{Bitsliced, Mars, Masked, MaskedTable, Table};

@@ -1,27 +1,19 @@
-//! The three phases of MARS, for any engine.
+//! The specification's three phases, for any engine: forward mixing, the keyed transformation
+//! with its E-function, and backward mixing.
 
 use core::ops::BitXor;
 
-/// The number of keyed rounds.
-pub(super) const CORE_ROUNDS: usize = 16;
-
-/// The expanded key: four whitening words, two words for each keyed round, and four more.
-pub(super) type Subkeys<K = u32> = [K; 40];
+use super::spec::Subkeys;
+use crate::direction::AnyDirection;
 
 #[derive(Clone, Copy)]
-pub(super) enum Direction {
-    Encrypt,
-    Decrypt,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Mixing {
+pub(crate) enum Mixing {
     Forward,
     Backward,
 }
 
 /// What every phase needs.
-pub(super) trait Adder {
+pub(crate) trait Adder {
     type Word: Copy + BitXor<Output = Self::Word>;
 
     /// Rotates by a public distance. In the mixing rounds it is a whole number of bytes.
@@ -33,13 +25,13 @@ pub(super) trait Adder {
 }
 
 /// The engine of the mixing rounds.
-pub(super) trait Mixer: Adder {
+pub(crate) trait Mixer: Adder {
     /// `S0`, `S1`, `S0` and `S1` of the word's bytes, from the least significant.
     fn byte_entries(&mut self, word: Self::Word) -> [Self::Word; 4];
 }
 
 /// The engine of the whole cipher.
-pub(super) trait Engine: Adder {
+pub(crate) trait Engine: Adder {
     /// A subkey as it is stored.
     type Key;
 
@@ -61,16 +53,16 @@ pub(super) trait Engine: Adder {
 ///
 /// With the words in reverse order, decryption mixes exactly as encryption does.
 #[inline(always)]
-pub(super) fn crypt<E: Engine>(
+pub(crate) fn crypt<E: Engine>(
     engine: &mut E,
     keys: &Subkeys<E::Key>,
     rounds: usize,
-    direction: Direction,
+    direction: AnyDirection,
     mut state: [E::Word; 4],
 ) -> [E::Word; 4] {
     let (first, last) = match direction {
-        Direction::Encrypt => (&keys[..4], &keys[36..]),
-        Direction::Decrypt => (&keys[36..], &keys[..4]),
+        AnyDirection::Encrypt => (&keys[..4], &keys[36..]),
+        AnyDirection::Decrypt => (&keys[36..], &keys[..4]),
     };
     let (pairs, _) = keys[4..36].as_chunks();
     let (forward, backward) = pairs[..rounds].split_at(rounds.div_ceil(2));
@@ -81,8 +73,8 @@ pub(super) fn crypt<E: Engine>(
     }
     state = engine.mix(Mixing::Forward, in_order(direction, state));
     state = match direction {
-        Direction::Encrypt => encrypt_core(engine, forward, backward, state),
-        Direction::Decrypt => decrypt_core(engine, forward, backward, state),
+        AnyDirection::Encrypt => encrypt_core(engine, forward, backward, state),
+        AnyDirection::Decrypt => decrypt_core(engine, forward, backward, state),
     };
     state = in_order(direction, engine.mix(Mixing::Backward, state));
     for (word, key) in state.iter_mut().zip(last) {
@@ -93,16 +85,16 @@ pub(super) fn crypt<E: Engine>(
 }
 
 #[inline(always)]
-fn in_order<W: Copy>(direction: Direction, [a, b, c, d]: [W; 4]) -> [W; 4] {
+fn in_order<W: Copy>(direction: AnyDirection, [a, b, c, d]: [W; 4]) -> [W; 4] {
     match direction {
-        Direction::Encrypt => [a, b, c, d],
-        Direction::Decrypt => [d, c, b, a],
+        AnyDirection::Encrypt => [a, b, c, d],
+        AnyDirection::Decrypt => [d, c, b, a],
     }
 }
 
 /// Eight unkeyed rounds.
 #[inline(always)]
-pub(super) fn mix<M: Mixer>(mixer: &mut M, mixing: Mixing, state: [M::Word; 4]) -> [M::Word; 4] {
+pub(crate) fn mix<M: Mixer>(mixer: &mut M, mixing: Mixing, state: [M::Word; 4]) -> [M::Word; 4] {
     match mixing {
         Mixing::Forward => mix_forward(mixer, state),
         Mixing::Backward => mix_backward(mixer, state),

@@ -5,7 +5,6 @@ use rand_core::CryptoRng;
 use zeroize::Zeroize;
 
 use super::{Boolean, Share, gadgets};
-use crate::engine::generate;
 
 /// A secret 32-bit word held as `SHARES` words whose sum modulo 2³² it is.
 ///
@@ -89,10 +88,7 @@ impl<const SHARES: usize> Add for Arithmetic<SHARES> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self(generate(
-            #[inline(always)]
-            |i| Share::add(self.0[i], other.0[i]),
-        ))
+        Self(generate!(|i| Share::add(self.0[i], other.0[i])))
     }
 }
 
@@ -101,10 +97,7 @@ impl<const SHARES: usize> Sub for Arithmetic<SHARES> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self(generate(
-            #[inline(always)]
-            |i| Share::sub(self.0[i], other.0[i]),
-        ))
+        Self(generate!(|i| Share::sub(self.0[i], other.0[i])))
     }
 }
 

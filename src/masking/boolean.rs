@@ -4,9 +4,9 @@ use core::ops::{BitAnd, BitOr, BitXor, BitXorAssign, Not, Shl, Shr};
 use rand_core::CryptoRng;
 use zeroize::Zeroize;
 
-use super::gadgets::{self, Direction};
+use super::gadgets::{self, Rotation};
 use super::{Arithmetic, Share};
-use crate::engine::{Word, generate};
+use crate::engine::Word;
 
 /// A secret 32-bit word held as `SHARES` words whose XOR it is.
 ///
@@ -116,13 +116,13 @@ impl<const SHARES: usize> Boolean<SHARES> {
     /// Rotates left by the low five bits of a secret amount.
     #[inline(always)]
     pub fn rotate_left_by<R: CryptoRng>(self, amount: Self, rng: &mut R) -> Self {
-        Self(gadgets::rotate_by_boolean(self.0, amount.0, Direction::Left, rng))
+        Self(gadgets::rotate_by_boolean(self.0, amount.0, Rotation::Left, rng))
     }
 
     /// Rotates right by the low five bits of a secret amount.
     #[inline(always)]
     pub fn rotate_right_by<R: CryptoRng>(self, amount: Self, rng: &mut R) -> Self {
-        Self(gadgets::rotate_by_boolean(self.0, amount.0, Direction::Right, rng))
+        Self(gadgets::rotate_by_boolean(self.0, amount.0, Rotation::Right, rng))
     }
 
     /// `rotate_left_by` for an amount that needs no conversion.
@@ -132,7 +132,7 @@ impl<const SHARES: usize> Boolean<SHARES> {
         amount: Arithmetic<SHARES>,
         rng: &mut R,
     ) -> Self {
-        Self(gadgets::rotate_by_arithmetic(self.0, amount.0, Direction::Left, rng))
+        Self(gadgets::rotate_by_arithmetic(self.0, amount.0, Rotation::Left, rng))
     }
 
     /// The same value as arithmetic shares. With two shares this is about as cheap as `and`.
@@ -150,10 +150,7 @@ impl<const SHARES: usize> Boolean<SHARES> {
     /// All ones if bit `index` is set, else zero.
     #[inline(always)]
     pub(crate) fn spread(self, index: u32) -> Self {
-        Self(generate(
-            #[inline(always)]
-            |i| self.0[i].spread(index),
-        ))
+        Self(generate!(|i| self.0[i].spread(index)))
     }
 }
 

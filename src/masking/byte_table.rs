@@ -9,7 +9,6 @@ use core::ops::BitXor;
 use rand_core::CryptoRng;
 
 use super::{Boolean, Share};
-use crate::engine::generate;
 
 /// A constant table as words, and again with neighbouring entries exchanged.
 pub(crate) struct ByteTable([u32; 128]);
@@ -85,14 +84,14 @@ impl<const TABLES: usize> Recomputed<TABLES> {
     #[inline(always)]
     pub fn links(&self, key: Boolean<2>) -> [Link; 4] {
         let fields = fields::<u32, 4>(key.0, self.input_mask.xor(self.output_mask));
-        generate(|i| Link(fields[i] as u8))
+        generate!(|i| Link(fields[i] as u8))
     }
 
     /// The bytes of `word`.
     #[inline(always)]
     pub fn addresses(&self, word: Boolean<2>) -> [Address; 4] {
         let fields = fields::<u32, 4>(word.0, self.input_mask);
-        generate(|i| Address(fields[i]))
+        generate!(|i| Address(fields[i]))
     }
 
     #[inline(always)]
@@ -109,10 +108,7 @@ impl<const TABLES: usize> Recomputed<TABLES> {
         look_up: impl Fn(usize, Address) -> Entry,
     ) -> Boolean<2> {
         let addresses = self.addresses(word);
-        let entries = generate(
-            #[inline(always)]
-            |i| look_up(i, addresses[i]).0,
-        );
+        let entries = generate!(|i| look_up(i, addresses[i]).0);
         // A cover that is used once is also the fresh mask.
         Boolean(self.collector(identity, rng).join::<4>(entries, identity))
     }
@@ -145,7 +141,7 @@ impl Collector {
         f: impl Fn(u32) -> u32,
         rng: &mut R,
     ) -> Boolean<2> {
-        Boolean(self.join::<4>(generate(|i| entries[i].0), f)).refresh(rng)
+        Boolean(self.join::<4>(generate!(|i| entries[i].0), f)).refresh(rng)
     }
 }
 
@@ -171,13 +167,10 @@ impl<W: Share> Collector<W> {
 #[inline(always)]
 fn fields<W: Share, const N: usize>([first, second]: [W; 2], mask: W) -> [W; N] {
     let (first, width) = (first.xor(mask), W::BITS / N as u32);
-    generate(
-        #[inline(always)]
-        |i| {
-            let (shift, ones) = (width * i as u32, (1 << width) - 1);
-            first.and(W::constant(ones << shift)).xor(second).map(|word| word >> shift & ones)
-        },
-    )
+    generate!(|i| {
+        let (shift, ones) = (width * i as u32, (1 << width) - 1);
+        first.and(W::constant(ones << shift)).xor(second).map(|word| word >> shift & ones)
+    })
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use rand_core::CryptoRng;
 
 use super::Boolean;
 use crate::Error;
-use crate::engine::{Secret, build_in_place, generate, scrubbed, wipe};
+use crate::direction::Direction;
+use crate::engine::{Secret, build_in_place, scrubbed, wipe};
 use crate::key::{self, KeyLengths};
 
 /// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
@@ -22,11 +23,9 @@ pub(crate) trait Scheme<const SHARES: usize>: Copy {
     /// Runs the key schedule. The key has a legal length.
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R);
 
-    /// Encrypts the freshly masked little-endian words of one block, or of two 16-byte blocks,
-    /// and refreshes the stored subkeys.
-    fn encrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R);
-
-    fn decrypt<R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R);
+    /// Takes the freshly masked little-endian words of one block, or of two 16-byte blocks,
+    /// through the rounds, and refreshes the stored subkeys.
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R);
 }
 
 /// The XOR shares of a key. An empty share after the first stands for zeros.
@@ -43,7 +42,7 @@ impl<const SHARES: usize> KeyShares<'_, SHARES> {
     /// Little-endian word `index`, freshly masked. The key is padded with zeros.
     #[inline]
     pub fn word<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
-        Boolean::from_shares(generate(|i| key::word(self.0[i], index))).refresh(rng)
+        Boolean::from_shares(generate!(|i| key::word(self.0[i], index))).refresh(rng)
     }
 }
 
@@ -69,7 +68,7 @@ impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [u8; BLO
 impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [[u8; BLOCK]; SHARES] {
     #[inline(always)]
     fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
-        let shares = generate(|i| u32::from_le_bytes(self[i].as_chunks().0[index]));
+        let shares = generate!(|i| u32::from_le_bytes(self[i].as_chunks().0[index]));
         Boolean::from_shares(shares).refresh(rng)
     }
 
@@ -97,7 +96,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         S: Scheme<SHARES>,
     {
         S::KEY_LENGTHS.check(key)?;
-        Self::expand(KeyShares(generate(|i| if i == 0 { key } else { &[] })), rng, wrap)
+        Self::expand(KeyShares(generate!(|i| if i == 0 { key } else { &[] })), rng, wrap)
     }
 
     #[inline(always)]
@@ -131,13 +130,13 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         })))
     }
 
-    /// Takes `blocks` through `rounds`, which is the scheme's `encrypt` or `decrypt`.
     #[inline]
-    pub fn process<const BLOCK: usize, const SHARES: usize>(
+    pub fn crypt<D: Direction, const BLOCK: usize, const SHARES: usize>(
         &self,
         blocks: &mut [impl Shared<BLOCK, SHARES>],
-        rounds: impl Fn(&mut S, &mut [Boolean<SHARES>], &mut R),
-    ) {
+    ) where
+        S: Scheme<SHARES>,
+    {
         // `borrow_mut` would link the string formatter into firmware.
         let Ok(mut state) = self.state.try_borrow_mut() else {
             panic!("a generator called the cipher that owns it");
@@ -152,7 +151,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
                     *word = block.read(index, rng);
                 }
             }
-            rounds(scheme, words, rng);
+            scheme.crypt::<D, R>(words, rng);
             for (block, words) in group.iter_mut().zip(words.chunks_exact(width)) {
                 for (index, &word) in words.iter().enumerate() {
                     block.write(index, word, rng);
@@ -162,87 +161,3 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         wipe(&mut words, Boolean::ZERO);
     }
 }
-
-/// Gives `struct Name<const A: usize, .., R>(Keyed<_, R>)` the interface of a masked cipher.
-///
-/// A macro, because these are inherent methods of several public types.
-macro_rules! masked_api {
-    ($name:ident<$($parameter:ident),*>, block = $block:expr, shares = $shares:expr) => {
-        impl<$(const $parameter: usize,)* R: rand_core::CryptoRng> $name<$($parameter,)* R> {
-            /// Masks `key` and runs the masked key schedule. All masks will come from `rng`.
-            ///
-            /// The key is in the clear while it is being split;
-            /// [`with_key_shares`](Self::with_key_shares) avoids that.
-            ///
-            /// # Errors
-            ///
-            /// [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
-            pub fn with_key(key: &[u8], rng: R) -> Result<Self, $crate::Error> {
-                $crate::masking::Keyed::with_key::<{ $shares }, _>(key, rng, Self)
-            }
-
-            /// Runs the masked key schedule on the key whose XOR shares these are.
-            ///
-            /// # Errors
-            ///
-            /// [`Error::UnequalKeyShares`](crate::Error::UnequalKeyShares) if their lengths differ,
-            /// and [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
-            pub fn with_key_shares(key: [&[u8]; $shares], rng: R) -> Result<Self, $crate::Error> {
-                $crate::masking::Keyed::with_key_shares(key, rng, Self)
-            }
-
-            /// Encrypts a block that is held as XOR shares, without ever unmasking it.
-            pub fn encrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
-                self.encrypt_shares_batch(core::slice::from_mut(shares));
-            }
-
-            /// Decrypts a block that is held as XOR shares, without ever unmasking it.
-            pub fn decrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
-                self.decrypt_shares_batch(core::slice::from_mut(shares));
-            }
-
-            /// [`encrypt_shares`](Self::encrypt_shares) for any number of independent blocks.
-            pub fn encrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
-                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::encrypt);
-            }
-
-            /// [`decrypt_shares`](Self::decrypt_shares) for any number of independent blocks.
-            pub fn decrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
-                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::decrypt);
-            }
-        }
-
-        impl<$(const $parameter: usize,)* R: rand_core::CryptoRng> $crate::BlockCipher<{ $block }>
-            for $name<$($parameter,)* R>
-        {
-            fn encrypt(&self, block: &mut [u8; $block]) {
-                $crate::BlockCipher::encrypt_batch(self, core::slice::from_mut(block));
-            }
-
-            fn decrypt(&self, block: &mut [u8; $block]) {
-                $crate::BlockCipher::decrypt_batch(self, core::slice::from_mut(block));
-            }
-
-            fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
-                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::encrypt);
-            }
-
-            fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
-                self.0.process::<{ $block }, { $shares }>(blocks, $crate::masking::Scheme::decrypt);
-            }
-        }
-
-        impl<$(const $parameter: usize,)* R> core::fmt::Debug for $name<$($parameter,)* R> {
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                f.debug_struct(stringify!($name)).field("shares", &$shares).finish_non_exhaustive()
-            }
-        }
-
-        impl<$(const $parameter: usize,)* R: zeroize::ZeroizeOnDrop> zeroize::ZeroizeOnDrop
-            for $name<$($parameter,)* R>
-        {
-        }
-    };
-}
-
-pub(crate) use masked_api;

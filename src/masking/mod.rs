@@ -29,7 +29,6 @@ pub(crate) mod byte_table;
 mod engine;
 pub(crate) mod gadgets;
 mod keyed;
-pub(crate) mod lookup;
 #[cfg(test)]
 pub(crate) mod probing;
 mod rng;
@@ -38,6 +37,6 @@ mod share;
 pub use arithmetic::Arithmetic;
 pub use boolean::Boolean;
 pub(crate) use engine::Masking;
-pub(crate) use keyed::{KeyShares, Keyed, Scheme, masked_api};
+pub(crate) use keyed::{KeyShares, Keyed, Scheme};
 pub use rng::MaskRng;
 pub(crate) use share::{Random, Share};

@@ -33,7 +33,7 @@ impl<const BITS: u32> Probed<BITS> {
 
 impl<const BITS: u32> Share for Probed<BITS> {
     const BITS: u32 = BITS;
-    const CARRY_STEPS: &'static [u32] = &[1; 5];
+    const CARRY_STEPS: [u32; 5] = [1; 5];
 
     fn constant(value: u32) -> Self {
         Self(value & ((1 << BITS) - 1))

@@ -13,7 +13,7 @@ pub(crate) trait Share: Copy {
     const BITS: u32;
 
     /// The distances of the two-share adder's carry tree.
-    const CARRY_STEPS: &'static [u32];
+    const CARRY_STEPS: [u32; 5];
 
     fn constant(value: u32) -> Self;
 
@@ -43,7 +43,7 @@ pub(crate) trait Share: Copy {
 
 impl Share for u32 {
     const BITS: u32 = 32;
-    const CARRY_STEPS: &'static [u32] = &[1, 2, 4, 8, 16];
+    const CARRY_STEPS: [u32; 5] = [1, 2, 4, 8, 16];
 
     #[inline(always)]
     fn constant(value: u32) -> u32 {

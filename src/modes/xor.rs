@@ -2,7 +2,7 @@
 
 use super::width::Width;
 use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Kernel, Simd, Vector, generate};
+use crate::engine::{Kernel, Simd, Vector};
 
 /// XORs the start of `mask` into `bytes`. The mask is at least as long.
 pub(super) fn xor(width: Width, bytes: &mut [u8], mask: &[u8]) {
@@ -34,10 +34,7 @@ impl Kernel for Xor<'_> {
         for (blocks, masks) in groups.by_ref().zip(mask_groups.by_ref()) {
             let data: [_; 4] = load_registers(simd, blocks);
             let masks: [_; 4] = load_registers(simd, masks);
-            let sums = generate::<_, 4>(
-                #[inline(always)]
-                |i| data[i] ^ masks[i],
-            );
+            let sums: [_; 4] = generate!(|i| data[i] ^ masks[i]);
             store_registers(simd, sums, blocks);
         }
         let rest = groups.into_remainder().chunks_mut(S::SEGMENTS);

@@ -2,31 +2,25 @@
 //!
 //! As the definition says, a key is padded with zeros to whole words, and the empty key counts as
 //! one word. Keys that differ only in that padding are the same key.
+//!
+//! # Kernels
+//!
+//! The names are those of the source files that run.
+//!
+//! | Type | One block | A batch, with vectors | A batch, without |
+//! |---|---|---|---|
+//! | [`Rc6`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/one_block` |
+//! | [`Table`] | `kernels/one_block` | the same | the same |
+//! | [`Bitsliced`] | `kernels/one_block`, on gates | `kernels/bit_planes` | `kernels/bit_planes` |
+//! | [`Masked`] | `masked` | the same | the same |
 
-mod bitsliced;
-mod default;
+#[cfg(feature = "hazmat")]
+pub(crate) mod hazmat;
+mod kernels;
+mod key_schedule;
 mod masked;
-#[cfg(feature = "hazmat")]
-pub(crate) mod reduced;
-#[cfg(feature = "hazmat")]
-pub(crate) mod resized;
 mod rounds;
-mod schedule;
-mod table;
+mod spec;
+mod types;
 
-pub use bitsliced::Bitsliced;
-pub use default::Rc6;
-pub use masked::Masked;
-pub use table::Table;
-
-use crate::key::KeyLengths;
-
-const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "RC6", min: 0, max: 255, step: 1 };
-const ROUNDS: usize = 20;
-const SUBKEYS: usize = subkey_count(ROUNDS);
-
-type Subkeys = [u32; SUBKEYS];
-
-const fn subkey_count(rounds: usize) -> usize {
-    2 * rounds + 4
-}
+pub use types::{Bitsliced, Masked, Rc6, Table};

@@ -1,12 +1,11 @@
-//! The rounds, for any engine.
+//! The rounds, for any engine: section 2.2 of the specification.
 //!
 //! `WAYS` independent states advance together, which hides the multiplier's latency.
 //! `key(engine, i)` is the subkey `S[i]`. Each is asked for once.
 
-use crate::engine::{Block, Word, Words, generate, read_words, write_words};
-
-/// The logarithm of the word size, for 32-bit words.
-pub(super) const LG_32: u32 = 5;
+use super::spec::LG_32;
+use crate::direction::Direction;
+use crate::engine::{Word, Words};
 
 /// `A` and `C` are XORed next, and `B` and `D` multiplied, so each is kept in that form.
 struct State<E: Words> {
@@ -44,20 +43,17 @@ fn minus<E: Words>(e: &mut E, number: E::Number, key: E::Number) -> E::Word {
 }
 
 #[inline(always)]
-pub(super) fn encrypt<E: Words, const WAYS: usize>(
+fn encrypt<E: Words, const WAYS: usize>(
     e: &mut E,
     mut key: impl FnMut(&mut E, usize) -> E::Number,
     (rounds, lg): (usize, u32),
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
     let keys = [key(e, 0), key(e, 1)];
-    let mut states: [State<E>; WAYS] = generate(
-        #[inline(always)]
-        |way| {
-            let [a, b, c, d] = blocks[way];
-            State { a, b: plus(e, b, keys[0]), c, d: plus(e, d, keys[1]) }
-        },
-    );
+    let mut states: [State<E>; WAYS] = generate!(|way| {
+        let [a, b, c, d] = blocks[way];
+        State { a, b: plus(e, b, keys[0]), c, d: plus(e, d, keys[1]) }
+    });
     for round in 1..rounds + 1 {
         let keys = [key(e, 2 * round), key(e, 2 * round + 1)];
         for state in &mut states {
@@ -75,31 +71,22 @@ pub(super) fn encrypt<E: Words, const WAYS: usize>(
         let State { a, b, c, d } = states[way];
         let (a, c) = (plus(e, a, keys[0]), plus(e, c, keys[1]));
         let numbers = [a, b, c, d];
-        blocks[way] = generate(
-            #[inline(always)]
-            |i| e.to_word(numbers[i]),
-        );
+        blocks[way] = generate!(|i| e.to_word(numbers[i]));
     }
 }
 
 #[inline(always)]
-pub(super) fn decrypt<E: Words, const WAYS: usize>(
+fn decrypt<E: Words, const WAYS: usize>(
     e: &mut E,
     mut key: impl FnMut(&mut E, usize) -> E::Number,
     (rounds, lg): (usize, u32),
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
     let keys = [key(e, 2 * rounds + 2), key(e, 2 * rounds + 3)];
-    let mut states: [State<E>; WAYS] = generate(
-        #[inline(always)]
-        |way| {
-            let [a, b, c, d] = generate(
-                #[inline(always)]
-                |i| e.to_number(blocks[way][i]),
-            );
-            State { a: minus(e, a, keys[0]), b, c: minus(e, c, keys[1]), d }
-        },
-    );
+    let mut states: [State<E>; WAYS] = generate!(|way| {
+        let [a, b, c, d] = generate!(|i| e.to_number(blocks[way][i]));
+        State { a: minus(e, a, keys[0]), b, c: minus(e, c, keys[1]), d }
+    });
     for round in (1..rounds + 1).rev() {
         let keys = [key(e, 2 * round), key(e, 2 * round + 1)];
         for state in &mut states {
@@ -119,41 +106,25 @@ pub(super) fn decrypt<E: Words, const WAYS: usize>(
     }
 }
 
+/// Either direction.
+#[inline(always)]
+pub(crate) fn crypt_with<E: Words, D: Direction, const WAYS: usize>(
+    e: &mut E,
+    key: impl FnMut(&mut E, usize) -> E::Number,
+    size: (usize, u32),
+    blocks: &mut [[E::Word; 4]; WAYS],
+) {
+    if D::DECRYPTS { decrypt(e, key, size, blocks) } else { encrypt(e, key, size, blocks) }
+}
+
 /// Either direction of 32-bit RC6, with unmasked subkeys.
 #[inline(always)]
-pub(super) fn crypt<E: Words, const DECRYPT: bool, const WAYS: usize>(
+pub(crate) fn crypt<E: Words, D: Direction, const WAYS: usize>(
     mut engine: E,
     subkeys: &[u32],
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
-    let size = (subkeys.len() / 2 - 2, LG_32);
-    if DECRYPT {
-        decrypt(
-            &mut engine,
-            #[inline(always)]
-            |e, i| e.constant(subkeys[i]),
-            size,
-            blocks,
-        );
-    } else {
-        encrypt(
-            &mut engine,
-            #[inline(always)]
-            |e, i| e.constant(subkeys[i]),
-            size,
-            blocks,
-        );
-    }
-}
-
-/// [`crypt`] on one block.
-#[inline(always)]
-pub(super) fn crypt_block<const DECRYPT: bool>(
-    engine: impl Words<Word = u32>,
-    subkeys: &[u32],
-    block: &mut Block,
-) {
-    let mut words = [read_words(block)];
-    crypt::<_, DECRYPT, 1>(engine, subkeys, &mut words);
-    write_words(words[0], block);
+    let (key, size) =
+        (inlined!(|e: &mut E, i: usize| e.constant(subkeys[i])), (subkeys.len() / 2 - 2, LG_32));
+    crypt_with::<E, D, WAYS>(&mut engine, key, size, blocks);
 }

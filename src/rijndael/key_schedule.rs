@@ -1,12 +1,12 @@
-//! The key schedule, for any form of column and any S-box.
+//! The key expansion of FIPS 197, section 5.2, for any form of column and any S-box.
 
 use core::cell::Cell;
 
-use super::columns::double;
-use super::{MAX_ROUND_KEYS, bounded};
+use super::spec::{MAX_ROUND_KEYS, bounded, double};
+use crate::direction::Direction;
 
 /// Powers of x. A 32-byte block with a 16-byte key needs 29 of them.
-pub(super) const ROUND_CONSTANTS: [u8; 32] = {
+pub(crate) const ROUND_CONSTANTS: [u8; 32] = {
     let mut powers = [1; 32];
     let mut i = 1;
     while i < powers.len() {
@@ -17,7 +17,7 @@ pub(super) const ROUND_CONSTANTS: [u8; 32] = {
 };
 
 /// A column of the expanded key, perhaps masked.
-pub(super) trait Column: Copy {
+pub(crate) trait Column: Copy {
     fn xor(self, other: Self) -> Self;
 
     /// RotWord, and then the round constant.
@@ -50,7 +50,7 @@ impl Column for [u8; 4] {
 
 /// A place in the expanded key, which is a series of groups, each as long as the key.
 #[derive(Clone, Copy)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub key_columns: usize,
     /// Group 0 is the key itself, and has no feedback.
     pub group: usize,
@@ -90,13 +90,14 @@ impl Position {
 
 /// Fills `columns`, which starts with the key.
 #[inline(always)]
-pub(super) fn expand<C: Column>(
+pub(crate) fn expand<C: Column>(
     columns: &mut [C],
     key_columns: usize,
     mut sub_word: impl FnMut(C) -> C,
 ) {
     let mut position = Position { key_columns, group: 1, offset: 0 };
     let columns = Cell::from_mut(columns).as_slice_of_cells();
+    // Reduced to one round, the cipher may need fewer columns than its key has.
     let Some([last, rest @ ..]) = columns.get(key_columns - 1..) else { return };
     let mut column = last.get();
     for (next, earlier) in rest.iter().zip(columns) {
@@ -109,8 +110,8 @@ pub(super) fn expand<C: Column>(
 /// Round keys as bytes, in the order of use, for the cipher and the equivalent inverse cipher.
 #[derive(Clone, Copy)]
 #[repr(C, align(16))]
-pub(super) struct Schedule<const BLOCK: usize> {
-    /// Indexed by `DECRYPT`.
+pub(crate) struct Schedule<const BLOCK: usize> {
+    /// Indexed by `D::DECRYPTS`.
     pub keys: [[[u8; BLOCK]; MAX_ROUND_KEYS]; 2],
     pub rounds: usize,
 }
@@ -123,7 +124,7 @@ impl<const BLOCK: usize> Schedule<BLOCK> {
 
     /// The keys of one direction: one more than there are rounds.
     #[inline(always)]
-    pub fn keys<const DECRYPT: bool>(&self) -> &[[u8; BLOCK]] {
-        &self.keys[usize::from(DECRYPT)][..bounded(self.rounds) + 1]
+    pub fn keys<D: Direction>(&self) -> &[[u8; BLOCK]] {
+        &self.keys[usize::from(D::DECRYPTS)][..bounded(self.rounds) + 1]
     }
 }

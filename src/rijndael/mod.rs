@@ -14,30 +14,34 @@
 //! assert_eq!(block, 0x69c4e0d8_6a7b0430_d8cdb780_70b4c55a_u128.to_be_bytes());
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
+//!
+//! # Kernels
+//!
+//! The names are those of the source files that run.
+//!
+//! | Type | With AES instructions | With vectors only | Without vectors |
+//! |---|---|---|---|
+//! | [`Rijndael`] | `kernels/aes_instructions` | `kernels/bit_planes` | `kernels/fixsliced` |
+//! | [`Table`] | `kernels/tables` | the same | the same |
+//! | [`Bitsliced`] | `kernels/bit_planes` | `kernels/bit_planes` | `kernels/fixsliced` |
+//! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
+//! | [`Masked`] | `masked/circuit` | the same | the same |
+//! | [`MaskedTable`] | `masked/table` | the same | the same |
 
-mod bitsliced;
-mod circuit;
-mod columns;
-mod compact;
-mod default;
-mod fixsliced;
-mod hardware;
-mod hardware_keys;
+#[cfg(feature = "hazmat")]
+pub(crate) mod hazmat;
+mod kernels;
 mod key_schedule;
 mod masked;
-mod masked_table;
-mod plane;
-#[cfg(feature = "hazmat")]
-pub(crate) mod reduced;
-mod shuffles;
-mod table;
-mod vector;
+#[cfg(test)]
+mod rounds;
+mod sbox;
+mod spec;
+mod types;
 
-use crate::key::KeyLengths;
+pub use types::{Compact, MaskedTable};
+
 use crate::masking::MaskRng;
-
-pub use compact::Compact;
-pub use masked_table::MaskedTable;
 
 /// Rijndael with blocks of `BLOCK` bytes: 16, 20, 24, 28 or 32.
 ///
@@ -58,10 +62,7 @@ pub use masked_table::MaskedTable;
 /// let cipher = aes_finalists::rijndael::wide::Rijndael::<18>::with_key(&[7; 16]);
 /// ```
 pub mod wide {
-    pub use super::bitsliced::Bitsliced;
-    pub use super::default::Rijndael;
-    pub use super::masked::Masked;
-    pub use super::table::Table;
+    pub use super::types::{Bitsliced, Masked, Rijndael, Table};
 }
 
 /// AES in constant time: [`wide::Rijndael`] with 16-byte blocks.
@@ -107,41 +108,3 @@ pub type Bitsliced = wide::Bitsliced<16>;
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
 pub type Masked<const SHARES: usize, R = MaskRng> = wide::Masked<16, SHARES, R>;
-
-const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "Rijndael", min: 16, max: 32, step: 4 };
-
-/// The most round keys that any block and key size needs.
-const MAX_ROUND_KEYS: usize = 15;
-
-/// A stored round count, with a bound that the compiler can see. Checks of the round keys' indices
-/// would otherwise link the formatting of panics, which takes 2 KiB of a firmware.
-#[inline(always)]
-fn bounded(rounds: usize) -> usize {
-    rounds.min(MAX_ROUND_KEYS - 1)
-}
-
-/// Directions, as values of the parameter `DECRYPT`.
-const FORWARD: bool = false;
-const INVERSE: bool = true;
-
-/// The number of rounds. Every constructor calls this, so it also vets the block size.
-#[inline(always)]
-fn round_count<const BLOCK: usize>(key_len: usize) -> usize {
-    const {
-        assert!(
-            matches!(BLOCK, 16 | 20 | 24 | 28 | 32),
-            "Rijndael's block has 16, 20, 24, 28 or 32 bytes"
-        );
-    }
-    BLOCK.max(key_len) / 4 + 6
-}
-
-/// How many places ShiftRows, or its inverse, rotates `row` to the left.
-#[inline(always)]
-const fn row_shift<const DECRYPT: bool>(columns: usize, row: usize) -> usize {
-    let shift = match (columns, row) {
-        (7, 3) | (8, 2 | 3) => row + 1,
-        _ => row,
-    };
-    if DECRYPT { (columns - shift) % columns } else { shift }
-}

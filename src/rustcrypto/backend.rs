@@ -11,7 +11,7 @@ use cipher::{
 use crate::BlockCipher;
 
 /// A cipher that asks modes for `Group` blocks at a time, and takes any tail as one batch.
-pub(super) struct Backend<'a, C: ?Sized, const BLOCK: usize, Group> {
+pub(crate) struct Backend<'a, C: ?Sized, const BLOCK: usize, Group> {
     cipher: &'a C,
     group: PhantomData<Group>,
 }

@@ -2,6 +2,8 @@
 
 mod backend;
 mod block_traits;
-mod fixed_key;
+pub(crate) mod fixed_key;
+pub(crate) mod groups;
 
-pub use fixed_key::*;
+pub(crate) use backend::Backend;
+pub(crate) use block_traits::block_traits;

@@ -1,26 +1,25 @@
-//! The key schedule.
+//! The key schedule: section 4 of the specification.
 //!
 //! Round keys differ from the specification's by public constants, which make up for the ones
 //! that the S-box circuits omit. The same keys serve both directions.
 
 use core::ops::BitXor;
 
-use super::ROUNDS;
-use super::sboxes::{self, OMITTED};
-use crate::engine::{Plain, Secret, generate, opaque};
+use super::sbox::fewest_gates;
+use super::sbox::fewest_gates::OMITTED;
+use super::spec::{PHI, ROUNDS};
+use crate::direction::Encrypt;
+use crate::engine::{Plain, Secret, opaque};
 use crate::key;
 
-/// The fractional part of the golden ratio.
-const PHI: u32 = 0x9e37_79b9;
-
-pub(super) type RoundKeys<W = u32> = [[W; 4]; ROUNDS + 1];
+pub(crate) type RoundKeys<W = u32> = [[W; 4]; ROUNDS + 1];
 
 /// Eight consecutive words of the recurrence, which can slide either way.
 ///
 /// The recurrence is affine. A masked key runs it on one share at a time, and leaves the padding
 /// and the constants to share 0.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Prekeys([u32; 8]);
+pub(crate) struct Prekeys([u32; 8]);
 
 impl Prekeys {
     /// Puts the words of a key of `len` bytes in a window of zeros.
@@ -67,13 +66,13 @@ impl Prekeys {
 
 /// What the recurrence adds to the four words of round key `n`.
 #[inline(always)]
-pub(super) fn constants(n: usize) -> [u32; 4] {
+pub(crate) fn constants(n: usize) -> [u32; 4] {
     let first = PHI ^ (4 * n as u32);
     [first, first ^ 1, first ^ 2, first ^ 3]
 }
 
 /// The S-box of round key `n`: S3, S2, S1, S0, S7 and so on.
-pub(super) const fn key_box(n: usize) -> usize {
+pub(crate) const fn key_box(n: usize) -> usize {
     (ROUNDS + 3 - n) % 8
 }
 
@@ -108,16 +107,13 @@ static CORRECTIONS: RoundKeys = {
 
 /// Makes round key `n` from the output of its S-box's circuit.
 #[inline(always)]
-pub(super) fn correct<W: Copy + BitXor<u32, Output = W>>(n: usize, words: [W; 4]) -> [W; 4] {
-    generate(
-        #[inline(always)]
-        |i| words[i] ^ CORRECTIONS[n][i],
-    )
+pub(crate) fn correct<W: Copy + BitXor<u32, Output = W>>(n: usize, words: [W; 4]) -> [W; 4] {
+    generate!(|i| words[i] ^ CORRECTIONS[n][i])
 }
 
 /// Turns prekeys into round keys. `substitute` applies the circuit of an index.
 #[inline(always)]
-pub(super) fn finish<W: Copy + BitXor<u32, Output = W>>(
+pub(crate) fn finish<W: Copy + BitXor<u32, Output = W>>(
     keys: &mut [[W; 4]],
     mut substitute: impl FnMut(usize, [W; 4]) -> [W; 4],
 ) {
@@ -158,14 +154,17 @@ fn fill(keys: &mut RoundKeys, key: &[u8], rounds: usize) {
     }
     finish(
         keys,
-        #[inline(always)]
-        |index, words| sboxes::select::<false, _>(&mut Plain::new(), index, words),
+        inlined!(|index, words| fewest_gates::select::<Encrypt, _>(
+            &mut Plain::new(),
+            index,
+            words
+        )),
     );
 }
 
 /// The round keys of the first `rounds` rounds, for a key of a legal length.
 #[inline(always)]
-pub(super) fn expand(key: &[u8], rounds: usize) -> Secret<RoundKeys> {
+pub(crate) fn expand(key: &[u8], rounds: usize) -> Secret<RoundKeys> {
     Secret::build([[0; 4]; ROUNDS + 1], |keys| {
         fill(keys, key, rounds);
         if rounds < ROUNDS {

@@ -17,35 +17,27 @@
 //! assert_eq!(u128::from_be_bytes(block), 0x4c7d8a32_8072a22c_823e4a1f_3acda16d);
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
+//!
+//! # Kernels
+//!
+//! The names are those of the source files that run.
+//!
+//! | Type | One block, and batches without vectors | A batch on AVX-512 | A batch on other vectors |
+//! |---|---|---|---|
+//! | [`Serpent`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/even_odd_bits`, or `kernels/word_lanes` if short |
+//! | [`Table`] | `kernels/one_block` | the same | the same |
+//! | [`Bitsliced`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/word_lanes` |
+//! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
+//! | [`Masked`] | `masked` | the same | the same |
 
-mod bitsliced;
-mod compact;
-mod default;
-mod frugal;
-mod key_schedule;
-mod lanes;
-mod masked;
 #[cfg(feature = "hazmat")]
-pub(crate) mod reduced;
+pub(crate) mod hazmat;
+mod kernels;
+mod key_schedule;
+mod masked;
 mod rounds;
-mod sboxes;
-mod single;
-mod split;
-mod table;
-mod ternary;
+mod sbox;
+mod spec;
+mod types;
 
-pub use bitsliced::Bitsliced;
-pub use compact::Compact;
-pub use default::Serpent;
-pub use masked::Masked;
-pub use table::Table;
-
-use crate::key::KeyLengths;
-
-const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "Serpent", min: 1, max: 32, step: 1 };
-
-const ROUNDS: usize = 32;
-
-/// The values of the `INVERSE` parameter, which picks a direction at compile time.
-const ENCRYPT: bool = false;
-const DECRYPT: bool = true;
+pub use types::{Bitsliced, Compact, Masked, Serpent, Table};

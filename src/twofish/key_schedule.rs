@@ -1,23 +1,23 @@
-//! The key words that `h` takes, and the subkeys that come from it.
+//! The key words that `h` takes, and the subkeys that come from it: section 4.3 of the
+//! specification.
 
-use super::constants::LAST_LAYER;
-use super::linear::reed_solomon;
-use super::rounds::{ROUNDS, WHITENING};
-use crate::engine::{Word, Words, generate};
+use super::spec::{LAST_LAYER, ROUNDS, WHITENING, reed_solomon};
+use crate::direction::AnyDirection;
+use crate::engine::{Word, Words};
 use crate::key;
 
 /// The number of pairs of subkeys.
-pub(super) const PAIRS: usize = WHITENING + ROUNDS;
+pub(crate) const PAIRS: usize = WHITENING + ROUNDS;
 
 /// The layer at which `h` starts for a key of `len` bytes.
 #[inline(always)]
-pub(super) fn first_layer(len: usize) -> usize {
+pub(crate) fn first_layer(len: usize) -> usize {
     LAST_LAYER - len.div_ceil(8).clamp(2, 4)
 }
 
 /// The words of the key, each under the number of the layer of `h` that it follows.
 #[derive(Clone, Copy)]
-pub(super) struct KeyWords {
+pub(crate) struct KeyWords {
     /// The even and the odd words, for the subkeys.
     pub pairs: [[u32; 2]; LAST_LAYER],
     /// The words of the S-boxes.
@@ -41,13 +41,13 @@ impl KeyWords {
 
 /// The two inputs of `h` for a pair of subkeys.
 #[inline(always)]
-pub(super) fn counters(pair: usize) -> [u32; 2] {
-    generate(|i| u32::from_le_bytes([(2 * pair + i) as u8; 4]))
+pub(crate) fn counters(pair: usize) -> [u32; 2] {
+    generate!(|i| u32::from_le_bytes([(2 * pair + i) as u8; 4]))
 }
 
 /// Makes a pair of subkeys from the two outputs of `h`. The even one is left as a number.
 #[inline(always)]
-pub(super) fn subkey_pair<E: Words>(engine: &mut E, [a, b]: [E::Word; 2]) -> (E::Number, E::Word) {
+pub(crate) fn subkey_pair<E: Words>(engine: &mut E, [a, b]: [E::Word; 2]) -> (E::Number, E::Word) {
     let (a, b) = (engine.to_number(a), engine.to_number(b.rotl(8)));
     let even = engine.add(a, b);
     let odd = engine.add(even, b);
@@ -56,7 +56,7 @@ pub(super) fn subkey_pair<E: Words>(engine: &mut E, [a, b]: [E::Word; 2]) -> (E:
 
 /// The forty subkeys.
 #[derive(Clone, Copy)]
-pub(super) struct Subkeys(pub [[u32; 2]; PAIRS]);
+pub(crate) struct Subkeys(pub [[u32; 2]; PAIRS]);
 
 impl Subkeys {
     pub const BLANK: Self = Self([[0; 2]; PAIRS]);
@@ -71,7 +71,8 @@ impl Subkeys {
 
     /// The whitening of the input and of the output.
     #[inline(always)]
-    pub fn outer(&self, decrypts: bool) -> [&[u32; 4]; 2] {
+    pub fn outer(&self, direction: AnyDirection) -> [&[u32; 4]; 2] {
+        let decrypts = direction.decrypts();
         let (words, _) = self.0.as_flattened().as_chunks();
         [&words[usize::from(decrypts)], &words[usize::from(!decrypts)]]
     }
@@ -86,7 +87,7 @@ impl Subkeys {
 
 /// The subkeys and the S-boxes' key words: all that the rounds need.
 #[derive(Clone, Copy)]
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     pub subkeys: Subkeys,
     pub sbox: [u32; LAST_LAYER],
     pub first_layer: usize,

@@ -6,32 +6,28 @@
 //! `q0` or `q1`, with key bytes between them. [`Table`] and, on vector processors, [`Twofish`]
 //! tabulate the chains during key setup. The other types evaluate them in every round, so
 //! their rounds are slower with longer keys.
+//!
+//! # Kernels
+//!
+//! The names are those of the source files that run.
+//!
+//! | Type | A few blocks | A batch |
+//! |---|---|---|
+//! | [`Twofish`], with vectors | `kernels/two_blocks` | `kernels/byte_planes` |
+//! | [`Twofish`] without, and [`Bitsliced`] | `kernels/nibble_sliced` | `kernels/bit_planes` |
+//! | [`Table`] | `kernels/tables` | the same |
+//! | [`Compact`] | `kernels/on_the_fly` | the same |
+//! | [`Masked`] | `masked/circuit` | the same |
+//! | [`MaskedTable`] | `masked/table` | the same |
 
-mod bitsliced;
-mod circuits;
-mod compact;
-mod constants;
-mod default;
-mod key_schedule;
-mod linear;
-mod masked;
-mod masked_table;
-mod planes;
 #[cfg(feature = "hazmat")]
-pub(crate) mod reduced;
+pub(crate) mod hazmat;
+mod kernels;
+mod key_schedule;
+mod masked;
 mod rounds;
-mod several;
-mod sliced;
-mod table;
-mod vector;
+mod sbox;
+mod spec;
+mod types;
 
-pub use bitsliced::Bitsliced;
-pub use compact::Compact;
-pub use default::Twofish;
-pub use masked::Masked;
-pub use masked_table::MaskedTable;
-pub use table::Table;
-
-use crate::key::KeyLengths;
-
-const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "Twofish", min: 1, max: 32, step: 1 };
+pub use types::{Bitsliced, Compact, Masked, MaskedTable, Table, Twofish};

@@ -1,14 +1,10 @@
-//! The Feistel network.
+//! The Feistel network: sections 4 and 4.1 of the specification.
 
+use crate::direction::Direction;
 use crate::engine::{Word, Words};
 
-pub(super) const ROUNDS: usize = 16;
-
-/// The number of pairs of whitening subkeys, which come before the rounds' subkeys.
-pub(super) const WHITENING: usize = 4;
-
 /// The keyed parts of the network, on one kind of word.
-pub(super) trait Network {
+pub(crate) trait Network {
     type Word: Word;
 
     /// Whether to compile two rounds in a row, which saves the moves of the swap.
@@ -23,7 +19,7 @@ pub(super) trait Network {
 
 /// The pseudo-Hadamard transform, and the addition of two subkeys.
 #[inline(always)]
-pub(super) fn mix<E: Words>(
+pub(crate) fn mix<E: Words>(
     engine: &mut E,
     [t0, t1]: [E::Word; 2],
     [k0, k1]: [E::Number; 2],
@@ -34,52 +30,40 @@ pub(super) fn mix<E: Words>(
     [engine.to_word(f0), engine.to_word(f1)]
 }
 
-/// [`Encrypt`] or [`Decrypt`].
-pub(super) trait Direction {
-    const DECRYPTS: bool;
-
-    /// Takes a block's words through the whitening and the first `rounds` rounds.
-    fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4];
+/// Takes a block's words through the whitening and the first `rounds` rounds.
+#[inline(always)]
+pub(crate) fn crypt<D: Direction, N: Network>(
+    network: &mut N,
+    words: [N::Word; 4],
+    rounds: usize,
+) -> [N::Word; 4] {
+    if D::DECRYPTS { decrypt(network, words, rounds) } else { encrypt(network, words, rounds) }
 }
 
-pub(super) struct Encrypt;
-
-impl Direction for Encrypt {
-    const DECRYPTS: bool = false;
-
-    #[inline(always)]
-    fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
-        let [mut a, mut b, mut c, mut d] = whiten(network, words, 0);
-        repeat::<N>(
-            rounds,
-            #[inline(always)]
-            |round| {
-                let [f0, f1] = network.f(a, b, round);
-                (a, b, c, d) = ((c ^ f0).rotr(1), d.rotl(1) ^ f1, a, b);
-            },
-        );
-        whiten(network, [c, d, a, b], 2)
-    }
+#[inline(always)]
+fn encrypt<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
+    let [mut a, mut b, mut c, mut d] = whiten(network, words, 0);
+    repeat::<N>(
+        rounds,
+        inlined!(|round| {
+            let [f0, f1] = network.f(a, b, round);
+            (a, b, c, d) = ((c ^ f0).rotr(1), d.rotl(1) ^ f1, a, b);
+        }),
+    );
+    whiten(network, [c, d, a, b], 2)
 }
 
-pub(super) struct Decrypt;
-
-impl Direction for Decrypt {
-    const DECRYPTS: bool = true;
-
-    #[inline(always)]
-    fn run<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
-        let [mut c, mut d, mut a, mut b] = whiten(network, words, 2);
-        repeat::<N>(
-            rounds,
-            #[inline(always)]
-            |step| {
-                let [f0, f1] = network.f(c, d, rounds - 1 - step);
-                (a, b, c, d) = (c, d, a.rotl(1) ^ f0, (b ^ f1).rotr(1));
-            },
-        );
-        whiten(network, [a, b, c, d], 0)
-    }
+#[inline(always)]
+fn decrypt<N: Network>(network: &mut N, words: [N::Word; 4], rounds: usize) -> [N::Word; 4] {
+    let [mut c, mut d, mut a, mut b] = whiten(network, words, 2);
+    repeat::<N>(
+        rounds,
+        inlined!(|step| {
+            let [f0, f1] = network.f(c, d, rounds - 1 - step);
+            (a, b, c, d) = (c, d, a.rotl(1) ^ f0, (b ^ f1).rotr(1));
+        }),
+    );
+    whiten(network, [a, b, c, d], 0)
 }
 
 #[inline(always)]

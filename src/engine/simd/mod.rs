@@ -1,76 +1,13 @@
-//! Vector registers, and the choice among them at run time.
+//! Vector registers.
 //!
 //! A [`Simd`] value is a token: only detection makes one, so it proves that the processor has
 //! its instructions. Vectors are made only from tokens and other vectors, and prove the same.
 
 use super::scan::Scan;
-use super::{Alu, Block, Register, generate};
-
-/// Implements an operator or trait methods with one intrinsic each.
-#[allow(unused_macros, reason = "some targets have no vectors")]
-macro_rules! intrinsics {
-    ($($method:ident = $intrinsic:expr;)*) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            // SAFETY: a vector exists only on a processor that has its instructions.
-            Self(unsafe { $intrinsic(self.0, other.0) })
-        }
-    )*};
-}
-
-/// Implements the bitwise operators of a vector.
-#[allow(unused_macros, reason = "some targets have no vectors")]
-macro_rules! bitwise {
-    ($vector:ty: $xor:ident, $and:ident, $or:ident) => {
-        impl core::ops::BitXor for $vector {
-            type Output = Self;
-            intrinsics!(bitxor = $xor;);
-        }
-
-        impl core::ops::BitAnd for $vector {
-            type Output = Self;
-            intrinsics!(bitand = $and;);
-        }
-
-        impl core::ops::BitOr for $vector {
-            type Output = Self;
-            intrinsics!(bitor = $or;);
-        }
-
-        impl core::ops::Not for $vector {
-            type Output = Self;
-
-            #[inline(always)]
-            fn not(self) -> Self {
-                self ^ self.simd().splat(!0)
-            }
-        }
-    };
-}
-
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-#[path = "x86/mod.rs"]
-pub(crate) mod arch;
-
-#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-#[path = "neon.rs"]
-pub(crate) mod arch;
-
-#[cfg(not(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
-)))]
-pub(crate) mod arch {
-    #[inline(always)]
-    pub(crate) fn dispatch<K: super::Kernel>(kernel: K) -> K::Output {
-        kernel.portable()
-    }
-}
+use super::{Alu, Block, Register};
 
 #[cfg(test)]
 mod tests;
-
-pub(crate) use arch::dispatch;
 
 /// A vector instruction set. Its registers are rows of *segments* of 16 bytes.
 pub(crate) trait Simd: Register<Lanes: Vector> {
@@ -101,6 +38,15 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
     fn splat_byte(self, byte: u8) -> Self::Lanes {
         self.splat(u32::from_ne_bytes([byte; 4]))
     }
+}
+
+/// An instruction set that can index whole registers of words, each lane for itself.
+pub(crate) trait Permute: Simd {
+    /// In each lane, the entry for the low byte of the index.
+    fn look_up_8(self, table: &[u32; 256], indices: Self::Lanes) -> Self::Lanes;
+
+    /// In each lane, the entry for the low nine bits of the index.
+    fn look_up_9(self, table: &[u32; 512], indices: Self::Lanes) -> Self::Lanes;
 }
 
 /// A vector register. [`Alu`] treats it as 32-bit lanes. Nothing here crosses a segment.
@@ -158,36 +104,6 @@ pub(crate) trait Vector: Alu + Scan {
     fn zip_high_64(self, other: Self) -> Self;
 }
 
-/// Work that has a form for vector registers and one for processors without them.
-///
-/// [`dispatch`] calls `vector` inside [`Register::enter`], so mark it `#[inline(always)]`.
-pub(crate) trait Kernel {
-    type Output;
-
-    fn vector<S: Simd>(self, simd: S) -> Self::Output;
-
-    fn portable(self) -> Self::Output;
-}
-
-/// The name of the back end that [`dispatch`] chooses.
-pub(crate) fn backend_name() -> &'static str {
-    struct Name;
-
-    impl Kernel for Name {
-        type Output = &'static str;
-
-        fn vector<S: Simd>(self, _: S) -> &'static str {
-            S::NAME
-        }
-
-        fn portable(self) -> &'static str {
-            "portable"
-        }
-    }
-
-    dispatch(Name)
-}
-
 /// Transposes the 4 x 4 matrix of words in each segment.
 #[inline(always)]
 pub(crate) fn transpose_words<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
@@ -206,14 +122,8 @@ pub(crate) fn transpose_words<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
 pub(crate) fn load_registers<S: Simd, const N: usize>(simd: S, blocks: &[Block]) -> [S::Lanes; N] {
     // The first arm is the same as the second, but is compiled with no checks of length.
     match blocks.get(..N * S::SEGMENTS) {
-        Some(full) => generate(
-            #[inline(always)]
-            |i| simd.load(&full[i * S::SEGMENTS..]),
-        ),
-        None => generate(
-            #[inline(always)]
-            |i| simd.load(blocks.get(i * S::SEGMENTS..).unwrap_or_default()),
-        ),
+        Some(full) => generate!(|i| simd.load(&full[i * S::SEGMENTS..])),
+        None => generate!(|i| simd.load(blocks.get(i * S::SEGMENTS..).unwrap_or_default())),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::vec::Vec;
 
-use super::{Kernel, Simd, Vector, dispatch, load_registers, store_registers};
-use crate::engine::{Alu, Bits, Block, Word, read_words, write_words};
+use super::{Simd, Vector, load_registers, store_registers};
+use crate::engine::{Alu, Bits, Block, Kernel, Word, dispatch, read_words, write_words};
 
 /// Enough blocks to fill the widest register.
 type Segments = [Block; 4];
@@ -210,7 +210,7 @@ fn every_back_end_matches_scalar_code() {
 
     let mut checked = dispatch(Check);
     checked.dedup();
-    let expected: &[&str] = match super::backend_name() {
+    let expected: &[&str] = match crate::engine::backend_name() {
         "avx512" => &["avx512", "avx2", "ssse3"],
         "avx2" => &["avx2", "ssse3"],
         name => &[name],

@@ -45,7 +45,7 @@ pub(super) fn carry_two<W: Share>(
 
 #[inline(always)]
 fn level<W: Share>(index: usize, generate: &mut [W; 2], propagate: &mut [W; 2], mask: W) {
-    let Some(&step) = W::CARRY_STEPS.get(index) else { return };
+    let step = W::CARRY_STEPS[index];
     let masked = propagate[1].xor(mask).xor(propagate[0]);
     let [g0, g1] = linear(*generate, |g| g << step);
     *generate =
@@ -60,18 +60,16 @@ fn level<W: Share>(index: usize, generate: &mut [W; 2], propagate: &mut [W; 2], 
 fn add_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
     in_registers(
         rng,
-        #[inline(always)]
-        |rng| {
+        inlined!(|rng| {
             add_packed(
                 *a,
                 *b,
-                #[inline(always)]
-                |a, b| match N {
+                inlined!(|a, b| match N {
                     ..=4 => and_first(&a, &b, N, rng),
                     _ => and(a, b, rng),
-                },
+                }),
             )
-        },
+        }),
     )
 }
 

@@ -3,7 +3,7 @@
 use super::adder::{add_packed, carry_two};
 use super::product::and_first;
 use super::{add, pair, refresh_boolean, select};
-use crate::engine::{generate, in_registers};
+use crate::engine::in_registers;
 use crate::masking::{Random, Share};
 
 /// The most shares for which the exponential conversion is cheaper than two masked additions.
@@ -24,11 +24,7 @@ pub(crate) fn to_boolean<W: Share, const N: usize>(x: [W; N], rng: &mut impl Ran
 /// Converts each half of the shares, and adds the halves (Bronchain and Cassiers, 2022).
 #[inline(never)]
 fn to_boolean_many<W: Share, const N: usize>(x: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    let (low, high) = in_registers(
-        rng,
-        #[inline(always)]
-        |rng| convert_halves(x, rng),
-    );
+    let (low, high) = in_registers(rng, inlined!(|rng| convert_halves(x, rng)));
     add(low, high, rng)
 }
 
@@ -51,7 +47,7 @@ fn convert_part<W: Share, const N: usize>(x: &[W], out: &mut [W], rng: &mut impl
         [a, b, c] if N > 4 => out.copy_from_slice(&to_boolean([a, b, c], rng)),
         [a, b, c, d] if N > 6 => out.copy_from_slice(&to_boolean([a, b, c, d], rng)),
         _ if N > 8 => convert_large_part::<W, N>(x, out, rng),
-        _ => {}
+        _ => unreachable!("a part has at most half of the shares, rounded up"),
     }
 }
 
@@ -92,15 +88,8 @@ fn to_arithmetic_exponential<W: Share, const N: usize>(
     x: &[W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    let mut rest = generate(
-        #[inline(always)]
-        |i| x.get(i + 1).copied().unwrap_or(W::constant(0)),
-    );
-    in_registers(
-        rng,
-        #[inline(always)]
-        |rng| fold(x[0], &mut rest, rng),
-    );
+    let mut rest = generate!(|i| x.get(i + 1).copied().unwrap_or(W::constant(0)));
+    in_registers(rng, inlined!(|rng| fold(x[0], &mut rest, rng)));
     rest
 }
 
@@ -123,10 +112,7 @@ fn fold<W: Share, const M: usize>(mut first: W, y: &mut [W; M], rng: &mut impl R
     }
 
     // The value is the XOR of `y` plus the XOR of `z`.
-    let mut z: [W; M] = generate(
-        #[inline(always)]
-        |i| psi(first, y[i]),
-    );
+    let mut z: [W; M] = generate!(|i| psi(first, y[i]));
     if M.is_multiple_of(2) {
         z[0] = z[0].xor(first);
     }
@@ -157,13 +143,8 @@ fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut impl Random<W>)
 
 #[inline]
 fn fold_exactly<W: Share, const M: usize>(first: W, y: &mut [W], rng: &mut impl Random<W>) {
-    if let Some(y) = y.first_chunk_mut::<M>() {
-        in_registers(
-            rng,
-            #[inline(always)]
-            |rng| fold(first, y, rng),
-        );
-    }
+    let Some(y) = y.first_chunk_mut::<M>() else { unreachable!("the caller matched the length") };
+    in_registers(rng, inlined!(|rng| fold(first, y, rng)));
 }
 
 /// Draws all shares but the last, and subtracts them from `x` under its Boolean masks to find
@@ -174,8 +155,8 @@ pub(super) fn to_arithmetic_by_adding<W: Share, const N: usize>(
     rng: &mut impl Random<W>,
 ) -> [W; N] {
     let zero = W::constant(0);
-    let mut shares: [W; N] = generate(|i| if i + 1 < N { rng.draw() } else { zero });
-    let negated = to_boolean(generate(|i| zero.sub(shares[i])), rng);
+    let mut shares: [W; N] = generate!(|i| if i + 1 < N { rng.draw() } else { zero });
+    let negated = to_boolean(generate!(|i| zero.sub(shares[i])), rng);
     let last = refresh_boolean(add(*x, negated, rng), rng);
     shares[N - 1] = last.into_iter().fold(zero, W::xor);
     shares

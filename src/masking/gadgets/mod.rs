@@ -15,26 +15,19 @@ pub(crate) use adder::add;
 pub(crate) use conversion::{to_arithmetic, to_boolean};
 pub(crate) use product::{and, mul};
 pub(crate) use refresh::{refresh_arithmetic, refresh_boolean};
-pub(crate) use rotation::{Direction, rotate_by_arithmetic, rotate_by_boolean};
+pub(crate) use rotation::{Rotation, rotate_by_arithmetic, rotate_by_boolean};
 
 use super::Share;
-use crate::engine::generate;
 
 #[inline(always)]
 pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {
-    generate(
-        #[inline(always)]
-        |i| a[i].xor(b[i]),
-    )
+    generate!(|i| a[i].xor(b[i]))
 }
 
 /// Applies a public function that is linear for the sharing to each share.
 #[inline(always)]
 pub(crate) fn linear<W: Share, const N: usize>(x: [W; N], f: impl Fn(u32) -> u32) -> [W; N] {
-    generate(
-        #[inline(always)]
-        |i| x[i].map(&f),
-    )
+    generate!(|i| x[i].map(&f))
 }
 
 /// `set` where `choice` has a one, else `clear`. The compiler would rewrite the usual
@@ -47,10 +40,7 @@ fn select<W: Share>(choice: W, set: W, clear: W) -> W {
 /// Two shares as an array whose length is known to be 2.
 #[inline(always)]
 fn pair<W: Share, const N: usize>(first: W, second: W) -> [W; N] {
-    generate(
-        #[inline(always)]
-        |i| if i == 0 { first } else { second },
-    )
+    generate!(|i| if i == 0 { first } else { second })
 }
 
 /// Calls `f(i, j)` for all `i < j < N`.

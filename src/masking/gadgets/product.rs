@@ -1,7 +1,7 @@
 //! AND of Boolean sharings, and the product of arithmetic ones.
 
 use super::{for_each_pair, pair, refresh_arithmetic, select};
-use crate::engine::{generate, in_registers};
+use crate::engine::in_registers;
 use crate::masking::{Random, Share};
 
 #[inline(always)]
@@ -28,30 +28,20 @@ pub(super) fn and_first<W: Share, const N: usize>(
     shares: usize,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    let mut c = generate(
-        #[inline(always)]
-        |i| a[i].and(b[i]),
-    );
-    for_each_pair::<N>(
-        #[inline(always)]
-        |i, j| {
-            if j < shares {
-                let r = rng.draw();
-                c[i] = c[i].xor(select(a[i], b[j].xor(r), r));
-                c[j] = c[j].xor(select(a[j], b[i].xor(r), r));
-            }
-        },
-    );
+    let mut c = generate!(|i| a[i].and(b[i]));
+    for_each_pair::<N>(inlined!(|i, j| {
+        if j < shares {
+            let r = rng.draw();
+            c[i] = c[i].xor(select(a[i], b[j].xor(r), r));
+            c[j] = c[j].xor(select(a[j], b[i].xor(r), r));
+        }
+    }));
     c
 }
 
 #[inline(never)]
 fn and_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    in_registers(
-        rng,
-        #[inline(always)]
-        |rng| and_first(a, b, N, rng),
-    )
+    in_registers(rng, inlined!(|rng| and_first(a, b, N, rng)))
 }
 
 #[inline(always)]
@@ -76,22 +66,15 @@ pub(crate) fn mul<W: Share, const N: usize>(
 fn mul_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
     in_registers(
         rng,
-        #[inline(always)]
-        |rng| {
+        inlined!(|rng| {
             let b = refresh_arithmetic(*b, rng);
-            let mut c = generate(
-                #[inline(always)]
-                |i| a[i].mul(b[i]),
-            );
-            for_each_pair::<N>(
-                #[inline(always)]
-                |i, j| {
-                    let r = rng.draw();
-                    c[i] = c[i].add(r);
-                    c[j] = c[j].add(a[i].mul(b[j]).sub(r).add(a[j].mul(b[i])));
-                },
-            );
+            let mut c = generate!(|i| a[i].mul(b[i]));
+            for_each_pair::<N>(inlined!(|i, j| {
+                let r = rng.draw();
+                c[i] = c[i].add(r);
+                c[j] = c[j].add(a[i].mul(b[j]).sub(r).add(a[j].mul(b[i])));
+            }));
             c
-        },
+        }),
     )
 }

@@ -1,28 +1,24 @@
 //! Rotation of a Boolean sharing by a secret amount.
 
 use super::{and, refresh_boolean, to_arithmetic, xor};
-use crate::engine::generate;
 use crate::masking::{Random, Share};
 
 /// From this many shares on, multiplexers cost less than converting the amount.
 const MULTIPLEXERS_FROM: usize = 5;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Direction {
+pub(crate) enum Rotation {
     Left,
     Right,
 }
 
-impl Direction {
+impl Rotation {
     #[inline(always)]
     fn rotate<W: Share, const N: usize>(self, x: [W; N], amount: W) -> [W; N] {
-        generate(
-            #[inline(always)]
-            |i| match self {
-                Self::Left => x[i].rotl_by(amount),
-                Self::Right => x[i].rotr_by(amount),
-            },
-        )
+        generate!(|i| match self {
+            Self::Left => x[i].rotl_by(amount),
+            Self::Right => x[i].rotr_by(amount),
+        })
     }
 }
 
@@ -31,12 +27,12 @@ impl Direction {
 pub(crate) fn rotate_by_arithmetic<W: Share, const N: usize>(
     x: [W; N],
     amount: [W; N],
-    direction: Direction,
+    rotation: Rotation,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
     let mut x = refresh_boolean(x, rng);
     for share in amount {
-        x = direction.rotate(x, share);
+        x = rotation.rotate(x, share);
         // Two probes could otherwise compare one share before and after.
         if N > 2 {
             x = refresh_boolean(x, rng);
@@ -49,14 +45,14 @@ pub(crate) fn rotate_by_arithmetic<W: Share, const N: usize>(
 pub(crate) fn rotate_by_boolean<W: Share, const N: usize>(
     x: [W; N],
     amount: [W; N],
-    direction: Direction,
+    rotation: Rotation,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
     if N < MULTIPLEXERS_FROM {
         let amount = to_arithmetic(amount, rng);
-        rotate_by_arithmetic(x, amount, direction, rng)
+        rotate_by_arithmetic(x, amount, rotation, rng)
     } else {
-        rotate_by_multiplexers(x, amount, direction, rng)
+        rotate_by_multiplexers(x, amount, rotation, rng)
     }
 }
 
@@ -64,15 +60,12 @@ pub(crate) fn rotate_by_boolean<W: Share, const N: usize>(
 pub(super) fn rotate_by_multiplexers<W: Share, const N: usize>(
     mut x: [W; N],
     amount: [W; N],
-    direction: Direction,
+    rotation: Rotation,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
     for bit in 0..W::BITS.ilog2() {
-        let choice = generate(
-            #[inline(always)]
-            |i| amount[i].spread(bit),
-        );
-        let change = xor(x, direction.rotate(x, W::constant(1 << bit)));
+        let choice = generate!(|i| amount[i].spread(bit));
+        let change = xor(x, rotation.rotate(x, W::constant(1 << bit)));
         x = xor(x, and(choice, change, rng));
     }
     x

@@ -10,8 +10,8 @@ type Three = Probed<3>;
 /// Rotation needs a word size that is a power of two.
 type Four = Probed<4>;
 
-const LEFT: Direction = Direction::Left;
-const RIGHT: Direction = Direction::Right;
+const LEFT: Rotation = Rotation::Left;
+const RIGHT: Rotation = Rotation::Right;
 
 mod two_shares {
     use super::*;
@@ -109,7 +109,7 @@ mod controls {
         [plus, minus, times]: [fn(W, W) -> W; 3],
         rng: &mut impl Random<W>,
     ) -> [W; N] {
-        let mut c: [W; N] = generate(|i| times(a[i], b[i]));
+        let mut c: [W; N] = generate!(|i| times(a[i], b[i]));
         for i in 0..N {
             for j in i + 1..N {
                 let r = rng.draw();

@@ -1,0 +1,84 @@
+//! The trait that every cipher type implements.
+
+pub(crate) use sealed::Sealed;
+
+mod sealed {
+    /// Other crates can neither name nor make this, so a method that takes it is closed to them.
+    #[derive(Debug)]
+    pub struct Sealed(pub(crate) ());
+}
+
+/// A keyed block cipher with blocks of `BLOCK` bytes.
+///
+/// These methods work on bare blocks. To protect messages, put a mode on top.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, Serpent, Twofish};
+///
+/// let key = [7; 32];
+/// let ciphers: [&dyn BlockCipher; 2] = [&Serpent::with_key(&key)?, &Twofish::with_key(&key)?];
+/// for cipher in ciphers {
+///     let mut blocks = [[0; 16]; 100];
+///     cipher.encrypt_batch(&mut blocks);
+///     cipher.decrypt(&mut blocks[99]);
+///     assert_eq!(blocks[99], [0; 16]);
+/// }
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub trait BlockCipher<const BLOCK: usize = 16> {
+    /// Encrypts one block in place.
+    fn encrypt(&self, block: &mut [u8; BLOCK]);
+
+    /// Decrypts one block in place.
+    fn decrypt(&self, block: &mut [u8; BLOCK]);
+
+    /// Encrypts any number of independent blocks in place, often many times faster than
+    /// one at a time.
+    fn encrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
+        for block in blocks {
+            self.encrypt(block);
+        }
+    }
+
+    /// Decrypts any number of independent blocks in place.
+    fn decrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
+        for block in blocks {
+            self.decrypt(block);
+        }
+    }
+
+    /// Not part of the interface: tells the modes that the batch methods run on 512-bit
+    /// registers where there are any, and are fast enough for the modes' width to matter.
+    /// It is here because a mode sees its cipher only through this trait, perhaps as `dyn`.
+    #[doc(hidden)]
+    fn prefers_widest_registers(&self, _: Sealed) -> bool {
+        false
+    }
+}
+
+impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for &T {
+    #[inline]
+    fn encrypt(&self, block: &mut [u8; BLOCK]) {
+        T::encrypt(self, block);
+    }
+
+    #[inline]
+    fn decrypt(&self, block: &mut [u8; BLOCK]) {
+        T::decrypt(self, block);
+    }
+
+    #[inline]
+    fn encrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
+        T::encrypt_batch(self, blocks);
+    }
+
+    #[inline]
+    fn decrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
+        T::decrypt_batch(self, blocks);
+    }
+
+    #[inline]
+    fn prefers_widest_registers(&self, sealed: Sealed) -> bool {
+        T::prefers_widest_registers(self, sealed)
+    }
+}

@@ -1,0 +1,21 @@
+//! The AArch64 back end.
+
+mod aes;
+mod neon;
+mod scan;
+
+pub(crate) use aes::AesInstructions;
+use neon::Neon;
+
+use crate::engine::{Kernel, Register};
+
+vector_only!();
+
+/// Runs `kernel` on NEON, unless the build forces the portable code.
+#[inline(always)]
+pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    match Neon::detect() {
+        Some(simd) => simd.enter(inlined!(move || kernel.vector(simd))),
+        None => kernel.portable(),
+    }
+}

@@ -1,0 +1,18 @@
+//! Everything that belongs to one architecture, and the one place that chooses among them.
+//!
+//! `target` gives `dispatch`, `AesInstructions` and `VectorOnly`. The file `target.rs` serves
+//! those that have no vector back end.
+
+#[macro_use]
+mod operators;
+mod arm;
+
+#[cfg_attr(all(target_arch = "x86_64", target_feature = "sse2"), path = "x86_64/mod.rs")]
+#[cfg_attr(
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+    path = "aarch64/mod.rs"
+)]
+mod target;
+
+pub(crate) use arm::for_each_four;
+pub(crate) use target::{AesInstructions, VectorOnly, dispatch};

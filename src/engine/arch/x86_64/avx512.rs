@@ -1,0 +1,145 @@
+//! 512-bit vectors with AVX-512.
+
+use core::arch::x86_64::*;
+
+use super::Avx2;
+use crate::engine::{Alu, Block, Register, Simd, Vector, Word, simd};
+
+/// The proof of avx512f, avx512bw, avx512vl, bmi1, bmi2.
+#[derive(Clone, Copy)]
+pub(crate) struct Avx512(pub(super) ());
+
+#[derive(Clone, Copy)]
+pub(crate) struct Zmm(pub(in crate::engine) __m512i);
+
+impl Zmm {
+    #[inline(always)]
+    pub fn simd(self) -> Avx512 {
+        Avx512(())
+    }
+}
+
+impl Register for Avx512 {
+    type Lanes = Zmm;
+    const LANES: usize = 16;
+
+    #[inline(always)]
+    fn splat(self, word: u32) -> Zmm {
+        // SAFETY: the token proves that the processor has these instructions.
+        Zmm(unsafe { _mm512_set1_epi32(word as i32) })
+    }
+
+    transposed_words!();
+
+    enter_with!("avx512f,avx512bw,avx512vl,bmi1,bmi2");
+}
+
+impl Simd for Avx512 {
+    const NAME: &'static str = "avx512";
+    const ROTATES: bool = true;
+    const TERNARY: bool = true;
+    type Narrow = Avx2;
+
+    #[inline(always)]
+    fn narrow(self) -> Avx2 {
+        Avx2(())
+    }
+
+    #[inline(always)]
+    fn load(self, blocks: &[Block]) -> Zmm {
+        let from = blocks.as_ptr();
+        // SAFETY: the token proves the instructions, and each arm reads only blocks that exist.
+        Zmm(unsafe {
+            match blocks.len() {
+                0 => _mm512_setzero_si512(),
+                len @ 1..4 => _mm512_maskz_loadu_epi32((1 << (4 * len)) - 1, from.cast()),
+                _ => _mm512_loadu_si512(from.cast()),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn broadcast(self, block: &Block) -> Zmm {
+        // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
+        Zmm(unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(block.as_ptr().cast())) })
+    }
+}
+
+bitwise!(Zmm: _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
+
+impl Word for Zmm {
+    shifts! {
+        shl = _mm512_sll_epi32;
+        shr = _mm512_srl_epi32;
+    }
+
+    #[inline(always)]
+    fn rotl(self, distance: u32) -> Self {
+        self.rotl_by(self.simd().splat(distance))
+    }
+}
+
+impl Alu for Zmm {
+    intrinsics! {
+        add = _mm512_add_epi32;
+        sub = _mm512_sub_epi32;
+        mul = _mm512_mullo_epi32;
+        rotl_by = _mm512_rolv_epi32;
+        rotr_by = _mm512_rorv_epi32;
+    }
+}
+
+impl Vector for Zmm {
+    intrinsics! {
+        shuffle = _mm512_shuffle_epi8;
+        add_bytes = _mm512_add_epi8;
+        sub_bytes = _mm512_sub_epi8;
+        zip_low_8 = _mm512_unpacklo_epi8;
+        zip_high_8 = _mm512_unpackhi_epi8;
+        zip_low_16 = _mm512_unpacklo_epi16;
+        zip_high_16 = _mm512_unpackhi_epi16;
+        zip_low_32 = _mm512_unpacklo_epi32;
+        zip_high_32 = _mm512_unpackhi_epi32;
+        zip_low_64 = _mm512_unpacklo_epi64;
+        zip_high_64 = _mm512_unpackhi_epi64;
+    }
+
+    #[inline(always)]
+    fn store(self, blocks: &mut [Block]) {
+        let to = blocks.as_mut_ptr();
+        // SAFETY: the vector proves the instructions, and each arm writes only blocks that exist.
+        unsafe {
+            match blocks.len() {
+                0 => {}
+                len @ 1..4 => _mm512_mask_storeu_epi32(to.cast(), (1 << (4 * len)) - 1, self.0),
+                _ => _mm512_storeu_si512(to.cast(), self.0),
+            }
+        }
+    }
+
+    barrier!(zmm_reg: __m512i, "avx512f");
+
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        Self(unsafe { _mm512_ternarylogic_epi32::<TABLE>(a.0, b.0, c.0) })
+    }
+
+    #[inline(always)]
+    fn blend_bytes(self, set: Self, clear: Self) -> Self {
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        Self(unsafe { _mm512_mask_blend_epi8(_mm512_movepi8_mask(self.0), clear.0, set.0) })
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, other: Self) -> Self {
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        Self(unsafe { _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(self.0, other.0)) })
+    }
+
+    #[inline(always)]
+    fn greater_bytes(self, other: Self) -> Self {
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        Self(unsafe { _mm512_movm_epi8(_mm512_cmpgt_epi8_mask(self.0, other.0)) })
+    }
+}

@@ -1,0 +1,145 @@
+//! The x86-64 back ends: their detection, and the choice among them.
+
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use crate::engine::{Kernel, Register};
+
+/// Implements [`Register::enter`] for a token that proves these target features.
+macro_rules! enter_with {
+    ($features:literal) => {
+        #[inline(always)]
+        fn enter<T>(self, f: impl FnOnce() -> T) -> T {
+            #[inline(never)]
+            #[target_feature(enable = $features)]
+            fn enter<T>(f: impl FnOnce() -> T) -> T {
+                f()
+            }
+
+            // rustc honours `inline(never)` on a function with target features only in calls
+            // from a function that has them too. Without this one, nested entries would merge.
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn call<T>(f: impl FnOnce() -> T) -> T {
+                enter(f)
+            }
+
+            // SAFETY: the token proves that the processor has these instructions.
+            unsafe { call(f) }
+        }
+    };
+}
+
+/// Implements `Word`'s shifts with the intrinsics that take their count from a register.
+macro_rules! shifts {
+    ($($method:ident = $intrinsic:ident;)*) => {$(
+        #[inline(always)]
+        fn $method(self, distance: u32) -> Self {
+            // SAFETY: a vector exists only on a processor that has its instructions.
+            Self(unsafe { $intrinsic(self.0, _mm_cvtsi32_si128(distance as i32)) })
+        }
+    )*};
+}
+
+/// Implements `Vector::opaque` for a class of registers, which needs its feature.
+macro_rules! barrier {
+    ($register:ident: $raw:ty, $feature:literal) => {
+        #[inline(always)]
+        fn opaque(self) -> Self {
+            #[inline]
+            #[target_feature(enable = $feature)]
+            fn opaque(mut value: $raw) -> $raw {
+                // SAFETY: the template holds no instruction.
+                unsafe {
+                    core::arch::asm!("/* {0} */", inout($register) value, options(pure, nomem, nostack, preserves_flags));
+                }
+                value
+            }
+            // SAFETY: a vector exists only on a processor that has its instructions.
+            Self(unsafe { opaque(self.0) })
+        }
+    };
+}
+
+mod aes;
+mod avx2;
+mod avx512;
+mod permute;
+mod scan;
+mod ssse3;
+
+pub(crate) use aes::AesInstructions;
+use avx2::{Avx2, Ymm};
+use avx512::{Avx512, Zmm};
+use ssse3::{Ssse3, Xmm};
+
+vector_only!();
+
+/// The back ends, each of which implies those before it.
+#[derive(Clone, Copy)]
+enum Backend {
+    Portable,
+    Ssse3(Ssse3),
+    Avx2(Avx2),
+    Avx512(Avx512),
+}
+
+const UNKNOWN: u8 = 0;
+const PORTABLE: u8 = 1;
+const SSSE3: u8 = 2;
+const AVX2: u8 = 3;
+const AVX512: u8 = 4;
+
+/// The widest back end that `--cfg aes_finalists_backend` allows.
+const CEILING: u8 = if cfg!(any(aes_finalists_backend = "portable", aes_finalists_backend = "neon"))
+{
+    PORTABLE
+} else if cfg!(aes_finalists_backend = "ssse3") {
+    SSSE3
+} else if cfg!(aes_finalists_backend = "avx2") {
+    AVX2
+} else {
+    AVX512
+};
+
+static LEVEL: AtomicU8 = AtomicU8::new(UNKNOWN);
+
+#[cold]
+fn detect() -> u8 {
+    cpufeatures::new!(has_ssse3, "ssse3");
+    cpufeatures::new!(has_avx2, "avx", "avx2", "bmi1", "bmi2");
+    cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl", "fma", "f16c");
+    let level = match (has_ssse3::get(), has_avx2::get(), has_avx512::get()) {
+        (true, true, true) => AVX512,
+        (true, true, false) => AVX2,
+        (true, false, _) => SSSE3,
+        (false, ..) => PORTABLE,
+    };
+    LEVEL.store(level, Relaxed);
+    level
+}
+
+/// The widest back end that this processor has and the build allows.
+#[inline(always)]
+fn backend() -> Backend {
+    let level = match LEVEL.load(Relaxed) {
+        UNKNOWN if CEILING > PORTABLE => detect(),
+        level => level,
+    };
+    match level {
+        AVX512.. if CEILING >= AVX512 => Backend::Avx512(Avx512(())),
+        AVX2.. if CEILING >= AVX2 => Backend::Avx2(Avx2(())),
+        SSSE3.. if CEILING >= SSSE3 => Backend::Ssse3(Ssse3(())),
+        _ => Backend::Portable,
+    }
+}
+
+/// Runs `kernel` on the widest back end.
+#[inline(always)]
+pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    match backend() {
+        Backend::Avx512(simd) => simd.enter(inlined!(move || kernel.permuting(simd))),
+        Backend::Avx2(simd) => simd.enter(inlined!(move || kernel.vector(simd))),
+        Backend::Ssse3(simd) => simd.enter(inlined!(move || kernel.vector(simd))),
+        Backend::Portable => kernel.portable(),
+    }
+}

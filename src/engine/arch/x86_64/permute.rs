@@ -1,0 +1,46 @@
+//! Word permutations with AVX-512.
+
+use core::arch::x86_64::*;
+
+use super::{Avx512, Zmm};
+use crate::engine::{Permute, Register};
+
+/// The lanes whose index has `bit` set.
+#[inline(always)]
+fn lanes_with(indices: Zmm, bit: u32) -> __mmask16 {
+    // SAFETY: a vector exists only on a processor that has its instructions.
+    unsafe { _mm512_test_epi32_mask(indices.0, indices.simd().splat(1 << bit).0) }
+}
+
+#[inline(always)]
+fn choose(indices: Zmm, bit: u32, [clear, set]: [Zmm; 2]) -> Zmm {
+    // SAFETY: a vector exists only on a processor that has its instructions.
+    Zmm(unsafe { _mm512_mask_blend_epi32(lanes_with(indices, bit), clear.0, set.0) })
+}
+
+/// A masked `vpermi2d` leaves the index in the lanes that it skips, so two in a row need no blend.
+#[inline(always)]
+fn look_up_6(table: &[u32; 64], indices: Zmm) -> Zmm {
+    let upper = lanes_with(indices, 5);
+    // SAFETY: the vector proves the instructions, and each load reads 16 of the 64 words.
+    unsafe {
+        let [a, b, c, d] = generate!(|row| _mm512_loadu_si512(table[16 * row..].as_ptr().cast()));
+        let partial = _mm512_mask2_permutex2var_epi32(c, indices.0, upper, d);
+        Zmm(_mm512_mask2_permutex2var_epi32(a, partial, !upper, b))
+    }
+}
+
+impl Permute for Avx512 {
+    #[inline(always)]
+    fn look_up_8(self, table: &[u32; 256], indices: Zmm) -> Zmm {
+        let [a, b, c, d] = generate!(|quarter| look_up_6(&table.as_chunks().0[quarter], indices));
+        choose(indices, 7, [choose(indices, 6, [a, b]), choose(indices, 6, [c, d])])
+    }
+
+    #[inline(always)]
+    fn look_up_9(self, table: &[u32; 512], indices: Zmm) -> Zmm {
+        let (halves, _) = table.as_chunks();
+        let lower = self.look_up_8(&halves[0], indices);
+        choose(indices, 8, [lower, self.look_up_8(&halves[1], indices)])
+    }
+}

@@ -1,0 +1,56 @@
+//! A copy of a table on the stack, under one mask for its indices and one for its entries.
+
+use core::mem::MaybeUninit;
+
+use super::for_each_four;
+
+/// Entry `i` is `table[(i ^ index_mask) % 512] ^ entry_mask`. It holds nothing but masks and
+/// public data, and is read at addresses that vary.
+pub(crate) struct MaskedCopy {
+    pub entries: [u32; 512],
+    pub index_mask: u32,
+    pub entry_mask: u32,
+}
+
+impl MaskedCopy {
+    /// Lends `f` a copy that is built in place. Clearing it first would add half to the time on a
+    /// microcontroller, and moving it would double the stack.
+    #[inline(always)]
+    pub fn with(table: &[u32; 512], index_mask: u32, entry_mask: u32, f: impl FnOnce(&Self)) {
+        f(Self::fill(&mut MaybeUninit::uninit(), table, index_mask, entry_mask));
+    }
+
+    #[inline(never)]
+    fn fill<'c>(
+        copy: &'c mut MaybeUninit<Self>,
+        table: &[u32; 512],
+        index_mask: u32,
+        entry_mask: u32,
+    ) -> &'c Self {
+        let fields = copy.as_mut_ptr();
+        // SAFETY: these are fields of `copy`, and the offsets are below 4.
+        let columns: [*mut u32; 4] = unsafe {
+            (&raw mut (*fields).index_mask).write(index_mask);
+            (&raw mut (*fields).entry_mask).write(entry_mask);
+            let entries = (&raw mut (*fields).entries).cast::<u32>();
+            generate!(|column| entries.add((column ^ index_mask as usize) % 4))
+        };
+        let (groups, _) = table.as_chunks::<4>().0.as_chunks::<8>();
+        let mut row = 0;
+        for group in groups {
+            for_each_four(
+                group,
+                inlined!(|words| {
+                    let offset = row ^ ((index_mask << 2) as usize & 0x7f0);
+                    for (column, word) in columns.into_iter().zip(words) {
+                        // SAFETY: a row's offset is a multiple of 16 bytes below 2048.
+                        unsafe { column.byte_add(offset).write(word ^ entry_mask) };
+                    }
+                    row += 16;
+                }),
+            );
+        }
+        // SAFETY: XOR with a mask permutes the rows and the columns, so every entry was written.
+        unsafe { copy.assume_init_ref() }
+    }
+}

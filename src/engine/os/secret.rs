@@ -1,0 +1,126 @@
+//! Storage that is wiped when it is dropped, and key setup that leaves nothing on the stack.
+
+use core::fmt;
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+
+/// A value that reads as zeros once dropped, padding included, and that `Debug` hides.
+#[repr(transparent)]
+pub(crate) struct Secret<T: Copy>(MaybeUninit<T>);
+
+impl<T: Copy> Secret<T> {
+    #[inline(always)]
+    pub const fn new(value: T) -> Self {
+        Self(MaybeUninit::new(value))
+    }
+
+    /// Fills `blank` in place and hands out a copy.
+    ///
+    /// A move would leave the filled value behind on the stack. The copy goes straight to
+    /// the caller's return slot, and the original is wiped.
+    #[inline(always)]
+    pub fn build(blank: T, fill: impl FnOnce(&mut T)) -> Self {
+        let mut filled = Self::new(blank);
+        fill(&mut filled);
+        filled.clone()
+    }
+
+    /// [`build`](Self::build), for a `fill` that runs out of registers. See [`scrubbed`].
+    #[inline(always)]
+    pub fn build_scrubbed(blank: T, fill: impl FnOnce(&mut T)) -> Self {
+        Self::build(blank, inlined!(|value| scrubbed(|| fill(value))))
+    }
+}
+
+/// [`Secret::build`] for a value that cannot be copied. If `fill` panics, the value is wiped
+/// and never dropped.
+#[inline(always)]
+pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
+    struct Slot<T>(MaybeUninit<T>);
+
+    impl<T> Drop for Slot<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zero(&mut self.0);
+        }
+    }
+
+    let mut slot = Slot(MaybeUninit::new(blank));
+    // SAFETY: the slot was just initialised.
+    fill(unsafe { slot.0.assume_init_mut() });
+    // SAFETY: it still is, and the slot never drops its value, so the copy is the only owner.
+    unsafe { slot.0.assume_init_read() }
+}
+
+/// Runs `job` in a frame of its own, and then wipes what the compiler spilled there.
+///
+/// Firmware has no stack to spare for that, so without an operating system this only runs `job`.
+#[inline(always)]
+pub(crate) fn scrubbed(job: impl FnOnce()) {
+    /// More than any key schedule spills to.
+    const DEPTH: usize = 4096;
+
+    #[inline(never)]
+    fn in_own_frame(job: impl FnOnce()) {
+        job();
+    }
+
+    if cfg!(target_os = "none") {
+        job();
+    } else {
+        in_own_frame(job);
+        zeroize::zeroize_stack::<DEPTH>();
+    }
+}
+
+#[inline(always)]
+fn zero<T>(place: &mut MaybeUninit<T>) {
+    // SAFETY: the pointer covers one `MaybeUninit<T>`, which may hold any bytes.
+    unsafe { place.as_mut_ptr().write_bytes(0, 1) };
+    zeroize::optimization_barrier(place);
+}
+
+impl<T: Copy> Clone for Secret<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<T: Copy> Deref for Secret<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: `new` initialised the value, and only `drop` overwrites it.
+        unsafe { self.0.assume_init_ref() }
+    }
+}
+
+impl<T: Copy> DerefMut for Secret<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as in `deref`.
+        unsafe { self.0.assume_init_mut() }
+    }
+}
+
+impl<T: Copy> Drop for Secret<T> {
+    #[inline]
+    fn drop(&mut self) {
+        zero(&mut self.0);
+    }
+}
+
+impl<T: Copy> fmt::Debug for Secret<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+/// Overwrites `items` with `blank`, at the speed of `memset` and without being optimised away.
+#[inline(always)]
+pub(crate) fn wipe<T: Copy>(items: &mut [T], blank: T) {
+    items.fill(blank);
+    zeroize::optimization_barrier(items);
+}

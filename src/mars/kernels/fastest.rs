@@ -1,0 +1,83 @@
+//! The default type's choice of kernel.
+
+use super::byte_planes::ByteScan;
+use super::unmasked::Unmasked;
+use super::word_lanes::Batch;
+use super::{bit_planes, byte_planes_from, split_leftovers, word_permute};
+use crate::direction::AnyDirection;
+use crate::engine::{Block, Kernel, Native, Permute, Portable, Scalar, Simd, dispatch};
+use crate::mars::sbox::diagonals::GateScan;
+use crate::mars::sbox::rows::RowScan;
+use crate::mars::spec::Subkeys;
+
+/// Expands a key of a legal length.
+#[inline(always)]
+pub(crate) fn expand(key: &[u8], keys: &mut Subkeys) {
+    dispatch(Expand { key, keys });
+}
+
+#[inline(never)]
+pub(crate) fn crypt(keys: &Subkeys, direction: AnyDirection, blocks: &mut [Block]) {
+    dispatch(Crypt { keys, direction, blocks });
+}
+
+struct Expand<'a> {
+    key: &'a [u8],
+    keys: &'a mut Subkeys,
+}
+
+impl Kernel for Expand<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn vector<S: Simd>(self, simd: S) {
+        Unmasked(Native(Scalar), RowScan(simd)).expand_key(self.key, self.keys);
+    }
+
+    fn portable(self) {
+        Unmasked(Native(Scalar), GateScan(Portable)).expand_key(self.key, self.keys);
+    }
+
+    #[inline(always)]
+    fn permuting<S: Permute>(self, simd: S) {
+        word_permute::expand_key(simd, self.key, self.keys);
+    }
+}
+
+struct Crypt<'a> {
+    keys: &'a Subkeys,
+    direction: AnyDirection,
+    blocks: &'a mut [Block],
+}
+
+impl Kernel for Crypt<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn vector<S: Simd>(self, simd: S) {
+        let Self { keys, direction, blocks } = self;
+        let (batches, rest) = split_leftovers(blocks, 4 * S::LANES, byte_planes_from::<S>());
+        for batch in batches.chunks_mut(8 * S::LANES) {
+            if batch.len() > 4 * S::LANES {
+                Batch::<_, _, 8>(simd, ByteScan).crypt(keys, direction, batch);
+            } else {
+                Batch::<_, _, 4>(simd, ByteScan).crypt(keys, direction, batch);
+            }
+        }
+        for block in rest {
+            Unmasked(Native(Scalar), RowScan(simd)).crypt_block(keys, direction, block);
+        }
+    }
+
+    fn portable(self) {
+        let Self { keys, direction, blocks } = self;
+        for block in bit_planes::crypt(Portable, keys, direction, blocks) {
+            Unmasked(Native(Scalar), GateScan(Portable)).crypt_block(keys, direction, block);
+        }
+    }
+
+    #[inline(always)]
+    fn permuting<S: Permute>(self, simd: S) {
+        word_permute::crypt(simd, self.keys, self.direction, self.blocks);
+    }
+}

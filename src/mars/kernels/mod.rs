@@ -1,0 +1,40 @@
+//! The kernels, a file for each layout of the data, and the choice among them.
+//!
+//! The crossovers were measured on a Skylake Xeon.
+
+pub(super) mod bit_planes;
+pub(super) mod by_gates;
+pub(super) mod byte_planes;
+pub(super) mod fastest;
+pub(super) mod unmasked;
+pub(super) mod word_lanes;
+pub(super) mod word_permute;
+
+use crate::engine::{Block, Register, Simd};
+
+/// The number of single blocks that take as long as a pass over byte planes.
+const fn byte_planes_from<S: Simd>() -> usize {
+    S::SEGMENTS + 1
+}
+
+/// The number of single blocks that take as long as a pass over bit planes. Wider planes cost
+/// more to slice, and their single blocks scan the S-box faster.
+const fn planes_from<R: Register>() -> usize {
+    match R::LANES {
+        1 => 11,
+        2..=4 => 21,
+        8 => 29,
+        _ => 38,
+    }
+}
+
+/// Splits off the blocks past the last whole batch, if they are too few to be worth padding.
+#[inline(always)]
+fn split_leftovers(
+    blocks: &mut [Block],
+    batch: usize,
+    crossover: usize,
+) -> (&mut [Block], &mut [Block]) {
+    let leftovers = blocks.len() % batch;
+    blocks.split_at_mut(blocks.len() - if leftovers < crossover { leftovers } else { 0 })
+}

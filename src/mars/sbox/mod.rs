@@ -1,0 +1,35 @@
+//! The forms of the S-box. All but [`Indexed`] read every entry, so no address depends on an index.
+
+pub(super) mod byte_planes;
+pub(super) mod circuit;
+pub(super) mod diagonals;
+pub(super) mod rows;
+#[cfg(test)]
+mod tests;
+
+use super::spec::SBOX;
+
+/// A way to look words of type `W` up in the S-box.
+pub(crate) trait Sbox<W>: Copy {
+    /// `S` of the low nine bits of `index`.
+    fn entry(self, index: W) -> W;
+
+    /// `S0`, `S1`, `S0` and `S1` of the word's bytes, from the least significant.
+    fn byte_entries(self, word: W) -> [W; 4];
+}
+
+/// The S-box as an array.
+#[derive(Clone, Copy)]
+pub(crate) struct Indexed;
+
+impl Sbox<u32> for Indexed {
+    #[inline(always)]
+    fn entry(self, index: u32) -> u32 {
+        SBOX.0[index as usize % 512]
+    }
+
+    #[inline(always)]
+    fn byte_entries(self, word: u32) -> [u32; 4] {
+        generate!(|i| SBOX.half(i % 2)[usize::from((word >> (8 * i)) as u8)])
+    }
+}

@@ -1,0 +1,181 @@
+//! The public types. [`super`] lists the kernels that each one runs.
+
+use super::kernels::unmasked::Unmasked;
+use super::kernels::{by_gates, fastest};
+use super::masked::SharedKeys;
+use super::masked::circuit::FixedAddresses;
+use super::sbox::Indexed;
+use super::spec::{KEY_LENGTHS, Subkeys};
+use crate::direction::Direction;
+use crate::engine::{Block, MaskedCopy, Native, Scalar, Secret, backend_name};
+use crate::masking::{Keyed, MaskRng};
+use crate::shell::{Variant, shell};
+
+/// MARS in constant time, key schedule included, on the fastest kernel that the processor runs.
+///
+/// Every look-up reads the whole S-box. A batch shares that work among its blocks, and is several
+/// times faster for each than one block alone. The multiplier and the rotator are the processor's
+/// own; where their timing varies, use [`Bitsliced`](super::Bitsliced).
+///
+/// ```
+/// use aes_finalists::{BlockCipher, Mars};
+///
+/// let cipher = Mars::with_key(&[7; 56])?;
+/// let mut blocks = [*b"sixteen byte msg"; 32];
+/// cipher.encrypt_batch(&mut blocks);
+/// cipher.decrypt(&mut blocks[0]);
+/// assert_eq!(&blocks[0], b"sixteen byte msg");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Mars {
+    keys: Secret<Subkeys>,
+}
+
+shell!(Mars, name = "MARS", group = Vectors, keys = KEY_LENGTHS);
+
+impl Mars {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { keys: Secret::build_scrubbed([0; 40], |keys| fastest::expand(key, keys)) }
+    }
+}
+
+impl Variant for Mars {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        fastest::crypt(&self.keys, D::ANY, core::slice::from_mut(block));
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        fastest::crypt(&self.keys, D::ANY, blocks);
+    }
+
+    fn backend(&self) -> Option<&'static str> {
+        Some(backend_name())
+    }
+}
+
+/// MARS with plain table look-ups. **It leaks its key through caches.**
+///
+/// It is the baseline of the benchmarks. Use [`Mars`](super::Mars) to protect data.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, mars};
+///
+/// let cipher = mars::Table::with_key(&[0; 16])?;
+/// let mut block = [0; 16];
+/// cipher.encrypt(&mut block);
+/// assert_eq!(block[..4], [0xdc, 0xc0, 0x7b, 0x8d]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Table {
+    pub(crate) keys: Secret<Subkeys>,
+}
+
+pub(crate) const ENGINE: Unmasked<Native<Scalar>, Indexed> = Unmasked(Native(Scalar), Indexed);
+
+shell!(Table, name = "MARS", group = Few, keys = KEY_LENGTHS);
+
+impl Table {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { keys: Secret::build_scrubbed([0; 40], |keys| ENGINE.expand_key(key, keys)) }
+    }
+}
+
+impl Variant for Table {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        ENGINE.crypt_block(&self.keys, D::ANY, block);
+    }
+}
+
+/// MARS from Boolean gates and fixed shifts alone, in the key schedule too.
+///
+/// The S-box, the adders, the multiplier and the rotators are circuits, so it runs in constant
+/// time also on cores whose multiplier or shifter does not. Elsewhere [`Mars`](super::Mars) is
+/// as safe and faster. A batch has as many blocks as the widest register has bits, and on AVX-512
+/// takes up to 144 KiB of stack in a release build, which is more than some threads have.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, mars};
+///
+/// let cipher = mars::Bitsliced::with_key(&[0; 16])?;
+/// let mut blocks = [[0; 16]; 256];
+/// cipher.encrypt_batch(&mut blocks);
+/// assert_eq!(blocks[255][..4], [0xdc, 0xc0, 0x7b, 0x8d]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Bitsliced {
+    keys: Secret<Subkeys>,
+}
+
+shell!(Bitsliced, name = "MARS", group = Planes, keys = KEY_LENGTHS);
+
+impl Bitsliced {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { keys: Secret::build_scrubbed([0; 40], |keys| by_gates::expand(key, keys)) }
+    }
+}
+
+impl Variant for Bitsliced {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        by_gates::crypt(&self.keys, D::ANY, core::slice::from_mut(block));
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        by_gates::crypt(&self.keys, D::ANY, blocks);
+    }
+}
+
+/// MARS on `SHARES` shares, key schedule and key fixing included, in constant time.
+///
+/// Each look-up reads the whole S-box once for every share, which is most of the cost. On a core
+/// with no cache, [`MaskedTable`](super::MaskedTable) gives first-order masking for far less. See
+/// [`masking`](crate::masking) for what masking resists.
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Mars, mars};
+///
+/// let key = b"sixteen byte key";
+/// let mut block = *b"sixteen bytes in";
+/// mars::Masked::<3>::with_key(key, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Mars::with_key(key)?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddresses, SHARES>, R>);
+
+shell!(Masked<SHARES, R>, name = "MARS", group = Few, shares = SHARES);
+
+/// MARS on two shares with a masked copy of the S-box. **Its addresses vary, so it is only for
+/// cores with no cache.**
+///
+/// It fills 2 KiB of stack with the S-box under fresh masks for every block, and once for the key
+/// schedule, which is masked too. Each single value and address is independent of the secrets.
+/// Two that follow each other on a bus are not, and filling the table handles the index mask 512
+/// times, which one trace may give away. [`Masked`](super::Masked) has neither weakness of the
+/// table, and takes more shares.
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Mars, mars};
+///
+/// let key = b"sixteen byte key";
+/// let mut block = *b"sixteen bytes in";
+/// mars::MaskedTable::with_key(key, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Mars::with_key(key)?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy, 2>, R>);
+
+shell!(MaskedTable<R>, name = "MARS", group = One, shares = 2);

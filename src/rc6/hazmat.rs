@@ -1,0 +1,151 @@
+//! RC6 for study. `crate::hazmat` exports these types.
+
+use super::kernels::any_word_size::{Quarter, Quarters};
+use super::kernels::one_block;
+use super::spec::{KEY_LENGTHS, ROUNDS, Subkeys, subkey_count};
+use super::{key_schedule, rounds};
+use crate::Error;
+use crate::direction::Direction;
+use crate::engine::{Block, Native, Scalar, Secret};
+use crate::key::KeyLengths;
+use crate::shell::{Variant, shell};
+
+/// RC6-32 with 1 to 20 rounds. **Not for protecting data.**
+///
+/// This follows RC6's own definition: the whitening stays, and the key schedule makes only the
+/// subkeys needed, so fewer rounds are not a prefix of more. [`Rc6Wr`] is
+/// slower, and takes more rounds and other word sizes.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, Rc6, hazmat::ReducedRc6};
+///
+/// let mut block = [1; 16];
+/// ReducedRc6::with_key(b"key", 20)?.encrypt(&mut block);
+/// Rc6::with_key(b"key")?.decrypt(&mut block);
+/// assert_eq!(block, [1; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ReducedRc6 {
+    subkeys: Secret<Subkeys>,
+    rounds: usize,
+}
+
+shell!(ReducedRc6, name = "reduced RC6", group = Few);
+
+impl ReducedRc6 {
+    /// Expands a key of 0 to 255 bytes for `rounds` rounds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::KeyLength`] or [`Error::Rounds`] if either is out of range.
+    pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
+        KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;
+        KEY_LENGTHS.check(key)?;
+        Ok(Self {
+            subkeys: key_schedule::expand(Native(Scalar), key, subkey_count(rounds)),
+            rounds,
+        })
+    }
+
+    fn subkeys(&self) -> &[u32] {
+        &self.subkeys[..subkey_count(self.rounds.min(ROUNDS))]
+    }
+}
+
+impl Variant for ReducedRc6 {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::crypt_block::<D>(Native(Scalar), self.subkeys(), block);
+    }
+}
+
+const MAX_ROUNDS: usize = 255;
+
+const MAX_SUBKEYS: usize = subkey_count(MAX_ROUNDS);
+
+/// The first 128 bits after the point of e and of the golden ratio.
+const E: u128 = 0xb7e1_5162_8aed_2a6a_bf71_5880_9cf4_f3c7;
+
+const PHI: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c834;
+
+/// RC6-w/r with 1 to 255 rounds. **Not for protecting data.**
+///
+/// A block is four words, so `BLOCK` is 4, 8, 16, 32 or 64 for words of 8, 16, 32, 64 or 128 bits.
+/// It makes no claim of constant time.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, hazmat::Rc6Wr};
+///
+/// // RC6-8/12, from Ted Krovetz's test vectors.
+/// let mut block = [0, 1, 2, 3];
+/// Rc6Wr::<4>::with_key(&[0, 1, 2, 3], 12)?.encrypt(&mut block);
+/// assert_eq!(block, [0xae, 0xfc, 0x46, 0x12]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+///
+/// Other sizes do not compile:
+///
+/// ```compile_fail,E0080
+/// aes_finalists::hazmat::Rc6Wr::<12>::with_key(b"key", 20);
+/// ```
+#[derive(Clone)]
+pub struct Rc6Wr<const BLOCK: usize> {
+    subkeys: Secret<[Quarter<BLOCK>; MAX_SUBKEYS]>,
+    rounds: usize,
+}
+
+shell!(Rc6Wr<BLOCK>, name = "RC6-w/r", group = Few);
+
+impl<const BLOCK: usize> Rc6Wr<BLOCK> {
+    /// Expands a key of 0 to 255 bytes for `rounds` rounds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::KeyLength`] or [`Error::Rounds`] if either is out of range.
+    pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
+        const { assert!(matches!(BLOCK, 4 | 8 | 16 | 32 | 64), "blocks have 4, 8, 16, 32 or 64 bytes") };
+        KEY_LENGTHS.check(key)?;
+        KeyLengths { cipher: "RC6-w/r", ..KEY_LENGTHS }.check_rounds(rounds, MAX_ROUNDS)?;
+        let [p, q] = [E, PHI].map(|digits| digits >> (128 - Quarter::<BLOCK>::BITS) | 1);
+        let initial = generate!(|i| Quarter::new(q.wrapping_mul(i as u128).wrapping_add(p)));
+        let subkeys = Secret::build(initial, |subkeys| {
+            let mut words = Secret::new([Quarter(0); KEY_LENGTHS.max]);
+            for (word, bytes) in words.iter_mut().zip(key.chunks(BLOCK / 4)) {
+                *word = Quarter::read(bytes);
+            }
+            let words = &mut words[..key_schedule::key_words(key.len(), BLOCK / 4)];
+            key_schedule::mix(&mut Quarters, &mut subkeys[..subkey_count(rounds)], words, |sum| {
+                sum
+            });
+        });
+        Ok(Self { subkeys, rounds })
+    }
+
+    fn with_words(block: &mut [u8; BLOCK], f: impl FnOnce(&mut [[Quarter<BLOCK>; 4]; 1])) {
+        let width = BLOCK / 4;
+        let mut words = [generate!(|i| Quarter::read(&block[i * width..][..width]))];
+        f(&mut words);
+        for (bytes, word) in block.chunks_mut(width).zip(words[0]) {
+            bytes.copy_from_slice(&word.0.to_le_bytes()[..width]);
+        }
+    }
+
+    fn size(&self) -> (usize, u32) {
+        (self.rounds, Quarter::<BLOCK>::BITS.ilog2())
+    }
+}
+
+impl<const BLOCK: usize> Variant<BLOCK> for Rc6Wr<BLOCK> {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut [u8; BLOCK]) {
+        Self::with_words(block, |words| {
+            rounds::crypt_with::<_, D, 1>(
+                &mut Quarters,
+                |_, i| self.subkeys[i],
+                self.size(),
+                words,
+            );
+        });
+    }
+}

@@ -1,0 +1,154 @@
+//! The public types. [`super`] lists the kernels that each one runs.
+
+use super::kernels::{bit_planes, one_block, word_lanes};
+use super::spec::{KEY_LENGTHS, SUBKEYS, Subkeys};
+use super::{key_schedule, masked};
+use crate::direction::Direction;
+use crate::engine::{Block, GateWords, Native, Scalar, Secret, backend_name};
+use crate::masking::{Keyed, MaskRng};
+use crate::shell::{Variant, shell};
+
+/// RC6 in constant time, on this processor's widest vectors.
+///
+/// It relies on a multiplier and a rotator whose time does not depend on their operands. On a
+/// core without them, use [`Bitsliced`](super::Bitsliced).
+///
+/// ```
+/// use aes_finalists::{BlockCipher, Rc6};
+///
+/// let cipher = Rc6::with_key(b"sixteen byte key")?;
+/// let mut block = *b"sixteen bytes in";
+/// cipher.encrypt(&mut block);
+/// cipher.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Rc6(Secret<Subkeys>);
+
+shell!(Rc6, name = "RC6", group = Vectors, keys = KEY_LENGTHS);
+
+impl Rc6 {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self(key_schedule::expand(Native(Scalar), key, SUBKEYS))
+    }
+}
+
+impl Variant for Rc6 {
+    const PREFERS_WIDEST_REGISTERS: bool = true;
+
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::native::<D>(&self.0, block);
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        word_lanes::crypt::<D>(&self.0, blocks);
+    }
+
+    fn backend(&self) -> Option<&'static str> {
+        Some(backend_name())
+    }
+}
+
+/// The classic word-by-word RC6, and the baseline of its overheads. **It promises no protection.**
+///
+/// RC6 has no S-box, so this indexes nothing by secrets. Use [`Rc6`](super::Rc6) all the same:
+/// it is as fast on one block, and much faster on many.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, rc6};
+///
+/// let cipher = rc6::Table::with_key(b"sixteen byte key")?;
+/// let mut block = *b"sixteen bytes in";
+/// cipher.encrypt(&mut block);
+/// cipher.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Table(Secret<Subkeys>);
+
+shell!(Table, name = "RC6", group = Few, keys = KEY_LENGTHS);
+
+impl Table {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self(key_schedule::expand(Native(Scalar), key, SUBKEYS))
+    }
+}
+
+impl Variant for Table {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::crypt_block::<D>(Native(Scalar), &*self.0, block);
+    }
+}
+
+/// RC6 from Boolean gates and fixed shifts alone, key schedule included.
+///
+/// It is constant time even on cores whose multiplier or shifter is not. Batches run on bit
+/// planes, 32 to 512 blocks at once; single blocks run the same circuits on whole words.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, rc6};
+///
+/// let cipher = rc6::Bitsliced::with_key(b"sixteen byte key")?;
+/// let mut block = *b"sixteen bytes in";
+/// cipher.encrypt(&mut block);
+/// cipher.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Bitsliced(Secret<Subkeys>);
+
+shell!(Bitsliced, name = "RC6", group = Planes, keys = KEY_LENGTHS);
+
+impl Bitsliced {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self(key_schedule::expand(GateWords, key, SUBKEYS))
+    }
+}
+
+impl Variant for Bitsliced {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::by_gates::<D>(&self.0, block);
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        bit_planes::crypt::<D>(&self.0, blocks);
+    }
+}
+
+/// RC6 on `SHARES` shares, key schedule included, in constant time.
+///
+/// Products and subkeys have arithmetic masks, and XORs and rotations Boolean ones. See
+/// [`masking`](crate::masking) for what that resists.
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Rc6, rc6};
+///
+/// let key = b"sixteen byte key";
+/// let mut block = *b"sixteen bytes in";
+/// rc6::Masked::<2>::with_key(key, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Rc6::with_key(key)?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+///
+/// One share would be no masking, and does not compile:
+///
+/// ```compile_fail,E0080
+/// # use aes_finalists::{masking::MaskRng, rc6};
+/// rc6::Masked::<1>::with_key(b"key", MaskRng::from_os().unwrap());
+/// ```
+pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<SHARES>, R>);
+
+shell!(Masked<SHARES, R>, name = "RC6", group = Few, shares = SHARES);

@@ -1,0 +1,195 @@
+//! The public types. [`super`] lists the kernels that each one runs.
+
+use super::kernels::on_the_fly::Ends;
+use super::kernels::{one_block, word_lanes};
+use super::key_schedule::RoundKeys;
+use super::spec::{KEY_LENGTHS, ROUNDS};
+use super::{kernels, key_schedule, masked};
+use crate::direction::Direction;
+use crate::engine::{Block, Secret, backend_name};
+use crate::masking::{Keyed, MaskRng};
+use crate::shell::{Variant, shell};
+
+/// Serpent in constant time, on the fastest code that this processor runs.
+///
+/// Batches use AVX-512, AVX2, SSSE3 or NEON where there is one.
+///
+/// ```
+/// use aes_finalists::BlockCipher;
+/// use aes_finalists::Serpent;
+///
+/// let cipher = Serpent::with_key(&[7; 32])?;
+/// let mut blocks = [[0; 16]; 40];
+/// cipher.encrypt_batch(&mut blocks);
+/// cipher.decrypt(&mut blocks[39]);
+/// assert_eq!(blocks[39], [0; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Serpent {
+    keys: Secret<RoundKeys>,
+}
+
+shell!(Serpent, name = "Serpent", group = Vectors, keys = KEY_LENGTHS);
+
+impl Serpent {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { keys: key_schedule::expand(key, ROUNDS) }
+    }
+}
+
+impl Variant for Serpent {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::run::<D>(&self.keys, block);
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        kernels::crypt_fastest::<D>(&self.keys, blocks);
+    }
+
+    fn backend(&self) -> Option<&'static str> {
+        Some(backend_name())
+    }
+}
+
+/// Serpent as it was run in 2000: the baseline of the overheads.
+///
+/// This is the submission's "bitslice mode": one block at a time in four words, with a circuit
+/// for each S-box. The name matches the other ciphers' baselines, but there is no table, and
+/// nothing is indexed by a secret. [`Serpent`](super::Serpent) is several times faster in batches
+/// on processors with vectors.
+///
+/// ```
+/// use aes_finalists::BlockCipher;
+/// use aes_finalists::serpent::Table;
+///
+/// let cipher = Table::with_key(&[7; 32])?;
+/// let mut blocks = [[0; 16]; 40];
+/// cipher.encrypt_batch(&mut blocks);
+/// cipher.decrypt(&mut blocks[39]);
+/// assert_eq!(blocks[39], [0; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Table {
+    keys: Secret<RoundKeys>,
+}
+
+shell!(Table, name = "Serpent", group = Few, keys = KEY_LENGTHS);
+
+impl Table {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { keys: key_schedule::expand(key, ROUNDS) }
+    }
+}
+
+impl Variant for Table {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::run::<D>(&self.keys, block);
+    }
+}
+
+/// Serpent from Boolean gates and fixed shifts alone, key schedule included.
+///
+/// Serpent's rounds are bitsliced by design: a block's 32 S-boxes are one circuit on four words.
+/// Batches put a block in each 32-bit lane of the widest vectors at hand.
+///
+/// ```
+/// use aes_finalists::BlockCipher;
+/// use aes_finalists::serpent::Bitsliced;
+///
+/// let cipher = Bitsliced::with_key(&[7; 32])?;
+/// let mut blocks = [[0; 16]; 40];
+/// cipher.encrypt_batch(&mut blocks);
+/// cipher.decrypt(&mut blocks[39]);
+/// assert_eq!(blocks[39], [0; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Bitsliced {
+    keys: Secret<RoundKeys>,
+}
+
+shell!(Bitsliced, name = "Serpent", group = Vectors, keys = KEY_LENGTHS);
+
+impl Bitsliced {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { keys: key_schedule::expand(key, ROUNDS) }
+    }
+}
+
+impl Variant for Bitsliced {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        one_block::run::<D>(&self.keys, block);
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        word_lanes::crypt::<D>(&self.keys, blocks);
+    }
+}
+
+/// Serpent in constant time with 64 bytes for each key, and the least code.
+///
+/// It keeps the two ends of the key schedule's recurrence, and runs it forwards to encrypt and
+/// backwards to decrypt. Rounds and round keys share one copy of each S-box.
+///
+/// ```
+/// use aes_finalists::BlockCipher;
+/// use aes_finalists::serpent::Compact;
+///
+/// let cipher = Compact::with_key(&[7; 32])?;
+/// assert_eq!(size_of_val(&cipher), 64);
+/// let mut block = *b"sixteen bytes...";
+/// cipher.encrypt(&mut block);
+/// cipher.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes...");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Compact {
+    ends: Secret<Ends>,
+}
+
+shell!(Compact, name = "Serpent", group = One, keys = KEY_LENGTHS);
+
+impl Compact {
+    #[inline(always)]
+    fn expand(key: &[u8]) -> Self {
+        Self { ends: Secret::build(Ends::default(), |ends| ends.expand(key)) }
+    }
+}
+
+impl Variant for Compact {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        self.ends.crypt::<D>(block);
+    }
+}
+
+/// Serpent on `SHARES` shares, key schedule included, in constant time.
+///
+/// Boolean masks are enough: all is linear but the four or five ANDs of each S-box, which make
+/// 136 for a block. See [`masking`](crate::masking) for what that resists.
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Serpent, serpent};
+///
+/// let key = b"sixteen byte key";
+/// let mut block = *b"sixteen bytes in";
+/// serpent::Masked::<2>::with_key(key, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Serpent::with_key(key)?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<SHARES>, R>);
+
+shell!(Masked<SHARES, R>, name = "Serpent", group = Few, shares = SHARES);

@@ -1,0 +1,197 @@
+//! The one way to declare a public cipher type.
+//!
+//! A macro, because `with_key` and its relatives are inherent methods, and because RustCrypto's
+//! traits cannot be implemented for all `T: BlockCipher`.
+
+use crate::BlockCipher;
+use crate::direction::Direction;
+
+/// The kernels that an unmasked type runs. Mark the methods `#[inline(always)]`: [`shell`] calls
+/// them from entry points that are not generic, and so are optimised with this crate.
+pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
+    /// See [`BlockCipher::prefers_widest_registers`].
+    const PREFERS_WIDEST_REGISTERS: bool = false;
+
+    fn crypt<D: Direction>(&self, block: &mut [u8; BLOCK]);
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [[u8; BLOCK]]) {
+        for block in blocks {
+            if D::DECRYPTS { self.decrypt(block) } else { self.encrypt(block) }
+        }
+    }
+
+    /// The instruction set that `Debug` names, if the type chooses one.
+    fn backend(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// Gives a type its constructors, `BlockCipher`, RustCrypto's traits, `Debug` and `ZeroizeOnDrop`.
+///
+/// `name` is for RustCrypto's `AlgorithmName`, and `group` is one of `rustcrypto::groups`. What
+/// follows says which kind of type it is:
+///
+/// - `keys = LENGTHS`: a [`Variant`] with a function `expand`, which is given only legal keys.
+/// - Nothing: a [`Variant`] with constructors of its own.
+/// - `shares = N`: a masked type, `struct Name<.., R>(Keyed<_, R>)`.
+macro_rules! shell {
+    ($type:ident $(<$block:ident>)?, name = $name:literal, group = $group:ident, keys = $keys:expr) => {
+        impl$(<const $block: usize>)? $type$(<$block>)? {
+            /// Sets up a key.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::KeyLength`](crate::Error::KeyLength) if this type takes no key of that length.
+            pub fn with_key(key: &[u8]) -> Result<Self, $crate::Error> {
+                $keys.check(key)?;
+                Ok(Self::expand(key))
+            }
+        }
+
+        shell!($type $(<$block>)?, name = $name, group = $group);
+    };
+    ($type:ident, name = $name:literal, group = $group:ident) => {
+        shell!(@unmasked [] $type, $type, 16, $name, $group);
+    };
+    ($type:ident<$block:ident>, name = $name:literal, group = $group:ident) => {
+        shell!(@unmasked [const $block: usize] $type<$block>, $type, $block, $name, $group, #[inline]);
+    };
+    ($type:ident<R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
+        shell!(@masked [] $type, 16, $shares, $name, $group);
+    };
+    ($type:ident<$own:ident, R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
+        shell!(@masked [$own] $type, 16, $shares, $name, $group);
+    };
+    ($type:ident<$block:ident, $own:ident, R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
+        shell!(@masked [$block $own] $type, $block, $shares, $name, $group);
+    };
+
+    (@unmasked [$($generics:tt)*] $type:ty, $title:ident, $block:tt, $name:literal, $group:ident $(, #[$inline:meta])?) => {
+        impl<$($generics)*> $crate::BlockCipher<$block> for $type {
+            $(#[$inline])?
+            fn encrypt(&self, block: &mut [u8; $block]) {
+                Variant::crypt::<$crate::direction::Encrypt>(self, block);
+            }
+
+            $(#[$inline])?
+            fn decrypt(&self, block: &mut [u8; $block]) {
+                Variant::crypt::<$crate::direction::Decrypt>(self, block);
+            }
+
+            $(#[$inline])?
+            fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                self.crypt_batch::<$crate::direction::Encrypt>(blocks);
+            }
+
+            $(#[$inline])?
+            fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                self.crypt_batch::<$crate::direction::Decrypt>(blocks);
+            }
+
+            #[inline]
+            fn prefers_widest_registers(&self, _: $crate::Sealed) -> bool {
+                Self::PREFERS_WIDEST_REGISTERS
+            }
+        }
+
+        impl<$($generics)*> core::fmt::Debug for $type {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                let mut fields = f.debug_struct(stringify!($title));
+                if let Some(backend) = self.backend() {
+                    fields.field("backend", &backend);
+                }
+                fields.finish_non_exhaustive()
+            }
+        }
+
+        impl<$($generics)*> zeroize::ZeroizeOnDrop for $type {}
+
+        #[cfg(feature = "cipher")]
+        $crate::rustcrypto::block_traits!([$($generics)*] $type, $block, $name, $group);
+    };
+
+    (@masked [$($size:ident)*] $type:ident, $block:tt, $shares:tt, $name:literal, $group:ident) => {
+        impl<$(const $size: usize,)* R: rand_core::CryptoRng> $type<$($size,)* R> {
+            /// Masks `key` and runs the masked key schedule. All masks will come from `rng`.
+            ///
+            /// The key is in the clear while it is being split;
+            /// [`with_key_shares`](Self::with_key_shares) avoids that.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
+            pub fn with_key(key: &[u8], rng: R) -> Result<Self, $crate::Error> {
+                $crate::masking::Keyed::with_key::<$shares, _>(key, rng, Self)
+            }
+
+            /// Runs the masked key schedule on the key whose XOR shares these are.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::UnequalKeyShares`](crate::Error::UnequalKeyShares) if their lengths differ,
+            /// and [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
+            pub fn with_key_shares(key: [&[u8]; $shares], rng: R) -> Result<Self, $crate::Error> {
+                $crate::masking::Keyed::with_key_shares(key, rng, Self)
+            }
+
+            /// Encrypts a block that is held as XOR shares, without ever unmasking it.
+            pub fn encrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
+                self.encrypt_shares_batch(core::slice::from_mut(shares));
+            }
+
+            /// Decrypts a block that is held as XOR shares, without ever unmasking it.
+            pub fn decrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
+                self.decrypt_shares_batch(core::slice::from_mut(shares));
+            }
+
+            /// [`encrypt_shares`](Self::encrypt_shares) for any number of independent blocks.
+            pub fn encrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
+                self.0.crypt::<$crate::direction::Encrypt, $block, $shares>(blocks);
+            }
+
+            /// [`decrypt_shares`](Self::decrypt_shares) for any number of independent blocks.
+            pub fn decrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
+                self.0.crypt::<$crate::direction::Decrypt, $block, $shares>(blocks);
+            }
+        }
+
+        impl<$(const $size: usize,)* R: rand_core::CryptoRng> $crate::BlockCipher<$block>
+            for $type<$($size,)* R>
+        {
+            fn encrypt(&self, block: &mut [u8; $block]) {
+                self.encrypt_batch(core::slice::from_mut(block));
+            }
+
+            fn decrypt(&self, block: &mut [u8; $block]) {
+                self.decrypt_batch(core::slice::from_mut(block));
+            }
+
+            fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                self.0.crypt::<$crate::direction::Encrypt, $block, $shares>(blocks);
+            }
+
+            fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                self.0.crypt::<$crate::direction::Decrypt, $block, $shares>(blocks);
+            }
+        }
+
+        impl<$(const $size: usize,)* R> core::fmt::Debug for $type<$($size,)* R> {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.debug_struct(stringify!($type)).field("shares", &$shares).finish_non_exhaustive()
+            }
+        }
+
+        impl<$(const $size: usize,)* R: zeroize::ZeroizeOnDrop> zeroize::ZeroizeOnDrop
+            for $type<$($size,)* R>
+        {
+        }
+
+        #[cfg(feature = "cipher")]
+        $crate::rustcrypto::block_traits!(
+            [$(const $size: usize,)* R: rand_core::CryptoRng] $type<$($size,)* R>, $block, $name, $group
+        );
+    };
+}
+
+pub(crate) use shell;

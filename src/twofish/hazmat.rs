@@ -1,0 +1,57 @@
+//! Twofish for study. `crate::hazmat` exports these types.
+
+use core::array;
+
+use super::Table;
+use super::spec::{KEY_LENGTHS, ROUNDS};
+use crate::Error;
+use crate::direction::Direction;
+use crate::engine::Block;
+use crate::shell::{Variant, shell};
+
+/// Twofish with 1 to 16 rounds. **Not for protecting data.**
+///
+/// It runs the cipher's first rounds with their usual subkeys. As in the full cipher, the last
+/// round's swap is undone, and the input and the output are whitened with subkeys 0 to 7.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, hazmat::ReducedTwofish};
+///
+/// // One round leaves the first half of the block unchanged but for its whitening.
+/// let cipher = ReducedTwofish::with_key(&[7; 16], 1)?;
+/// let mut blocks = [[0; 16], [1; 16]];
+/// cipher.encrypt_batch(&mut blocks);
+/// assert_eq!(blocks[0][0] ^ blocks[1][0], 1);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct ReducedTwofish {
+    table: Table,
+    rounds: usize,
+}
+
+shell!(ReducedTwofish, name = "reduced Twofish", group = Few);
+
+impl ReducedTwofish {
+    /// Expands a key of 1 to 32 bytes for `rounds` rounds.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Rounds`] unless `rounds` is 1 to 16, and [`Error::KeyLength`] for another length.
+    pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
+        KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;
+        Ok(Self { table: Table::with_key(key)?, rounds })
+    }
+}
+
+impl Variant for ReducedTwofish {
+    #[inline(always)]
+    fn crypt<D: Direction>(&self, block: &mut Block) {
+        self.table.0.run::<D, 1>(array::from_mut(block), self.rounds);
+    }
+
+    #[inline(always)]
+    fn crypt_batch<D: Direction>(&self, blocks: &mut [Block]) {
+        self.table.0.run_batch::<D>(blocks, self.rounds);
+    }
+}
