@@ -1,9 +1,8 @@
-/* The same map as lab/src/machine/bus.rs. The first page of code stays empty, so that a fault,
-   which goes through the blank vector table, lands where the lab notices it. Constants have a
-   region of their own, so that the lab sees table look-ups but not instruction fetches. */
+/* The linker gives the source lines and the blocks of a function that it drops the addresses from
+   0 on, so no code may lie there. The lab's buffers and the stack are in lab/src/machine/map.rs. */
 MEMORY
 {
-  CODE      : ORIGIN = 0x00000100, LENGTH = 4M - 256
+  CODE      : ORIGIN = 0x08000000, LENGTH = 4M
   CONSTANTS : ORIGIN = 0x10000000, LENGTH = 256K
   STATICS   : ORIGIN = 0x20000000, LENGTH = 4K
 }
@@ -15,5 +14,7 @@ SECTIONS
   .text   : { KEEP(*(.entry .entry.*)) *(.text .text.*) } > CODE
   .rodata : { *(.rodata .rodata.*) } > CONSTANTS
   .data   : { *(.data .data.* .bss .bss.*) } > STATICS
+  /* The start and the end of each assembly block that the pair test leaves out. */
+  .aes_finalists.blocks 0 (INFO) : { KEEP(*(.aes_finalists.blocks)) }
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab.*) }
 }

@@ -25,12 +25,16 @@ impl Coverage {
             _ => (&[2, 3, 7][..], 35),
         };
         let mut device = Device::new(image)?;
-        device.set_key(&vec![0; key_len * shares], Masks::Zero, &mut ())?;
+        device.set_key(&vec![0; key_len * shares], Masks::Seeded(0), &mut ())?;
         let reached = |operation: &dyn Fn(Direction) -> Operation| {
-            let mut code = vec![false; image.code.end() as usize / 2];
+            let mut code = vec![false; image.code().len() / 2];
             for operation in [Encrypt, Decrypt].map(operation) {
                 let data = vec![0; operation.blocks() * subject.block * shares];
-                device.run(operation, &data, &mut Reached { code: &mut code, loaded: false })?;
+                device.run(
+                    operation,
+                    &data,
+                    &mut Reached { start: image.code().start, code: &mut code, loaded: false },
+                )?;
             }
             anyhow::Ok(code)
         };
@@ -52,7 +56,8 @@ impl Coverage {
 
 /// Marks the instructions of one call that could see a secret.
 struct Reached<'a> {
-    /// One for each halfword.
+    start: u32,
+    /// One for each halfword from `start`.
     code: &'a mut [bool],
     /// Whether the call has gone below its stack, where the key and the data are.
     loaded: bool,
@@ -62,6 +67,6 @@ impl Observer for Reached<'_> {
     fn step(&mut self, step: &Step) {
         let stack = step.before.r[SP].min(step.after.r[SP]);
         self.loaded |= step.transfers.iter().any(|transfer| transfer.address < stack);
-        self.code[step.address() as usize / 2] |= self.loaded;
+        self.code[(step.address() - self.start) as usize / 2] |= self.loaded;
     }
 }

@@ -7,7 +7,7 @@ use crate::machine::{BUFFERS, Machine, Masks, Observer, POOL};
 
 pub const KEY: u32 = BUFFERS;
 pub const DATA: u32 = KEY + (4 << 10);
-const SLOT: u32 = DATA + (56 << 10);
+pub const SLOT: u32 = DATA + (56 << 10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

@@ -8,9 +8,10 @@ mod machine;
 mod paths;
 mod random;
 mod reference;
+mod replay;
 mod study;
+mod threads;
 mod timing;
-mod workers;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -24,7 +25,7 @@ use common::{filter, plot, subject, table};
 enum Command {
     /// Count cycles, random bytes, RAM and ROM on an emulated Cortex-M4
     Study(study::Options),
-    /// Test simulated power traces of the masked types for first-order leaks
+    /// Test simulated power traces of the masked types, or of your own code, for leaks
     Leakage(leakage::Options),
     /// Check that secrets change no branch or address on Cortex-M4 and Cortex-M0
     Timing(timing::Options),

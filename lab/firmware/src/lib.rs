@@ -7,12 +7,13 @@
 
 mod cipher;
 pub mod controls;
+mod flaws;
 mod gadgets;
 mod pool;
 
 pub use aes_finalists;
 pub use cipher::split;
-pub use pool::Pool;
+pub use pool::{Pool, seeded};
 pub use rand_core;
 
 /// Raises a fault, which the lab reports.

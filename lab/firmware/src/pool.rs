@@ -1,5 +1,7 @@
 //! Random words that are ready in memory.
 
+use aes_finalists::Error;
+use aes_finalists::masking::MaskRng;
 use rand_core::{Infallible, TryCryptoRng, TryRng, utils};
 
 /// A generator that reads consecutive words, which the lab supplies without end.
@@ -31,3 +33,8 @@ impl TryRng for Pool {
 }
 
 impl TryCryptoRng for Pool {}
+
+#[inline(always)]
+pub fn seeded(mut pool: Pool) -> Result<MaskRng, Error> {
+    MaskRng::from_source(&mut pool)
+}

@@ -2,21 +2,36 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use addr2line::gimli;
-use anyhow::{Context, Result};
-use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
+use anyhow::{Context, Result, ensure};
+use object::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE};
+use object::{Architecture, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionFlags};
 use rsemu::cpu::arm::v7m::isa::{self, Insn};
 
+/// Pairs of addresses: the start and the end of each assembly block that handles bare shares.
+const BLOCKS_SECTION: &str = ".aes_finalists.blocks";
+/// No Cortex-M has more memory in one piece.
+const LARGEST_SECTION: u64 = 64 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Contents {
+    Code,
+    Constants,
+    Statics,
+}
+
 pub struct Section {
+    pub contents: Contents,
     pub address: u32,
     pub bytes: Vec<u8>,
 }
 
 impl Section {
     pub fn end(&self) -> u32 {
-        self.address + self.bytes.len() as u32
+        self.address.saturating_add(self.bytes.len() as u32)
     }
 }
 
@@ -29,45 +44,92 @@ pub struct Frame {
 
 pub struct Image {
     pub path: PathBuf,
-    pub code: Section,
-    pub constants: Section,
-    pub statics: Section,
-    functions: HashMap<String, u32>,
+    /// Those that take up memory, the code first.
+    pub sections: Vec<Section>,
+    /// The assembly blocks that the pair test leaves out, in order.
+    pub blocks: Vec<Range<u32>>,
+    /// Functions, and whatever else is exported.
+    symbols: HashMap<String, u32>,
     elf: Vec<u8>,
 }
 
 impl Image {
     pub fn load(path: &Path) -> Result<Self> {
         let elf = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let file = object::File::parse(&*elf)?;
-        let section = |name| -> Result<Section> {
-            let Some(section) = file.section_by_name(name) else {
-                return Ok(Section { address: 0, bytes: Vec::new() });
+        let name = path.display();
+        let file = object::File::parse(&*elf).with_context(|| format!("{name} is no ELF file"))?;
+        ensure!(
+            file.architecture() == Architecture::Arm && file.is_little_endian(),
+            "{name} is for {:?}, not for a little-endian Cortex-M",
+            file.architecture()
+        );
+        ensure!(file.kind() == ObjectKind::Executable, "{name} is not a linked executable");
+
+        let mut sections = Vec::new();
+        for section in file.sections() {
+            let SectionFlags::Elf { sh_flags } = section.flags() else { continue };
+            let has = |flag| sh_flags & u64::from(flag) != 0;
+            let contents = match (has(SHF_ALLOC), has(SHF_WRITE), has(SHF_EXECINSTR)) {
+                (false, ..) => continue,
+                (_, true, _) => Contents::Statics,
+                (_, _, true) => Contents::Code,
+                _ => Contents::Constants,
             };
+            ensure!(section.size() <= LARGEST_SECTION, "{name} has a section of over 64 MiB");
             let mut bytes = section.data()?.to_vec();
             bytes.resize(section.size() as usize, 0);
-            Ok(Section { address: section.address() as u32, bytes })
+            sections.push(Section { contents, address: section.address() as u32, bytes });
+        }
+        sections.sort_by_key(|section| section.contents);
+
+        let blocks = file.section_by_name(BLOCKS_SECTION).map_or(Ok(&[][..]), |it| it.data())?;
+        let range = |ends: &[[u8; 4]; 2]| ends.map(|end| u32::from_le_bytes(end) & !1);
+        let blocks = blocks.as_chunks().0.as_chunks().0.iter().map(range);
+        let mut blocks: Vec<_> = blocks.map(|[start, end]| start..end).collect();
+        blocks.sort_by_key(|block| block.start);
+
+        let is_wanted = |it: &object::Symbol| {
+            it.kind() == object::SymbolKind::Text || (it.is_global() && !it.is_undefined())
         };
-        let functions = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
-        // The low bit of a function's address only marks Thumb code.
-        let functions = functions.map(|it| Ok((it.name()?.into(), it.address() as u32 & !1)));
-        Ok(Self {
-            path: path.into(),
-            code: section(".text")?,
-            constants: section(".rodata")?,
-            statics: section(".data")?,
-            functions: functions.collect::<Result<_>>()?,
-            elf,
-        })
+        let symbols = file.symbols().filter(is_wanted);
+        let symbols = symbols.map(|it| Ok((it.name()?.into(), it.address() as u32)));
+        let symbols = symbols.collect::<Result<_>>()?;
+        Ok(Self { path: path.into(), sections, blocks, symbols, elf })
     }
 
     /// Bytes of code and constants.
     pub fn rom(&self) -> usize {
-        self.code.bytes.len() + self.constants.bytes.len()
+        self.size(Contents::Code) + self.size(Contents::Constants)
+    }
+
+    pub fn size(&self, contents: Contents) -> usize {
+        self.sections.iter().filter(|it| it.contents == contents).map(|it| it.bytes.len()).sum()
+    }
+
+    /// From the first instruction to the last.
+    pub fn code(&self) -> Range<u32> {
+        let code = || self.sections.iter().filter(|it| it.contents == Contents::Code);
+        code().map(|it| it.address).min().unwrap_or(0)..code().map(Section::end).max().unwrap_or(0)
+    }
+
+    /// What an address holds at first, or zero.
+    pub fn byte(&self, address: u32) -> u8 {
+        let within =
+            |it: &Section| it.bytes.get(address.wrapping_sub(it.address) as usize).copied();
+        self.sections.iter().find_map(within).unwrap_or(0)
+    }
+
+    pub fn word(&self, address: u32) -> u32 {
+        u32::from_le_bytes([0, 1, 2, 3].map(|offset| self.byte(address.wrapping_add(offset))))
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<u32> {
+        self.symbols.get(name).copied()
     }
 
     pub fn entry(&self, name: &str) -> Result<u32> {
-        let address = self.functions.get(name).copied();
+        // The low bit of a function's address only marks Thumb code.
+        let address = self.symbol(name).map(|address| address & !1);
         address.with_context(|| format!("{} has no function `{name}`", self.path.display()))
     }
 
@@ -78,10 +140,7 @@ impl Image {
 
     /// An instruction's halfwords. The second is zero if there is only one.
     pub fn encoding(&self, address: u32) -> [u16; 2] {
-        let half = |address: u32| {
-            let rest = self.code.bytes.get(address.wrapping_sub(self.code.address) as usize..);
-            rest.and_then(<[u8]>::first_chunk).map_or(0, |&bytes| u16::from_le_bytes(bytes))
-        };
+        let half = |address| u16::from_le_bytes([self.byte(address), self.byte(address + 1)]);
         [half(address), if isa::is_32bit(half(address)) { half(address + 2) } else { 0 }]
     }
 
@@ -114,16 +173,32 @@ impl Image {
 
     /// The instruction at `address` and the source lines that led to it, for a report.
     pub fn describe(&self, address: u32) -> Result<String> {
-        let mut text = format!("{address:#07x}  {}", self.instruction(address));
-        for frame in self.frames(&[address])?.iter().flatten().filter(|it| !it.is_from_core()) {
+        Ok(self.disassemble(address) + &self.source_lines(&[address])?.concat())
+    }
+
+    pub fn disassemble(&self, address: u32) -> String {
+        format!("{address:#010x}  {}", self.instruction(address))
+    }
+
+    /// For each address, an indented line for each function that it is part of.
+    pub fn source_lines(&self, addresses: &[u32]) -> Result<Vec<String>> {
+        let line = |frame: &Frame| {
             let location = frame.location.as_deref().unwrap_or_default();
-            text += &format!("\n        in {}  {location}", frame.function);
-        }
-        Ok(text)
+            format!("\n        in {}  {location}", frame.function)
+        };
+        let lines = |frames: &Vec<Frame>| {
+            let outermost = frames.len() - 1;
+            let shown = frames.iter().enumerate();
+            shown
+                .filter(|&(at, it)| at == outermost || !it.is_from_core())
+                .map(|it| line(it.1))
+                .collect()
+        };
+        Ok(self.frames(addresses)?.iter().map(lines).collect())
     }
 
     fn symbol_before(&self, address: u32) -> String {
-        let earlier = self.functions.iter().filter(|&(_, &start)| start <= address);
+        let earlier = self.symbols.iter().filter(|&(_, &start)| start & !1 <= address);
         earlier.max_by_key(|&(name, &start)| (start, name)).map_or("?".into(), |it| readable(it.0))
     }
 }

@@ -1,8 +1,7 @@
 //! Building firmware images.
 //!
 //! Each image is a few generated lines that call the macros of `lab/firmware`. They are the
-//! binaries of one generated package, so the crate is compiled once for each target and
-//! optimisation level, and cargo rebuilds only what has changed.
+//! binaries of one generated package, so the crate is compiled once for each `Build`, and cargo rebuilds only what has changed.
 
 mod image;
 mod program;
@@ -14,8 +13,8 @@ use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 
-pub use image::Image;
-pub use program::{Interface, Program};
+pub use image::{Contents, Image};
+pub use program::{Generator, Interface, Program};
 
 use crate::paths;
 
@@ -24,10 +23,14 @@ use crate::paths;
 pub struct Build {
     pub target: &'static str,
     pub opt_level: &'static str,
+    pub lto: bool,
+    /// A value for `--cfg aes_finalists_lab`, with which the crate builds a control.
+    pub cfg: Option<&'static str>,
 }
 
 impl Build {
-    pub const CORTEX_M4: Self = Self { target: "thumbv7em-none-eabi", opt_level: "3" };
+    pub const CORTEX_M4: Self =
+        Self { target: "thumbv7em-none-eabi", opt_level: "3", lto: false, cfg: None };
 
     /// Compiles `programs`. One that fails to compile does not hold back the others.
     pub fn compile(self, programs: impl Iterator<Item = Program>) -> Result<Images> {
@@ -36,7 +39,8 @@ impl Build {
         programs.dedup();
         let package = paths::output().join("firmware");
         write_package(&package, &programs)?;
-        let target_dir = package.join(format!("opt-{}", self.opt_level));
+        let words = [Some("opt"), Some(self.opt_level), self.lto.then_some("lto"), self.cfg];
+        let target_dir = package.join(words.into_iter().flatten().collect::<Vec<_>>().join("-"));
         let binaries = target_dir.join(self.target).join("release");
 
         eprintln!("Building {} images for {self}", programs.len());
@@ -44,12 +48,12 @@ impl Build {
         cargo.current_dir(&package);
         cargo.args(["build", "--quiet", "--release", "--keep-going", "--target", self.target]);
         cargo.arg("--target-dir").arg(&target_dir);
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", self.rustflags()?.join("\x1f"));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(&package)?.join("\x1f"));
         // The counts must not depend on the caller's cargo settings.
         for (setting, value) in [
             ("OPT_LEVEL", self.opt_level),
             ("CODEGEN_UNITS", "1"),
-            ("LTO", "false"),
+            ("LTO", if self.lto { "fat" } else { "false" }),
             ("DEBUG", "limited"),
             ("STRIP", "none"),
         ] {
@@ -68,7 +72,7 @@ impl Build {
         Ok(Images(built.map(load).collect::<Result<_>>()?))
     }
 
-    fn rustflags(self) -> Result<Vec<String>> {
+    fn rustflags(self, package: &Path) -> Result<Vec<String>> {
         let sysroot = match env::var_os("FIRMWARE_SYSROOT") {
             Some(sysroot) => std::path::absolute(sysroot).context("FIRMWARE_SYSROOT is empty")?,
             None => PathBuf::from(rustc(&["--print", "sysroot"])?),
@@ -81,19 +85,25 @@ impl Build {
             self.target
         );
         let root = paths::root();
-        Ok(vec![
+        let mut flags = vec![
             format!("--sysroot={}", sysroot.display()),
             "-Aunused".into(),
+            "--cfg=aes_finalists_lab".into(),
             format!("-Clink-arg=-T{}", root.join("lab/firmware/link.x").display()),
             // Panic locations are constants, so the checkout's path would count as ROM.
             format!("--remap-path-prefix={}=", root.display()),
-        ])
+            format!("--remap-path-prefix={}=", package.display()),
+        ];
+        flags.extend(self.cfg.map(|value| format!("--cfg=aes_finalists_lab={value:?}")));
+        Ok(flags)
     }
 }
 
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at opt-level {}", self.target, self.opt_level)
+        write!(f, "{} at opt-level {}", self.target, self.opt_level)?;
+        f.write_str(if self.lto { " with LTO" } else { "" })?;
+        self.cfg.map_or(Ok(()), |value| write!(f, ", {value}"))
     }
 }
 

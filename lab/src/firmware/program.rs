@@ -13,7 +13,17 @@ pub enum Interface {
     Shares,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// Where a masked type's random words come from.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Generator {
+    /// Words that are ready in memory
+    #[default]
+    Pool,
+    /// The crate's `MaskRng`, which key setup seeds from those
+    MaskRng,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Program {
     pub name: String,
     body: String,
@@ -25,27 +35,39 @@ impl Program {
     }
 
     pub fn cipher(subject: Subject, interface: Interface) -> Self {
+        Self::with_generator(subject, interface, Generator::Pool)
+    }
+
+    pub fn with_generator(subject: Subject, interface: Interface, generator: Generator) -> Self {
         let bytes = format!("[u8; {}]", subject.block);
         let (setup, block, owner, suffix) = match interface {
             Interface::Shares => (
-                "|key, pool| Cipher::with_key_shares(split(key), pool)",
+                "Cipher::with_key_shares(split(key), rng)",
                 format!("[{bytes}; {}]", subject.variant.shares()),
                 "Cipher",
                 "_shares",
             ),
             _ if subject.variant.is_masked() => {
-                ("|key, pool| Cipher::with_key(key, pool)", bytes, "BlockCipher", "")
+                ("Cipher::with_key(key, rng)", bytes, "BlockCipher", "")
             }
-            _ => ("|key, _| Cipher::with_key(key)", bytes, "BlockCipher", ""),
+            _ => ("Cipher::with_key(key)", bytes, "BlockCipher", ""),
         };
         let [encrypt, decrypt] = ["encrypt", "decrypt"].map(|it| format!("{owner}::{it}{suffix}"));
-        let mut body = format!("setup!({}, {setup});\n", subject.rust_type("Pool"));
+        let (rng, setup, seeded) = match generator {
+            Generator::Pool => ("Pool", format!("|key, rng| {setup}"), ""),
+            Generator::MaskRng => (
+                "masking::MaskRng",
+                format!("|key, pool| seeded(pool).and_then(|rng| {setup})"),
+                "-mask-rng",
+            ),
+        };
+        let mut body = format!("setup!({}, {setup});\n", subject.rust_type(rng));
         body += &format!("one_block!({block}, {encrypt}, {decrypt});\n");
         if interface != Interface::OneBlock {
             body += &format!("batch!({block}, {encrypt}_batch, {decrypt}_batch);\n");
         }
         let kind = ["", "-batch", "-shares"][interface as usize];
-        Self::new(subject.tags().join("-") + kind, body)
+        Self::new(subject.tags().join("-") + kind + seeded, body)
     }
 
     pub(super) fn source(&self) -> String {

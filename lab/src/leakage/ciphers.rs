@@ -2,71 +2,61 @@
 
 use anyhow::Result;
 
-use super::inputs::{Inputs, unshare};
-use super::trace::Probe;
+use super::claims;
+use super::experiment::Job;
+use super::inputs::{Class, Inputs, unshare};
 use crate::coverage::Coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
-use crate::device::{Device, Operation};
+use crate::device::{DATA, KEY, Operation, SLOT};
 use crate::firmware::Image;
-use crate::machine::Masks;
+use crate::machine::POOL;
 use crate::random::Random;
 use crate::reference::Reference;
+use crate::replay::{Argument, Buffer, Call};
 use crate::subject::Subject;
 
+/// What is fixed in the fixed class and random in the other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Secret {
+    KeyAndData,
+    /// The key is always the fixed one.
+    Data,
+    /// The data is also always random.
+    Nothing,
+}
+
+/// The key and the data come as fresh shares, which the firmware only passes on by address.
 pub struct Calls {
     subject: Subject,
-    key_len: usize,
+    fixed_key: Vec<u8>,
+    secret: Secret,
     operations: Vec<Operation>,
 }
 
 impl Calls {
-    pub fn all(subject: Subject, key_len: usize, image: &Image) -> Result<Self> {
-        let coverage = Coverage::find(subject, key_len, subject.variant.shares(), image)?;
-        let singles = coverage.one_block.then(|| [Encrypt, Decrypt].map(Operation::One));
+    pub fn all(subject: Subject, fixed_key: Vec<u8>, image: &Image) -> Result<Self> {
+        // The cipher's own error says which lengths it takes.
+        Reference::new(subject, &fixed_key)?;
+        let coverage = Coverage::find(subject, fixed_key.len(), subject.variant.shares(), image)?;
+        // Where any pair of words counts, so does what a lone block leaves in the unused bits.
+        let one_block = coverage.one_block || claims::of(subject.variant).include_pairs();
+        let singles = one_block.then(|| [Encrypt, Decrypt].map(Operation::One));
         let batches = [Encrypt, Decrypt].map(|it| Operation::Batch(it, coverage.batch));
-        Ok(Self {
-            subject,
-            key_len,
-            operations: singles.into_iter().flatten().chain(batches).collect(),
-        })
+        let operations = singles.into_iter().flatten().chain(batches).collect();
+        Ok(Self { subject, fixed_key, secret: Secret::KeyAndData, operations })
     }
 
-    /// One encryption is enough for a control.
-    pub fn control(subject: Subject, key_len: usize) -> Self {
-        Self { subject, key_len, operations: vec![Operation::One(Encrypt)] }
+    /// One encryption is enough for a control. A `Table` may branch on its key, so that stays fixed.
+    pub fn control(subject: Subject, fixed_key: Vec<u8>) -> Result<Self> {
+        Reference::new(subject, &fixed_key)?;
+        let secret = if subject.variant.is_masked() { Secret::KeyAndData } else { Secret::Data };
+        Ok(Self { secret, ..Self::random_block(subject, fixed_key) })
     }
 
-    pub fn batch(&self) -> Option<usize> {
-        self.operations.iter().find(|it| matches!(it, Operation::Batch(..))).map(|it| it.blocks())
-    }
-
-    /// Key and data are both fixed or both random, and both come as fresh shares.
-    pub fn trace(
-        &self,
-        device: &mut Device,
-        inputs: &mut Inputs,
-        probe: &mut impl Probe,
-    ) -> Result<()> {
-        let (block, shares) = (self.subject.block, self.subject.variant.shares());
-        device.machine.reset();
-        let key = inputs.secret(vec![0; self.key_len]);
-        let key_shares = inputs.share(&key, key.len(), shares);
-        if self.subject.variant.is_masked() {
-            probe.begin("key setup");
-            device.set_key(&key_shares, inputs.masks(), probe)?;
-        } else {
-            // The key schedule of a `Table` may branch on the key.
-            device.set_key(&key, Masks::Zero, &mut ())?;
-        }
-
-        let reference = Reference::new(self.subject, &key)?;
-        for &operation in &self.operations {
-            let data = inputs.secret(self.fixed_data(operation));
-            probe.begin(operation.name());
-            let output = device.run(operation, &inputs.share(&data, block, shares), probe)?;
-            reference.check(operation, &data, &unshare(&output, block, shares))?;
-        }
-        Ok(())
+    /// Encrypts a random block under `fixed_key`, in both classes.
+    pub fn random_block(subject: Subject, fixed_key: Vec<u8>) -> Self {
+        let operations = vec![Operation::One(Encrypt)];
+        Self { subject, fixed_key, secret: Secret::Nothing, operations }
     }
 
     /// A fixed word with 16 ones hides among random ones, so each direction gets two kinds of
@@ -77,5 +67,62 @@ impl Calls {
             data[..self.subject.block].fill(0);
         }
         data
+    }
+}
+
+impl Job for Calls {
+    fn calls(&self) -> Vec<Call> {
+        let shares = self.subject.variant.shares();
+        let key = Buffer { address: KEY, len: self.fixed_key.len() * shares };
+        let setup = Call {
+            name: "key setup",
+            function: "setup".into(),
+            arguments: [SLOT, KEY, key.len as u32, POOL].map(Argument::Word).into(),
+            inputs: vec![key],
+            outputs: Vec::new(),
+            returns_non_zero: true,
+        };
+        let call = |operation: &Operation| {
+            let blocks = operation.blocks();
+            let data = Buffer { address: DATA, len: blocks * self.subject.block * shares };
+            let [address, count] = [DATA, blocks as u32].map(Argument::Word);
+            Call {
+                name: operation.name(),
+                function: operation.name().into(),
+                arguments: vec![Argument::Returned(0), address, count],
+                inputs: vec![data],
+                outputs: vec![data],
+                returns_non_zero: false,
+            }
+        };
+        [setup].into_iter().chain(self.operations.iter().map(call)).collect()
+    }
+
+    fn inputs(&self, inputs: &mut Inputs) -> Vec<Vec<u8>> {
+        let (block, shares) = (self.subject.block, self.subject.variant.shares());
+        let key = match self.secret {
+            Secret::KeyAndData => inputs.secret(self.fixed_key.clone()),
+            Secret::Data | Secret::Nothing => self.fixed_key.clone(),
+        };
+        let mut all = vec![inputs.share(&key, key.len(), shares)];
+        for &operation in &self.operations {
+            let data = match self.secret {
+                Secret::KeyAndData | Secret::Data => inputs.secret(self.fixed_data(operation)),
+                Secret::Nothing => inputs.random(block * operation.blocks()),
+            };
+            all.push(inputs.share(&data, block, shares));
+        }
+        all
+    }
+
+    fn check(&self, _: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()> {
+        let (block, shares) = (self.subject.block, self.subject.variant.shares());
+        let key = unshare(&inputs[0], self.fixed_key.len(), shares);
+        let reference = Reference::new(self.subject, &key)?;
+        for ((&operation, input), output) in self.operations.iter().zip(&inputs[1..]).zip(outputs) {
+            let [input, output] = [input, output].map(|shared| unshare(shared, block, shares));
+            reference.check(operation, &input, &output)?;
+        }
+        Ok(())
     }
 }

@@ -9,13 +9,13 @@ use std::array;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::inputs::{Inputs, unshare};
-use super::target::Target;
-use super::trace::{Layout, Model, Probe, Trace};
-use crate::device::{Device, Direction, Operation};
+use super::ciphers::Calls;
+use super::experiment::{Experiment, Seed};
+use super::inputs::{Masking, unshare};
+use super::samples::Samples;
 use crate::firmware::Image;
 use crate::random::Random;
-use crate::reference::Reference;
+use crate::replay::{Channel, LANES, Watch};
 use crate::subject::{Cipher, Subject, Variant};
 use crate::table::{Table, grouped};
 
@@ -24,12 +24,21 @@ pub const NAME: &str = "correlation";
 const TABLE: Subject = Subject::new(Cipher::Rijndael, Variant::Table);
 const MASKED: Subject = Subject::new(Cipher::Rijndael, Variant::Masked(2));
 
-/// With the number of traces for each.
-pub const TARGETS: [(Target, usize); 3] = [
-    (Target::Cipher(TABLE), 2_000),
-    (Target::ZeroMasks(MASKED), 2_000),
-    (Target::Cipher(MASKED), 10_000),
+pub struct Attack {
+    name: &'static str,
+    pub subject: Subject,
+    masking: Masking,
+    traces: usize,
+}
+
+pub const ATTACKS: [Attack; 3] = [
+    Attack { name: "rijndael table", subject: TABLE, masking: Masking::Zero, traces: 2_000 },
+    Attack { name: "rijndael zero-masks", subject: MASKED, masking: Masking::Zero, traces: 2_000 },
+    Attack { name: "rijndael masked-2", subject: MASKED, masking: Masking::Fresh, traces: 10_000 },
 ];
+
+/// Only the first of this many parts of the encryption is analysed. It holds the first round.
+const PARTS: u32 = 4;
 
 /// Blind guessing gets more bytes right about once in 30,000 runs.
 const MOST_LUCKY_BYTES: usize = 2;
@@ -55,22 +64,25 @@ pub fn print(analyses: &[Analysis]) {
     table.print("Correlation analysis of simulated Hamming-weight traces");
 }
 
-pub fn analyse(target: Target, traces: usize, image: &Image) -> Result<Analysis> {
-    let subject = target.subject().unwrap_or(TABLE);
-    let masked = !matches!(target, Target::ZeroMasks(_));
+pub fn analyse(attack: &Attack, image: &Image) -> Result<Analysis> {
+    let &Attack { name, subject, masking, traces } = attack;
     let key = Random::new(0).bytes(16);
-    let mut inputs = Inputs::new(1, 0, masked);
-    let mut device = Device::new(image)?;
-    device.set_key(&inputs.share(&key, 16, subject.variant.shares()), inputs.masks(), &mut ())?;
-    let mut oracle = Oracle { subject, device, reference: Reference::new(subject, &key)?, inputs };
+    let job = Box::new(Calls::random_block(subject, key.clone()));
+    let experiment = Experiment::new(image, job, masking, Watch::Samples)?;
+    let recording = &experiment.recording;
+    let (start, end) = (recording.starts[1], recording.path.len() as u32);
+    let steps = start..start + (end - start) / PARTS;
+    let points = recording.points.iter().filter(|point| steps.contains(&point.step));
+    let weights = points.filter(|point| point.channel == Channel::Value);
+    let columns: Vec<_> = weights.map(|point| point.sample).collect();
 
-    let mut plaintexts = Random::new(1);
-    let layout = Layout::record(image, |layout| oracle.encrypt(&[0; 16], layout))?;
-    let mut trace = Trace::new(&layout, layout.points.len());
-    let mut sums = Sums::new(layout.points.len());
-    for _ in 0..traces {
-        let plaintext = plaintexts.bytes(16);
-        sums.add(&plaintext, trace.record(|trace| oracle.encrypt(&plaintext, trace))?);
+    let (mut sums, mut samples) = (Sums::new(columns.len()), Samples::new(recording.samples));
+    for (batch, first) in (0..traces).step_by(LANES).enumerate() {
+        let batch = experiment.run(Seed::First, batch, &mut samples)?;
+        for (lane, trace) in batch.iter().enumerate().take(traces - first) {
+            let plaintext = unshare(&trace.inputs[1], 16, subject.variant.shares());
+            sums.add(&plaintext, samples.of(lane, &columns));
+        }
     }
 
     let rank = |(byte, &right): (usize, &u8)| {
@@ -80,34 +92,16 @@ pub fn analyse(target: Target, traces: usize, image: &Image) -> Result<Analysis>
     let ranks: Vec<_> = key.iter().enumerate().map(rank).collect();
     let right_bytes = ranks.iter().filter(|&&rank| rank == 1).count();
     Ok(Analysis {
-        name: target.name(),
+        name: name.into(),
         traces,
         right_bytes,
         mean_rank: ranks.iter().sum::<usize>() as f32 / 16.0,
-        passes: if target.is_control() {
+        passes: if masking == Masking::Zero {
             right_bytes == 16
         } else {
             right_bytes <= MOST_LUCKY_BYTES
         },
     })
-}
-
-/// Encrypts fresh shares of blocks under one key.
-struct Oracle<'a> {
-    subject: Subject,
-    device: Device<'a>,
-    reference: Reference,
-    inputs: Inputs,
-}
-
-impl Oracle<'_> {
-    fn encrypt(&mut self, plaintext: &[u8], probe: &mut impl Probe) -> Result<()> {
-        let (operation, shares) =
-            (Operation::One(Direction::Encrypt), self.subject.variant.shares());
-        let output =
-            self.device.run(operation, &self.inputs.share(plaintext, 16, shares), probe)?;
-        self.reference.check(operation, plaintext, &unshare(&output, 16, shares))
-    }
 }
 
 /// The traces, added up by the value of each plaintext byte.
@@ -124,9 +118,8 @@ impl Sums {
         Self { counts: [[0; 256]; 16], by_value: vec![zeros.clone(); 16 * 256], squares: zeros }
     }
 
-    fn add(&mut self, plaintext: &[u8], samples: &[[u8; 2]]) {
-        let weights: Vec<_> =
-            samples.iter().map(|it| u32::from(it[Model::Weight as usize])).collect();
+    fn add(&mut self, plaintext: &[u8], weights: impl Iterator<Item = u8>) {
+        let weights: Vec<_> = weights.map(u32::from).collect();
         self.squares.iter_mut().zip(&weights).for_each(|(sum, weight)| *sum += weight * weight);
         for (byte, value) in plaintext.iter().map(|&value| usize::from(value)).enumerate() {
             self.counts[byte][value] += 1;
@@ -199,7 +192,7 @@ mod tests {
         let mut sums = Sums::new(8);
         for value in 0..=255 {
             let output = sbox[usize::from(value ^ 0x2b)];
-            sums.add(&[value; 16], &array::from_fn::<_, 8, _>(|bit| [output >> bit & 1, 0]));
+            sums.add(&[value; 16], (0..8).map(|bit| output >> bit & 1));
         }
         for (guess, score) in sums.scores(0).into_iter().enumerate() {
             assert!(if guess == 0x2b { (score - 8.0).abs() < 1e-3 } else { score < 1.0 });

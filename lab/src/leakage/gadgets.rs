@@ -2,11 +2,15 @@
 
 use anyhow::{Result, ensure};
 
-use super::inputs::Inputs;
+use super::experiment::Job;
 use super::inputs::Sharing::{self, Arithmetic, Boolean};
-use super::trace::Probe;
+use super::inputs::{Class, Inputs};
 use crate::device::DATA;
-use crate::machine::{Machine, POOL};
+use crate::machine::POOL;
+use crate::replay::{Argument, Buffer, Call};
+
+/// The second call draws from this far into the pool, which is more than the first one uses.
+const SECOND_POOL: u32 = POOL + (1 << 20);
 
 pub struct Gadget {
     /// Of the firmware's function.
@@ -16,7 +20,7 @@ pub struct Gadget {
     computes: fn(u32, u32) -> u32,
 }
 
-const fn gadget(
+pub const fn gadget(
     name: &'static str,
     [input, output]: [Sharing; 2],
     computes: fn(u32, u32) -> u32,
@@ -56,33 +60,45 @@ pub static UNMASKING: [Gadget; 2] = [
 
 pub static WITHOUT_BARRIERS: [Gadget; 3] = [AND, ADD, TO_ARITHMETIC];
 
-impl Gadget {
-    /// Two calls. The first has zeros in the fixed class. The second has another word, and one
-    /// sharing for both operands, which gadgets that compose must bear.
-    pub fn trace(
-        &self,
-        shares: usize,
-        machine: &Machine,
-        inputs: &mut Inputs,
-        probe: &mut impl Probe,
-    ) -> Result<()> {
-        machine.reset();
-        for (fixed, same_sharing) in [(0, false), (0xffef_dfb7, true)] {
-            let mut operand = || {
-                let word = inputs.secret_word(fixed);
-                (word, inputs.share_word(word, self.input, shares))
-            };
-            let a = operand();
-            let b = if same_sharing { a.clone() } else { operand() };
-            let operands: Vec<_> = a.1.iter().chain(&b.1).flat_map(|it| it.to_le_bytes()).collect();
-            machine.bus.store(DATA, &operands);
-            machine.bus.set_masks(inputs.masks());
-            probe.begin(if same_sharing { "second call" } else { "first call" });
-            machine.call(self.name, &[DATA, POOL], probe)?;
+/// Two calls. The first has zeros in the fixed class. The second has another word, and one
+/// sharing for both operands, which gadgets that compose must bear.
+pub struct TwoCalls {
+    pub gadget: &'static Gadget,
+    pub shares: usize,
+}
 
-            let result = machine.bus.load(DATA + operands.len() as u32, 4 * shares);
-            let result = result.as_chunks().0.iter().map(|&share| u32::from_le_bytes(share));
-            ensure!(self.output.join(result) == (self.computes)(a.0, b.0), "the result is wrong");
+impl Job for TwoCalls {
+    fn calls(&self) -> Vec<Call> {
+        let len = 4 * self.shares;
+        let call = |name, pool| Call {
+            name,
+            function: self.gadget.name.into(),
+            arguments: vec![Argument::Word(DATA), Argument::Word(pool)],
+            inputs: vec![Buffer { address: DATA, len: 2 * len }],
+            outputs: vec![Buffer { address: DATA + 2 * len as u32, len }],
+            returns_non_zero: false,
+        };
+        vec![call("first call", POOL), call("second call", SECOND_POOL)]
+    }
+
+    fn inputs(&self, inputs: &mut Inputs) -> Vec<Vec<u8>> {
+        let [a, b, both] = [0, 0, 0xffef_dfb7].map(|fixed| {
+            let word = inputs.secret_word(fixed);
+            let shares = inputs.share_word(word, self.gadget.input, self.shares);
+            shares.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>()
+        });
+        vec![[a, b].concat(), both.repeat(2)]
+    }
+
+    fn check(&self, _: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()> {
+        let join = |sharing: Sharing, shares: &[u8]| {
+            sharing.join(shares.as_chunks().0.iter().map(|&share| u32::from_le_bytes(share)))
+        };
+        let Gadget { input, output, computes, .. } = *self.gadget;
+        for (operands, result) in inputs.iter().zip(outputs) {
+            let (a, b) = operands.split_at(4 * self.shares);
+            let expected = computes(join(input, a), join(input, b));
+            ensure!(join(output, result) == expected, "the result is wrong");
         }
         Ok(())
     }

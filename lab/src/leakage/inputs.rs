@@ -9,6 +9,20 @@ pub enum Class {
     Random,
 }
 
+impl Class {
+    pub const BOTH: [Self; 2] = [Self::Fixed, Self::Random];
+}
+
+/// All but the first make a control.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Masking {
+    Fresh,
+    /// An input's first share is the secret, and its others are zero.
+    BareInputs,
+    /// The same, and the generator gives only zeros.
+    Zero,
+}
+
 /// How shares add up to a word.
 #[derive(Clone, Copy)]
 pub enum Sharing {
@@ -26,16 +40,20 @@ impl Sharing {
 }
 
 pub struct Inputs {
-    pub class: Class,
+    class: Class,
     random: Random,
-    masked: bool,
+    masking: Masking,
 }
 
 impl Inputs {
-    /// The classes alternate. Their order cannot matter, since no state outlives a trace.
-    pub fn new(seed: u32, trace: usize, masked: bool) -> Self {
-        let class = [Class::Fixed, Class::Random][trace % 2];
-        Self { class, random: Random::new(u64::from(seed) << 32 | trace as u64), masked }
+    pub fn new(seed: u32, class: Class, number: usize, masking: Masking) -> Self {
+        let trace = 2 * number as u64 + class as u64;
+        Self { class, random: Random::new(u64::from(seed) << 32 | trace), masking }
+    }
+
+    /// Random in both classes.
+    pub fn random(&mut self, len: usize) -> Vec<u8> {
+        self.random.bytes(len)
     }
 
     /// `fixed`, or as many random bytes.
@@ -55,11 +73,11 @@ impl Inputs {
 
     /// What the firmware's generator gives.
     pub fn masks(&mut self) -> Masks {
-        if self.masked { Masks::Seeded(self.random.word()) } else { Masks::Zero }
+        if self.masking == Masking::Zero { Masks::Zero } else { Masks::Seeded(self.random.word()) }
     }
 
     fn mask(&mut self) -> u32 {
-        if self.masked { self.random.word() as u32 } else { 0 }
+        if self.masking == Masking::Fresh { self.random.word() as u32 } else { 0 }
     }
 
     pub fn share_word(&mut self, word: u32, sharing: Sharing, shares: usize) -> Vec<u32> {

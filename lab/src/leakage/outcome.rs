@@ -8,74 +8,82 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::target::Claim;
+use super::claims::{Claim, Test, Tests};
 use crate::paths;
 
 pub const PLOT_COLUMNS: usize = 200;
 /// Stands for an infinite t, which JSON cannot hold.
 pub const INFINITE: f32 = 1e9;
 
-/// What one model showed.
+/// What one test showed.
 #[derive(Serialize, Deserialize)]
 pub struct Finding {
+    pub test: Test,
     pub claim: Claim,
-    /// How many are not constant.
-    pub points: usize,
+    /// The points that are not constant, the pairs, or the words.
+    pub tested: u64,
+    /// The largest |t| under the first seed, and its limit. Only t-tests have them.
+    pub peak: f32,
     pub threshold: f32,
-    /// The largest |t| in each stretch of the trace, under the first seed.
-    pub peaks: Vec<f32>,
-    /// How many points were over the threshold.
+    /// How many stood out under the first seed, and how many of those did so again.
     pub suspects: usize,
-    /// Whether any of them was again under the second seed.
-    pub leaks: bool,
-    /// Where the strongest of those are.
+    pub repeats: usize,
+    /// Where a claim is broken: a text for each place in the source, the earliest first.
     pub sites: Vec<String>,
 }
 
 impl Finding {
-    pub fn peak(&self) -> f32 {
-        self.peaks.iter().copied().fold(0.0, f32::max)
+    pub fn new(test: Test, claim: Claim) -> Self {
+        let (tested, peak, threshold, suspects, repeats, sites) = Default::default();
+        Self { test, claim, tested, peak, threshold, suspects, repeats, sites }
+    }
+
+    pub fn leaks(&self) -> bool {
+        self.repeats > 0
     }
 
     pub fn passes(&self) -> bool {
         match self.claim {
-            Claim::NoLeak => !self.leaks,
-            Claim::MustLeak => self.leaks,
+            Claim::NoLeak => !self.leaks(),
+            Claim::MustLeak => self.leaks(),
             Claim::Nothing => true,
-        }
-    }
-
-    pub fn verdict(&self) -> &'static str {
-        match (self.claim, self.leaks) {
-            (Claim::NoLeak, true) => "LEAKS",
-            (Claim::MustLeak, true) => "leaks, as it must",
-            (Claim::MustLeak, false) => "CONTROL NOT CAUGHT",
-            (Claim::Nothing, true) => "leaks, no claim",
-            (_, false) if self.suspects > 0 => "none repeats",
-            (_, false) => "none",
         }
     }
 }
 
+/// The largest first-order |t| in each stretch of the trace: of values, and of all transitions.
+pub type Peaks = [Vec<f32>; 2];
+
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub name: String,
+    /// Its row in the summary, which several gadgets share.
+    pub title: String,
     /// Of the code that ran.
     pub fingerprint: u64,
     /// In each class.
     pub traces: u32,
     /// In one trace.
     pub instructions: u64,
-    pub batch: Option<usize>,
+    /// In words, if the pair test ran.
+    pub window: Option<usize>,
     /// The name of each call, and how far into the trace it starts, from 0 to 1.
     pub calls: Vec<(String, f32)>,
-    /// By `Model`.
-    pub findings: [Finding; 2],
+    pub peaks: Peaks,
+    pub findings: Vec<Finding>,
 }
 
 impl Outcome {
     pub fn passes(&self) -> bool {
         self.findings.iter().all(Finding::passes)
+    }
+
+    pub fn is_control(&self) -> bool {
+        self.findings.iter().any(|finding| finding.claim == Claim::MustLeak)
+    }
+
+    pub fn select(&self, tests: Tests) -> Vec<&Finding> {
+        self.findings.iter().filter(|finding| tests.contains(finding.test)).collect()
     }
 }
 

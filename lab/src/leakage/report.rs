@@ -1,90 +1,150 @@
-//! The table and the plots of the t-tests.
+//! The tables of results, and the places where a claim is broken.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use plotters::prelude::*;
 
+use super::claims::{ANY_PAIR, Claim, FIRST_ORDER, SECOND_ORDER, TRANSITIONS, Tests, VALUES};
 use super::outcome::{Finding, INFINITE, Outcome};
-use super::target::Claim;
-use super::trace::Model;
-use crate::plot::{self, Area, COLOURS, FONT, GREY, GRID};
+use super::setting::Setting;
+use crate::paths;
+use crate::replay::Channel;
 use crate::table::{Table, grouped};
 
-/// The top of every plot's logarithmic axis. Higher peaks are cut off there.
-const HIGHEST_T: f32 = 1000.0;
+/// The terminal gets this many sites of each test, and a file gets them all.
+const SHOWN_SITES: usize = 2;
 
-pub fn print(outcomes: &[Outcome]) {
-    let header = "Target,Traces per class,Instructions,Batch,\
-                  Weight: peak t,Limit,Leak,Distance: peak t,Limit,Leak";
-    let mut table = Table::new(header.split(','));
-    for outcome in outcomes {
-        let batch = outcome.batch.map_or("-".into(), |blocks| blocks.to_string());
-        let counts = [grouped(outcome.traces.into()), grouped(outcome.instructions), batch];
-        let findings = outcome.findings.iter().flat_map(|finding| {
-            let peak = finding.peak();
-            let peak = if peak < INFINITE { format!("{peak:.1}") } else { "infinite".into() };
-            [peak, format!("{:.1}", finding.threshold), finding.verdict().into()]
-        });
-        table.row([outcome.name.clone()].into_iter().chain(counts).chain(findings));
+const LEGEND: &str = "Each figure is the largest |t|. A bold one is a leak, which repeated under a \
+                      second seed.\nIn brackets, nothing is claimed.";
+
+pub fn verdict<'a>(findings: impl IntoIterator<Item = &'a Finding> + Copy) -> String {
+    let tests = |claim, leaks| {
+        let found = findings.into_iter().filter(|it| it.claim == claim && it.leaks() == leaks);
+        found.map(|finding| finding.test.to_string()).collect::<Vec<_>>().join(", ")
+    };
+    match [tests(Claim::NoLeak, true), tests(Claim::MustLeak, false), tests(Claim::MustLeak, true)]
+    {
+        [broken, ..] if !broken.is_empty() => format!("LEAKS: {broken}"),
+        [_, missed, _] if !missed.is_empty() => format!("CONTROL NOT CAUGHT: {missed}"),
+        [.., caught] if !caught.is_empty() => "control, caught".into(),
+        _ => "passes".into(),
     }
-    table.print("First-order t-tests on simulated traces, Hamming weight and Hamming distance");
 }
 
-/// Where a claim is broken, for whoever must fix it.
-pub fn print_leaks(outcome: &Outcome) {
-    for (finding, model) in outcome.findings.iter().zip(Model::BOTH) {
-        if finding.claim == Claim::NoLeak && finding.leaks {
-            let (name, model, suspects) = (&outcome.name, model.name(), finding.suspects);
-            eprintln!("{name} leaks by Hamming {model}, with {suspects} points over the limit:");
-            finding.sites.iter().for_each(|site| eprintln!("    {site}"));
+/// For whoever must fix the code.
+pub fn print_leaks(outcome: &Outcome, folder: &Path) -> Result<()> {
+    let (name, mut all) = (&outcome.name, String::new());
+    for Finding { test, repeats, sites, .. } in
+        outcome.findings.iter().filter(|it| !it.sites.is_empty())
+    {
+        let text = |sites: &[String]| {
+            sites.iter().map(|it| format!("  [{test}] {it}\n")).collect::<String>()
+        };
+        let heading = format!("{name}, {test}: {repeats} leaks from {} places\n", sites.len());
+        eprint!("{heading}{}", text(&sites[..SHOWN_SITES.min(sites.len())]));
+        all += &format!("{heading}{}\n", text(sites));
+    }
+    let path = paths::result(folder, name, "-leaks.txt");
+    if all.is_empty() {
+        fs::remove_file(path).ok();
+        return Ok(());
+    }
+    eprintln!("Every place is listed in {}\n", path.display());
+    paths::write(&path, all)
+}
+
+/// A row for each target, and a column for each channel.
+pub fn print_channels(outcomes: &[Outcome]) {
+    let channels = |tests: Tests| {
+        let header = ["Target"].into_iter().chain(Channel::ALL.map(Channel::name));
+        let mut table = Table::new(header.chain(["Limit"]));
+        for outcome in outcomes {
+            let findings = outcome.select(tests);
+            let peaks = findings.iter().map(|&finding| peak(&[finding]));
+            table.row([outcome.name.clone()].into_iter().chain(peaks).chain([limit(&findings)]));
+        }
+        table
+    };
+    channels(SECOND_ORDER).print("Second-order t-tests on simulated traces");
+    channels(FIRST_ORDER).print_with_note("First-order t-tests on simulated traces", LEGEND);
+
+    let header = ["Target", "Traces per class", "Instructions", "Pairs", "Equal masks", "Verdict"];
+    let mut table = Table::new(header);
+    for outcome in outcomes {
+        let counts = [outcome.traces.into(), outcome.instructions].map(grouped);
+        let mut pairs: Vec<_> = outcome.select(ANY_PAIR).into_iter().map(collisions).collect();
+        pairs.resize(2, "-".into());
+        let cells = [outcome.name.clone()].into_iter().chain(counts).chain(pairs);
+        table.row(cells.chain([verdict(&outcome.findings)]));
+    }
+    table.print("Verdicts");
+}
+
+/// The builds, and a row for each type over all of them.
+pub fn print_summary(stages: &[(Setting, Vec<Outcome>)]) {
+    let mut builds = Table::new(["Build", "Choices", "Controls caught"]);
+    let mut rows = Vec::<(&str, Vec<(usize, &Outcome)>)>::new();
+    for (build, (setting, outcomes)) in (1..).zip(stages) {
+        let (controls, others): (Vec<_>, Vec<_>) = outcomes.iter().partition(|it| it.is_control());
+        let caught = controls.iter().filter(|control| control.passes()).count();
+        builds.row([
+            build.to_string(),
+            setting.to_string(),
+            format!("{caught} of {}", controls.len()),
+        ]);
+        for outcome in others {
+            match rows.iter_mut().find(|(title, _)| *title == outcome.title) {
+                Some((_, row)) => row.push((build, outcome)),
+                None => rows.push((&outcome.title, vec![(build, outcome)])),
+            }
         }
     }
+    builds.print("Builds");
+
+    let header = "Type,Builds,Traces per class,Values,Transitions,Second order,Limit,Pairs,Verdict";
+    let mut table = Table::new(header.split(','));
+    for (title, row) in rows {
+        let select = |tests| row.iter().flat_map(|(_, it)| it.select(tests)).collect::<Vec<_>>();
+        let mut builds: Vec<_> = row.iter().map(|(build, _)| build.to_string()).collect();
+        builds.dedup();
+        let traces = row.iter().map(|(_, outcome)| outcome.traces).min().unwrap_or(0);
+        let peaks = [VALUES, TRANSITIONS, SECOND_ORDER].map(|tests| peak(&select(tests)));
+        let pairs = match &select(ANY_PAIR)[..] {
+            [] => "-".into(),
+            all if all.iter().any(|finding| finding.leaks()) => "**collide**".into(),
+            _ => "none collides".into(),
+        };
+        let all = select(FIRST_ORDER.and(SECOND_ORDER).and(ANY_PAIR));
+        let verdict = if all.iter().all(|finding| finding.passes()) { "passes" } else { "LEAKS" };
+        let cells =
+            [title.into(), builds.join(" "), grouped(traces.into())].into_iter().chain(peaks);
+        table.row(cells.chain([limit(&all), pairs, verdict.into()]));
+    }
+    table.print_with_note("Leakage tests on simulated traces", LEGEND);
 }
 
-/// One file for each cipher and one for the gadgets: a row for each target.
-pub fn plot(outcomes: &[Outcome], folder: &Path) -> Result<()> {
-    let group = |outcome: &Outcome| outcome.name.split(' ').next().unwrap_or_default().to_owned();
-    for rows in outcomes.chunk_by(|a, b| group(a) == group(b)) {
-        let path = folder.join(format!("leakage-{}.svg", group(&rows[0])));
-        plot::svg(&path, (1000, 140 * rows.len() as u32), |page| {
-            for (panels, outcome) in page.split_evenly((rows.len(), 2)).chunks(2).zip(rows) {
-                for (panel, model) in panels.iter().zip(Model::BOTH) {
-                    draw(panel, outcome, model)?;
-                }
-            }
-            Ok(())
-        })?;
-    }
-    Ok(())
+fn peak(findings: &[&Finding]) -> String {
+    let peak = findings.iter().map(|finding| finding.peak).fold(0.0, f32::max);
+    let text = match peak {
+        _ if findings.iter().all(|finding| finding.tested == 0) => return "-".into(),
+        INFINITE.. => "∞".into(),
+        100.0.. => format!("{peak:.0}"),
+        _ => format!("{peak:.1}"),
+    };
+    marked(text, findings)
 }
 
-fn draw(panel: &Area, outcome: &Outcome, model: Model) -> Result<()> {
-    let Finding { peaks, threshold, leaks, .. } = &outcome.findings[model as usize];
-    let traces = grouped(outcome.traces.into());
-    let mut chart = ChartBuilder::on(panel)
-        .caption(format!("{}, {}, 2 × {traces} traces", outcome.name, model.name()), (FONT, 16))
-        .margin(6)
-        .y_label_area_size(52)
-        .build_cartesian_2d(0f32..1.0, (1.0..HIGHEST_T).log_scale())?;
-    chart
-        .configure_mesh()
-        .disable_x_mesh()
-        .bold_line_style(GRID)
-        .max_light_lines(0)
-        .label_style((FONT, 14))
-        .y_labels(4)
-        .y_label_formatter(&|t| format!("{t:.0}"))
-        .y_desc("|t|")
-        .draw()?;
-    for (call, start) in &outcome.calls {
-        chart.draw_series(LineSeries::new([(*start, 1.0), (*start, HIGHEST_T)], GREY))?;
-        let label = call.replace("encrypt", "enc").replace("decrypt", "dec").replace("_batch", "*");
-        chart.draw_series([Text::new(label, (start + 0.006, HIGHEST_T * 0.85), (FONT, 13))])?;
-    }
-    let place = |column: usize| (column as f32 + 0.5) / peaks.len() as f32;
-    let line = peaks.iter().enumerate().map(|(column, t)| (place(column), t.clamp(1.0, HIGHEST_T)));
-    chart.draw_series(LineSeries::new(line, COLOURS[usize::from(*leaks)]))?;
-    chart.draw_series(LineSeries::new([(0.0, *threshold), (1.0, *threshold)], BLACK))?;
-    Ok(())
+fn collisions(finding: &Finding) -> String {
+    let [repeats, tested] = [finding.repeats as u64, finding.tested].map(grouped);
+    marked(format!("{repeats} in {tested}"), &[finding])
+}
+
+fn marked(text: String, findings: &[&Finding]) -> String {
+    let text = if findings.iter().any(|it| it.leaks()) { format!("**{text}**") } else { text };
+    if findings.iter().all(|it| it.claim == Claim::Nothing) { format!("({text})") } else { text }
+}
+
+fn limit(findings: &[&Finding]) -> String {
+    format!("{:.1}", findings.iter().map(|finding| finding.threshold).fold(0.0, f32::max))
 }

@@ -1,170 +1,162 @@
-//! What is tested, and what each test must show.
+//! What is tested: a firmware image, a job for it, and what the tests must show.
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::ciphers::Calls;
-use super::gadgets::{GADGETS, Gadget, UNMASKING, WITHOUT_BARRIERS};
-use super::inputs::Inputs;
-use super::trace::Probe;
-use crate::device::Device;
-use crate::firmware::{Image, Interface, Program};
+use super::claims::{self, ANY_PAIR, Claims, FIRST_ORDER, Tests, VALUES};
+use super::controls::FLAWS;
+use super::experiment::Job;
+use super::gadgets::{GADGETS, Gadget, TwoCalls, UNMASKING, WITHOUT_BARRIERS};
+use super::inputs::Masking;
+use super::setting::Setting;
+use crate::firmware::{Generator, Image, Interface, Program};
+use crate::replay::Channel;
 use crate::subject::{Cipher, Subject, Variant};
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Claim {
-    NoLeak,
-    /// A control.
-    MustLeak,
-    /// Measured and reported as it is.
-    Nothing,
-}
+/// Not every cipher multiplies.
+const UNMASKED_CIPHER: Tests = FIRST_ORDER.but(Tests::first_order(&[Channel::Multiplier]));
 
-#[derive(Clone, Copy)]
-pub enum Target {
-    Gadget(&'static Gadget, usize),
-    Cipher(Subject),
-    Unmasking(&'static Gadget),
-    WithoutBarriers(&'static Gadget),
-    /// Zeros for the generator's words and for all shares but the first.
-    ZeroMasks(Subject),
+type MakeJob = dyn Fn(&Image) -> Result<Box<dyn Job>> + Sync;
+
+pub struct Target {
+    /// The words of its name. The first is the cipher, or `gadget`.
+    pub words: Vec<String>,
+    /// The type that it tests, unless it is a gadget.
+    pub subject: Option<Subject>,
+    pub program: Program,
+    /// A value of `--cfg aes_finalists_lab` to build it with.
+    pub cfg: Option<&'static str>,
+    pub job: Box<MakeJob>,
+    pub masking: Masking,
+    pub claims: Claims,
 }
 
 impl Target {
-    pub fn all() -> Vec<Self> {
-        let mut all: Vec<_> = WITHOUT_BARRIERS.iter().map(Self::WithoutBarriers).collect();
-        all.extend(UNMASKING.iter().map(Self::Unmasking));
-        for shares in [2, 3] {
-            all.extend(GADGETS.iter().map(|gadget| Self::Gadget(gadget, shares)));
-        }
+    pub fn all(setting: &Setting) -> Vec<Self> {
+        let mut all = gadgets();
+        let masked = masked_types();
         for cipher in Cipher::ALL {
-            all.push(Self::Cipher(Subject::new(cipher, Variant::Table)));
-            all.push(Self::ZeroMasks(Subject::new(cipher, Variant::Masked(2))));
-            let masked =
-                Subject::all(&[Variant::MaskedTable, Variant::Masked(2), Variant::Masked(3)]);
-            all.extend(masked.into_iter().filter(|it| it.cipher == cipher).map(Self::Cipher));
-            if cipher == Cipher::Rijndael {
-                let widest =
-                    |shares| Subject { cipher, variant: Variant::Masked(shares), block: 32 };
-                all.extend([2, 3].map(widest).map(Self::Cipher));
+            all.push(Self::control(Subject::new(cipher, Variant::Table), None, setting));
+            let plain = Subject::new(cipher, Variant::Masked(2));
+            let words = vec![cipher.name().into(), "zero-masks".into()];
+            all.push(Self { words, ..Self::control(plain, None, setting) });
+            for &subject in masked.iter().filter(|subject| subject.cipher == cipher) {
+                if claims::of(subject.variant).include_pairs() {
+                    all.extend(Self::rotation_controls(subject, setting));
+                }
+                all.push(Self::cipher(subject, setting));
             }
         }
         all
     }
 
-    /// The words of its name. The first is the cipher, or `gadget`.
-    pub fn words(&self) -> Vec<String> {
-        let of_gadget = |gadget: &Gadget, variant: String| {
-            vec!["gadget".into(), gadget.name.replace('_', "-"), variant]
-        };
-        match *self {
-            Self::Gadget(gadget, shares) => of_gadget(gadget, Variant::Masked(shares).to_string()),
-            Self::Unmasking(gadget) => of_gadget(gadget, Variant::Masked(2).to_string()),
-            Self::WithoutBarriers(gadget) => of_gadget(gadget, "no-barriers".into()),
-            Self::Cipher(subject) => subject.tags(),
-            Self::ZeroMasks(subject) => vec![subject.cipher.name().into(), "zero-masks".into()],
-        }
+    pub fn name(&self) -> String {
+        self.words.join(" ")
     }
 
     pub fn tags(&self) -> Vec<String> {
-        self.words().into_iter().chain(self.is_control().then(|| "control".into())).collect()
+        let control = self.claims.is_control().then(|| "control".into());
+        self.words.iter().cloned().chain(control).collect()
     }
 
-    pub fn name(&self) -> String {
-        self.words().join(" ")
-    }
-
-    pub fn subject(&self) -> Option<Subject> {
-        match *self {
-            Self::Cipher(subject) | Self::ZeroMasks(subject) => Some(subject),
-            _ => None,
+    /// How the summary names it.
+    pub fn title(&self) -> String {
+        match self.subject {
+            Some(subject @ Subject { block: 16, .. }) => {
+                format!("`{}::{}`", subject.cipher.name(), subject.variant.title())
+            }
+            Some(Subject { block, variant, .. }) => {
+                format!("`rijndael::wide::Masked<{block}, {}>`", variant.shares())
+            }
+            None => format!("{}s, {}", self.words[0], self.words[self.words.len() - 1]),
         }
     }
 
-    /// For Hamming weight and for Hamming distance. A transition combines two shares.
-    pub fn claims(&self) -> [Claim; 2] {
-        let shares = match *self {
-            Self::Gadget(_, shares) => shares,
-            Self::Cipher(subject) => subject.variant.shares(),
-            _ => 1,
+    fn cipher(subject: Subject, setting: &Setting) -> Self {
+        let key = setting.key(subject.cipher);
+        Self {
+            words: subject.tags(),
+            subject: Some(subject),
+            program: Program::with_generator(subject, Interface::Shares, setting.generator),
+            cfg: None,
+            job: Box::new(move |image| Ok(Box::new(Calls::all(subject, key.clone(), image)?))),
+            masking: Masking::Fresh,
+            claims: claims::of(subject.variant),
+        }
+    }
+
+    /// One encryption with zeros for masks, which `MaskRng` cannot give.
+    fn control(subject: Subject, word: Option<&str>, setting: &Setting) -> Self {
+        let key = setting.key(subject.cipher);
+        Self {
+            words: subject.tags().into_iter().chain(word.map(Into::into)).collect(),
+            subject: Some(subject),
+            program: control_program(subject),
+            cfg: None,
+            job: Box::new(move |_| Ok(Box::new(Calls::control(subject, key.clone())?))),
+            masking: Masking::Zero,
+            claims: Claims::control(UNMASKED_CIPHER),
+        }
+    }
+
+    /// For a type that keeps one share rotated: the same code without masks, and without rotation.
+    fn rotation_controls(subject: Subject, setting: &Setting) -> [Self; 2] {
+        let unrotated = Self {
+            cfg: Some("no_rotation"),
+            masking: Masking::Fresh,
+            claims: Claims::control(ANY_PAIR),
+            ..Self::control(subject, Some("no-rotation"), setting)
         };
-        match shares {
-            1 => [Claim::MustLeak; 2],
-            2 => [Claim::NoLeak, Claim::Nothing],
-            _ => [Claim::NoLeak; 2],
+        [Self::control(subject, Some("zero-masks"), setting), unrotated]
+    }
+
+    fn gadget(gadget: &'static Gadget, shares: usize, kind: &str, claims: Claims) -> Self {
+        Self {
+            words: vec!["gadget".into(), gadget.name.replace('_', "-"), kind.into()],
+            subject: None,
+            program: Program::new(format!("gadgets-{shares}"), format!("gadgets!({shares});\n")),
+            cfg: None,
+            job: Box::new(move |_| Ok(Box::new(TwoCalls { gadget, shares }))),
+            masking: Masking::Fresh,
+            claims,
         }
-    }
-
-    pub fn is_control(&self) -> bool {
-        self.claims().contains(&Claim::MustLeak)
-    }
-
-    pub fn program(&self) -> Program {
-        let gadgets =
-            |shares| Program::new(format!("gadgets-{shares}"), format!("gadgets!({shares});\n"));
-        match *self {
-            Self::Gadget(_, shares) => gadgets(shares),
-            Self::Unmasking(_) => gadgets(2),
-            Self::WithoutBarriers(_) => {
-                Program::new("no-barriers", "gadgets_without_barriers!();\n")
-            }
-            Self::Cipher(subject) | Self::ZeroMasks(subject) => {
-                let masked = subject.variant.is_masked();
-                Program::cipher(
-                    subject,
-                    if masked { Interface::Shares } else { Interface::OneBlock },
-                )
-            }
-        }
-    }
-
-    pub fn experiment(&self, key_len: usize, image: &Image) -> Result<Experiment> {
-        let work = match *self {
-            Self::Gadget(gadget, shares) => Work::Gadget(gadget, shares),
-            Self::Unmasking(gadget) | Self::WithoutBarriers(gadget) => Work::Gadget(gadget, 2),
-            Self::Cipher(it) if !self.is_control() => Work::Cipher(Calls::all(it, key_len, image)?),
-            Self::Cipher(it) | Self::ZeroMasks(it) => Work::Cipher(Calls::control(it, key_len)),
-        };
-        Ok(Experiment { work, masked: !matches!(self, Self::ZeroMasks(_)) })
     }
 }
 
-enum Work {
-    Gadget(&'static Gadget, usize),
-    Cipher(Calls),
+pub fn control_program(subject: Subject) -> Program {
+    let interface =
+        if subject.variant.is_masked() { Interface::Shares } else { Interface::OneBlock };
+    Program::with_generator(subject, interface, Generator::Pool)
 }
 
-/// A target that is ready to make traces.
-pub struct Experiment {
-    work: Work,
-    masked: bool,
+fn masked_types() -> Vec<Subject> {
+    let mut types = Subject::listed();
+    types.retain(|subject| subject.variant.is_masked());
+    types.sort_by_key(|subject| subject.variant.shares());
+    for block in [20, 24, 28, 32] {
+        let wide =
+            |shares| Subject { cipher: Cipher::Rijndael, variant: Variant::Masked(shares), block };
+        types.extend([2, 3].map(wide));
+    }
+    types
 }
 
-impl Experiment {
-    pub fn inputs(&self, seed: u32, trace: usize) -> Inputs {
-        Inputs::new(seed, trace, self.masked)
+fn gadgets() -> Vec<Target> {
+    let unmasked = Claims::control(VALUES);
+    let mut all = Vec::new();
+    for flaw in &FLAWS {
+        let program = Program::new("flaws", "flaws!();\n");
+        all.push(Target { program, ..Target::gadget(&flaw.gadget, 2, "planted", flaw.claims) });
     }
-
-    /// Makes the calls of one trace, and checks their results.
-    pub fn trace(
-        &self,
-        device: &mut Device,
-        mut inputs: Inputs,
-        probe: &mut impl Probe,
-    ) -> Result<()> {
-        match &self.work {
-            Work::Gadget(gadget, shares) => {
-                gadget.trace(*shares, &device.machine, &mut inputs, probe)
-            }
-            Work::Cipher(calls) => calls.trace(device, &mut inputs, probe),
-        }
+    for gadget in &WITHOUT_BARRIERS {
+        let program = Program::new("no-barriers", "gadgets_without_barriers!();\n");
+        all.push(Target { program, ..Target::gadget(gadget, 2, "no-barriers", unmasked) });
     }
-
-    /// The length of the batches in a trace.
-    pub fn batch(&self) -> Option<usize> {
-        match &self.work {
-            Work::Gadget(..) => None,
-            Work::Cipher(calls) => calls.batch(),
-        }
+    all.extend(UNMASKING.iter().map(|gadget| Target::gadget(gadget, 2, "masked-2", unmasked)));
+    for shares in [2, 3, 4] {
+        let variant = Variant::Masked(shares);
+        let (kind, claims) = (variant.to_string(), claims::of(variant));
+        all.extend(GADGETS.iter().map(|gadget| Target::gadget(gadget, shares, &kind, claims)));
     }
+    all
 }

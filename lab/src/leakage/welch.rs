@@ -1,81 +1,102 @@
-//! Welch's t-test on running sums.
+//! Welch's t-test on running sums, for the mean and for the variance.
 
 use std::f64::consts::PI;
+
+use multiversion::multiversion;
+
+use super::experiment::PER_CLASS;
+use crate::replay::{LANES, Row};
 
 /// Samples are at most 32, so this many squares fit a `u32`.
 pub const MOST_TRACES: u32 = u32::MAX / (32 * 32);
 
 /// The threshold that is customary for a single point.
 const LOWEST_THRESHOLD: f64 = 4.5;
-/// The chance that a run without a leak has any point over the threshold.
+/// The chance that a channel without a leak has any point over the threshold.
 const FALSE_ALARM: f64 = 0.01;
+/// Rounding errors stay below this, and a single differing trace gives more.
+const NEGLIGIBLE: f64 = 1e-8;
 
-/// For one class, each sample's sum and sum of squares.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sums {
-    traces: u32,
-    values: Vec<u32>,
-    squares: Vec<u32>,
+/// The sums of a sample's first four powers, in one class.
+#[derive(Clone, Copy, Default)]
+struct Powers {
+    low: [u32; 2],
+    high: [u64; 2],
 }
+
+impl Powers {
+    fn add(&mut self, other: Self) {
+        self.low = [0, 1].map(|it| self.low[it] + other.low[it]);
+        self.high = [0, 1].map(|it| self.high[it] + other.high[it]);
+    }
+
+    /// Multiplying 16-bit numbers and adding the products is one vector instruction.
+    #[inline(always)]
+    fn of(samples: &[i16; PER_CLASS]) -> Self {
+        let mut squares = [0; PER_CLASS];
+        for (square, sample) in squares.iter_mut().zip(samples) {
+            *square = sample * sample;
+        }
+        let low = [samples.iter().sum::<i16>() as u32, dot(samples, samples)];
+        Self { low, high: [dot(&squares, samples).into(), dot(&squares, &squares).into()] }
+    }
+
+    /// For each order, the mean and the variance of what is compared: the sample, and its squared
+    /// distance from the class's mean. Schneider and Moradi (CHES 2015) give the formulas.
+    fn estimates(self, traces: f64) -> [(f64, f64); 2] {
+        let [mean, m2] = self.low.map(|sum| f64::from(sum) / traces);
+        let [m3, m4] = self.high.map(|sum| sum as f64 / traces);
+        let variance = m2 - mean * mean;
+        let fourth = m4 - mean * (4.0 * m3 - mean * (6.0 * m2 - 3.0 * mean * mean));
+        [(mean, variance), (variance, fourth - variance * variance)]
+    }
+}
+
+#[inline(always)]
+fn dot(a: &[i16; PER_CLASS], b: &[i16; PER_CLASS]) -> u32 {
+    let mut sum = 0;
+    for (&a, &b) in a.iter().zip(b) {
+        sum += i32::from(a) * i32::from(b);
+    }
+    sum as u32
+}
+
+/// All that the tests need to know of one sample, by class.
+#[derive(Clone, Copy, Default)]
+pub struct Sums([Powers; 2]);
 
 impl Sums {
-    pub fn new(samples: usize) -> Self {
-        Self { traces: 0, values: vec![0; samples], squares: vec![0; samples] }
-    }
-
-    pub fn traces(&self) -> u32 {
-        self.traces
-    }
-
-    /// The fields in order, as little-endian words.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let words = [&self.traces].into_iter().chain(&self.values).chain(&self.squares);
-        words.flat_map(|word| word.to_le_bytes()).collect()
-    }
-
-    /// `None` unless `bytes` holds exactly this many samples.
-    pub fn from_bytes(bytes: &[u8], samples: usize) -> Option<Self> {
-        let (words, []) = bytes.as_chunks() else { return None };
-        let words: Vec<_> = words.iter().copied().map(u32::from_le_bytes).collect();
-        let (&traces, sums) = words.split_first().filter(|(_, sums)| sums.len() == 2 * samples)?;
-        Some(Self { traces, values: sums[..samples].into(), squares: sums[samples..].into() })
-    }
-
-    pub fn add(&mut self, samples: &[u8]) {
-        self.traces += 1;
-        for ((value, square), &sample) in self.values.iter_mut().zip(&mut self.squares).zip(samples)
-        {
-            *value += u32::from(sample);
-            *square += u32::from(u16::from(sample) * u16::from(sample));
-        }
-    }
-
     pub fn merge(&mut self, other: &Self) {
-        self.traces += other.traces;
-        self.values.iter_mut().zip(&other.values).for_each(|(sum, other)| *sum += other);
-        self.squares.iter_mut().zip(&other.squares).for_each(|(sum, other)| *sum += other);
+        self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| ours.add(theirs));
     }
 
-    /// A sample's mean, and the variance of that mean. No variance comes out as exactly zero.
-    fn estimate(&self, sample: usize) -> (f64, f64) {
-        let [traces, sum, squares] =
-            [self.traces, self.values[sample], self.squares[sample]].map(u64::from);
-        let spread = (traces * squares - sum * sum) as f64;
-        let traces = traces as f64;
-        (sum as f64 / traces, spread / (traces * traces * (traces - 1.0)))
+    /// The statistic for each `Order`, or `None` if there is nothing to compare.
+    ///
+    /// What is constant in each class, but differs between them, gives infinity.
+    pub fn t(&self, traces: u32) -> [Option<f64>; 2] {
+        let traces = f64::from(traces);
+        let [fixed, random] = self.0.map(|powers| powers.estimates(traces));
+        [0, 1].map(|order| {
+            let difference = fixed[order].0 - random[order].0;
+            let variance = fixed[order].1 + random[order].1;
+            if variance < NEGLIGIBLE {
+                return (difference.abs() > NEGLIGIBLE).then(|| f64::INFINITY.copysign(difference));
+            }
+            Some(difference / (variance / (traces - 1.0)).sqrt())
+        })
     }
 }
 
-/// The statistic for one sample, or `None` if it has one value in all traces.
-///
-/// A sample that is constant in each class, but differs between them, gives infinity.
-pub fn t([fixed, random]: &[Sums; 2], sample: usize) -> Option<f64> {
-    let (fixed, random) = (fixed.estimate(sample), random.estimate(sample));
-    let (difference, variance) = (fixed.0 - random.0, fixed.1 + random.1);
-    if variance == 0.0 {
-        return (difference != 0.0).then(|| f64::INFINITY.copysign(difference));
+/// Adds each lane's Hamming distance. `wanted` has all ones in a lane that counts, and else zero.
+#[multiversion(targets("x86_64+avx512bw+avx512vl+avx512vpopcntdq+avx512vnni", "x86_64+avx2"))]
+pub fn add_distances(sums: &mut Sums, a: &Row, b: &Row, wanted: &Row) {
+    let mut distances = [0; LANES];
+    for (lane, distance) in distances.iter_mut().enumerate() {
+        *distance = ((a.0[lane] ^ b.0[lane]) & wanted.0[lane]).count_ones() as i16;
     }
-    Some(difference / variance.sqrt())
+    for (sums, class) in sums.0.iter_mut().zip(distances.as_chunks().0) {
+        sums.add(Powers::of(class));
+    }
 }
 
 /// The limit on |t| for the largest of `points` tests with `traces` in each class.
@@ -94,29 +115,35 @@ pub fn threshold(points: usize, traces: u32) -> f64 {
 mod tests {
     use super::*;
 
-    fn t_of(fixed: &[u8], random: &[u8]) -> Option<f64> {
-        let sums = |samples: &[u8]| {
-            let (mut all, mut rest) = (Sums::new(1), Sums::new(1));
-            all.add(&samples[..1]);
-            samples[1..].chunks(1).for_each(|sample| rest.add(sample));
-            all.merge(&rest);
-            all
-        };
-        t(&[sums(fixed), sums(random)], 0)
+    /// Each trace comes in a batch of its own, beside lanes that must not count.
+    fn t_of(fixed: &[u32], random: &[u32]) -> [Option<f64>; 2] {
+        let mut total = Sums::default();
+        for (lane, (&fixed_weight, &random_weight)) in fixed.iter().zip(random).enumerate() {
+            let (mut words, mut wanted) = (Row([0x0f0f; LANES]), Row::ZERO);
+            for (lane, weight) in [(lane, fixed_weight), (PER_CLASS + lane, random_weight)] {
+                (words.0[lane], wanted.0[lane]) = (u32::MAX.unbounded_shl(weight), u32::MAX);
+            }
+            let mut sums = Sums::default();
+            add_distances(&mut sums, &words, &Row([u32::MAX; LANES]), &wanted);
+            total.merge(&sums);
+        }
+        total.t(fixed.len() as u32)
     }
 
     #[test]
-    fn the_statistic_follows_its_definition() {
-        // Means 2 and 6, variances 1 and 4.
-        let expected = -4.0 / f64::sqrt(1.0 / 3.0 + 4.0 / 3.0);
-        assert!((t_of(&[1, 2, 3], &[4, 6, 8]).unwrap() - expected).abs() < 1e-12);
+    fn the_statistics_follow_their_definitions() {
+        let [first, second] = t_of(&[1, 2, 3], &[28, 30, 32]).map(Option::unwrap);
+        // Means 2 and 30, variances 1 and 4.
+        assert!((first - -28.0 / f64::sqrt(1.0 / 3.0 + 4.0 / 3.0)).abs() < 1e-9);
+        // The centred squares are 1, 0, 1 and 4, 0, 4: means 2/3 and 8/3, variances 1/3 and 16/3.
+        assert!((second - -2.0 / f64::sqrt(1.0 / 9.0 + 16.0 / 9.0)).abs() < 1e-9);
     }
 
     #[test]
     fn no_variance_is_never_a_nan() {
-        assert_eq!(t_of(&[7; 3], &[7; 3]), None);
-        assert_eq!(t_of(&[7; 3], &[8; 3]), Some(f64::NEG_INFINITY));
-        assert_eq!(t_of(&[7; 3], &[6, 7, 8]), Some(0.0));
+        assert_eq!(t_of(&[31; 3], &[31; 3]), [None, None]);
+        assert_eq!(t_of(&[7; 3], &[8; 3]), [Some(f64::NEG_INFINITY), None]);
+        assert_eq!(t_of(&[7; 2], &[6, 8]), [Some(0.0), Some(f64::NEG_INFINITY)]);
     }
 
     #[test]

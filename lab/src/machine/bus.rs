@@ -1,34 +1,25 @@
-//! Data memory, with a log of each transfer.
+//! Memory, with a log of each transfer of data.
 //!
 //! The emulator wants devices that are `Sync`. Only one thread uses a bus, so its cells are
 //! atomics with relaxed ordering, which compile to plain loads and stores.
 
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
 use rsemu::core::error::BusError;
 use rsemu::core::space::{AccessConstraints, MemAttrs, MemOps, MemResult};
 
+use super::map::{Map, POOL};
 use crate::random::Random;
 
-// The same map as lab/firmware/link.x.
-pub const CONSTANTS: u32 = 0x1000_0000;
-pub const RAM: u32 = 0x2000_0000;
-pub const RAM_LEN: u32 = 512 << 10;
-/// Random words.
-pub const POOL: u32 = 0x6000_0000;
-pub const END: u32 = 0xa000_0000;
-
-const PAGE: usize = 1 << 10;
-
-/// No instruction moves more than 16 words.
-pub const MOST_TRANSFERS: usize = 16;
+/// An instruction moves at most 16 words, and a fault then stacks 8 and reads its vector.
+pub const MOST_TRANSFERS: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 pub struct Transfer {
     pub address: u32,
-    pub value: u32,
 }
 
 /// What the pool holds.
@@ -38,26 +29,34 @@ pub enum Masks {
     Zero,
 }
 
-#[derive(Debug)]
+impl Masks {
+    #[inline(always)]
+    pub fn word(self, position: u32) -> u32 {
+        match self {
+            Self::Seeded(seed) => Random::word_at(seed, position.into()) as u32,
+            Self::Zero => 0,
+        }
+    }
+}
+
 pub struct Bus {
-    constants: Vec<AtomicU8>,
-    ram: Vec<AtomicU8>,
-    /// For each page of RAM, whether the firmware has written to it.
-    dirty: Vec<AtomicBool>,
+    map: Map,
+    /// By area.
+    words: Vec<Vec<AtomicU32>>,
     seed: AtomicU64,
     /// All ones, or zero to blank the pool.
     pool_bits: AtomicU32,
     pool_read: AtomicU32,
-    log: [AtomicU64; MOST_TRANSFERS],
+    log: [AtomicU32; MOST_TRANSFERS],
     logged: AtomicUsize,
 }
 
 impl Bus {
-    pub fn new(constants: &[u8]) -> Arc<Self> {
+    pub fn new(map: Map) -> Arc<Self> {
+        let cells = |words: &[u32]| words.iter().map(|&word| word.into()).collect();
         Arc::new(Self {
-            constants: constants.iter().map(|&byte| byte.into()).collect(),
-            ram: (0..RAM_LEN).map(|_| 0.into()).collect(),
-            dirty: (0..RAM_LEN).step_by(PAGE).map(|_| false.into()).collect(),
+            words: map.areas.iter().map(|area| cells(&area.words)).collect(),
+            map,
             seed: 0.into(),
             pool_bits: u32::MAX.into(),
             pool_read: 0.into(),
@@ -82,23 +81,23 @@ impl Bus {
         self.pool_read.load(Relaxed)
     }
 
-    /// Zeroes what the firmware has written to RAM.
-    pub fn erase(&self) {
-        for (page, dirty) in self.ram.chunks(PAGE).zip(&self.dirty).filter(|it| it.1.load(Relaxed))
-        {
-            store(page, &[0; PAGE]);
-            dirty.store(false, Relaxed);
+    /// Writes to one of the lab's buffers, and fills its last word up with zeros.
+    pub fn store(&self, address: u32, bytes: &[u8]) {
+        for (cell, bytes) in self.buffer(address, bytes.len()).iter().zip(bytes.chunks(4)) {
+            cell.store(0, Relaxed);
+            insert(cell, 0, bytes);
         }
     }
 
-    pub fn store(&self, address: u32, bytes: &[u8]) {
-        store(&self.ram[(address - RAM) as usize..][..bytes.len()], bytes);
+    pub fn load(&self, address: u32, len: usize) -> Vec<u8> {
+        let cells = self.buffer(address, len).iter();
+        cells.flat_map(|cell| cell.load(Relaxed).to_le_bytes()).take(len).collect()
     }
 
-    pub fn load(&self, address: u32, len: usize) -> Vec<u8> {
-        let mut bytes = vec![0; len];
-        load(&self.ram[(address - RAM) as usize..][..len], &mut bytes);
-        bytes
+    fn buffer(&self, address: u32, len: usize) -> &[AtomicU32] {
+        assert!(address.is_multiple_of(4), "buffers are aligned");
+        let (area, index) = self.map.find(address).expect("buffers lie in memory");
+        &self.words[area][index..][..len.div_ceil(4)]
     }
 
     /// Empties the log into `buffer`.
@@ -107,52 +106,44 @@ impl Bus {
         let transfers = &mut buffer[..self.logged.load(Relaxed)];
         self.logged.store(0, Relaxed);
         for (transfer, entry) in transfers.iter_mut().zip(&self.log) {
-            let entry = entry.load(Relaxed);
-            *transfer = Transfer { address: (entry >> 32) as u32, value: entry as u32 };
+            transfer.address = entry.load(Relaxed);
         }
         transfers
     }
 
-    fn record(&self, address: u32, bytes: &[u8]) -> MemResult {
-        let value = match *bytes {
-            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
-            _ => bytes.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte)),
-        };
+    fn record(&self, address: u32) -> MemResult {
         let logged = self.logged.load(Relaxed);
-        let entry = self.log.get(logged).ok_or(BusError::BadAccess)?;
-        entry.store(u64::from(address) << 32 | u64::from(value), Relaxed);
+        self.log.get(logged).ok_or(BusError::BadAccess)?.store(address, Relaxed);
         self.logged.store(logged + 1, Relaxed);
         Ok(())
     }
 
-    /// The emulator splits unaligned accesses, so `bytes` lies within one word.
-    fn read_pool(&self, offset: u32, bytes: &mut [u8]) {
-        let word = Random::word_at(self.seed.load(Relaxed), (offset / 4).into()) as u32;
-        let word = (word & self.pool_bits.load(Relaxed)) >> (offset % 4 * 8);
-        for (byte, random) in bytes.iter_mut().zip(word.to_le_bytes()) {
-            *byte = random;
-        }
+    fn read_pool(&self, offset: u32) -> u32 {
         self.pool_read.store(self.pool_read().max(offset / 4 * 4 + 4), Relaxed);
+        Masks::Seeded(self.seed.load(Relaxed)).word(offset / 4) & self.pool_bits.load(Relaxed)
     }
 }
 
-/// Offsets count from `CONSTANTS`.
+/// The emulator splits unaligned accesses, so `bytes` lies within one word.
 impl MemOps for Bus {
-    fn read(&self, offset: u64, bytes: &mut [u8], _: MemAttrs) -> MemResult {
-        let address = CONSTANTS + offset as u32;
-        match address {
-            POOL.. => self.read_pool(address - POOL, bytes),
-            RAM.. => load(cells(&self.ram, address - RAM, bytes.len())?, bytes),
-            _ => load(cells(&self.constants, address - CONSTANTS, bytes.len())?, bytes),
+    fn read(&self, address: u64, bytes: &mut [u8], _: MemAttrs) -> MemResult {
+        let address = address as u32;
+        let (word, is_code) = match self.map.find(address) {
+            Some((area, at)) => (self.words[area][at].load(Relaxed), self.map.areas[area].is_code),
+            None => (self.read_pool(address.checked_sub(POOL).ok_or(BusError::Unassigned)?), false),
+        };
+        for (byte, read) in bytes.iter_mut().zip((word >> (address % 4 * 8)).to_le_bytes()) {
+            *byte = read;
         }
-        self.record(address, bytes)
+        if is_code { Ok(()) } else { self.record(address) }
     }
 
-    fn write(&self, offset: u64, bytes: &[u8], _: MemAttrs) -> MemResult {
-        let address = CONSTANTS + offset as u32;
-        store(cells(&self.ram, address.wrapping_sub(RAM), bytes.len())?, bytes);
-        self.dirty[(address - RAM) as usize / PAGE].store(true, Relaxed);
-        self.record(address, bytes)
+    fn write(&self, address: u64, bytes: &[u8], _: MemAttrs) -> MemResult {
+        let address = address as u32;
+        let found = self.map.find(address).filter(|&(area, _)| self.map.areas[area].writable);
+        let (area, index) = found.ok_or(BusError::Unassigned)?;
+        insert(&self.words[area][index], address as usize % 4, bytes);
+        self.record(address)
     }
 
     fn constraints(&self) -> AccessConstraints {
@@ -160,18 +151,14 @@ impl MemOps for Bus {
     }
 }
 
-fn cells(memory: &[AtomicU8], offset: u32, len: usize) -> MemResult<&[AtomicU8]> {
-    memory.get(offset as usize..).and_then(|rest| rest.get(..len)).ok_or(BusError::Unassigned)
-}
-
-fn load(cells: &[AtomicU8], bytes: &mut [u8]) {
-    for (byte, cell) in bytes.iter_mut().zip(cells) {
-        *byte = cell.load(Relaxed);
+impl fmt::Debug for Bus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bus").finish_non_exhaustive()
     }
 }
 
-fn store(cells: &[AtomicU8], bytes: &[u8]) {
-    for (cell, &byte) in cells.iter().zip(bytes) {
-        cell.store(byte, Relaxed);
-    }
+fn insert(cell: &AtomicU32, offset: usize, bytes: &[u8]) {
+    let mut word = cell.load(Relaxed).to_le_bytes();
+    word[offset..].iter_mut().zip(bytes).for_each(|(old, &new)| *old = new);
+    cell.store(u32::from_le_bytes(word), Relaxed);
 }

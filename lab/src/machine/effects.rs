@@ -2,7 +2,6 @@
 
 use rsemu::cpu::arm::v7m::isa::{Insn, MemOffset};
 
-use super::{LR, PC};
 use crate::firmware::Image;
 
 /// A set of registers, one bit for each.
@@ -12,10 +11,6 @@ pub struct Registers(u16);
 impl Registers {
     fn of(numbers: &[u8]) -> Self {
         Self(numbers.iter().fold(0, |set, number| set | 1 << number))
-    }
-
-    pub fn contains(self, number: usize) -> bool {
-        self.0 >> number & 1 == 1
     }
 }
 
@@ -40,8 +35,6 @@ pub enum Slow {
 
 #[derive(Clone, Copy)]
 pub struct Effects {
-    /// Without the program counter. Comparing registers would miss a value written over itself.
-    pub written: Registers,
     /// Those from which a load or store makes its address.
     pub addressing: Registers,
     /// The operands that matter: factors, dividend and divisor, or a shift's distance.
@@ -49,57 +42,24 @@ pub struct Effects {
 }
 
 /// The effects of whatever starts at each address of an image's code.
-pub struct EffectsTable(Vec<Effects>);
+pub struct EffectsTable {
+    start: u32,
+    effects: Vec<Effects>,
+}
 
 impl EffectsTable {
     pub fn new(image: &Image) -> Self {
         let effects = |address| {
             let it = image.instruction(address);
-            Effects { written: written(it), addressing: addressing(it), slow: slow(it) }
+            Effects { addressing: addressing(it), slow: slow(it) }
         };
-        Self((0..image.code.end()).step_by(2).map(effects).collect())
+        Self { start: image.code().start, effects: image.code().step_by(2).map(effects).collect() }
     }
 
     #[inline]
     pub fn at(&self, address: u32) -> Effects {
-        self.0[address as usize / 2]
+        self.effects[(address - self.start) as usize / 2]
     }
-}
-
-fn written(instruction: Insn) -> Registers {
-    let one = |number: u8| 1u16 << number;
-    let when = |condition: bool, set: u16| if condition { set } else { 0 };
-    let set = match instruction {
-        Insn::DataProc { op, rd, .. } => when(!op.is_test(), one(rd)),
-        Insn::LoadStore { load, rt, rn, wback, .. } => when(load, one(rt)) | when(wback, one(rn)),
-        Insn::LoadStoreDual { load, rt, rt2, rn, wback, .. } => {
-            when(load, one(rt) | one(rt2)) | when(wback, one(rn))
-        }
-        Insn::LoadStoreMultiple { load, rn, list, wback, .. } => {
-            when(load, list) | when(wback, one(rn))
-        }
-        Insn::LoadLiteral { rt, .. } => one(rt),
-        Insn::MulLong { rdlo, rdhi, .. } => one(rdlo) | one(rdhi),
-        Insn::BranchLink { .. } | Insn::Blx { .. } => 1 << LR,
-        Insn::ShiftReg { rd, .. }
-        | Insn::Adr { rd, .. }
-        | Insn::MovImm16 { rd, .. }
-        | Insn::Mul { rd, .. }
-        | Insn::Div { rd, .. }
-        | Insn::HalfMul { rd, .. }
-        | Insn::DualMul { rd, .. }
-        | Insn::Sat { rd, .. }
-        | Insn::SatQ { rd, .. }
-        | Insn::Simd { rd, .. }
-        | Insn::Sel { rd, .. }
-        | Insn::Usad { rd, .. }
-        | Insn::Pkh { rd, .. }
-        | Insn::Extend { rd, .. }
-        | Insn::Misc { rd, .. }
-        | Insn::Bitfield { rd, .. } => one(rd),
-        _ => 0,
-    };
-    Registers(set & !(1 << PC))
 }
 
 fn addressing(instruction: Insn) -> Registers {

@@ -2,15 +2,17 @@
 
 mod bus;
 pub mod effects;
+mod map;
 
 use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
-use rsemu::core::space::{AddressSpace, DispatchPolicy, Region, RomStore, RomWrite};
+use rsemu::core::space::{AddressSpace, DispatchPolicy, Region};
 use rsemu::cpu::arm::v7m::{ArmV7m, Config, Regs};
 
-pub use bus::{Bus, Masks, POOL, RAM, Transfer};
+pub use bus::{Bus, Masks, Transfer};
+pub use map::{BUFFERS, Map, POOL, STACK_TOP};
 
 use crate::firmware::Image;
 
@@ -18,14 +20,10 @@ pub const SP: usize = 13;
 pub const LR: usize = 14;
 pub const PC: usize = 15;
 
-/// RAM from here on is the caller's, for arguments and results.
-pub const BUFFERS: u32 = RAM + (4 << 10);
-pub const STACK_TOP: u32 = RAM + bus::RAM_LEN;
-
-/// An address in the empty first page, at which a call ends.
-const RETURN: u32 = 0x80;
+/// A call ends at this address, which holds no code.
+const RETURN: u32 = BUFFERS;
 /// Regions of whole pages are found through a table instead of a search.
-const PAGE_BITS: u32 = 20;
+const PAGE_BITS: u32 = 24;
 /// Far more than any call takes.
 const MOST_STEPS: u32 = 500_000_000;
 
@@ -74,29 +72,18 @@ pub struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(image: &'a Image) -> Result<Self> {
-        let bus = Bus::new(&image.constants.bytes);
-        bus.store(RAM, &image.statics.bytes);
-        let mut code = vec![0; image.code.end().next_multiple_of(1 << PAGE_BITS) as usize];
-        code[image.code.address as usize..image.code.end() as usize]
-            .copy_from_slice(&image.code.bytes);
-        let code = Region::rom("code", Arc::new(RomStore::new(code)), RomWrite::Fault);
-        let data = Region::io("data", (bus::END - bus::CONSTANTS).into(), bus.clone());
-        let pages = DispatchPolicy::Dense { page_bits: PAGE_BITS, cover: bus::END.into() };
+        let bus = Bus::new(Map::new(image)?);
+        let pages = DispatchPolicy::Dense { page_bits: PAGE_BITS, cover: map::END.into() };
         let space = AddressSpace::new("memory", 32).with_dispatch(pages);
-        space.topology().map(code, 0).map_err(Error::msg)?;
-        space.topology().map(data, bus::CONSTANTS.into()).map_err(Error::msg)?;
+        let memory = Region::io("memory", map::END.into(), bus.clone());
+        space.topology().map(memory, 0).map_err(Error::msg)?;
 
         let core = ArmV7m::new(Config::CORTEX_M4.with_bit_band(false));
         core.attach_space(Arc::new(space));
         // The first step is the reset.
         core.step();
+        bus.take_log(&mut Default::default());
         Ok(Self { image, bus, core })
-    }
-
-    /// Forgets earlier calls, so that nothing left on the stack gets into the next trace.
-    pub fn reset(&self) {
-        self.bus.erase();
-        self.bus.store(RAM, &self.image.statics.bytes);
     }
 
     /// Calls an `extern "C"` function with up to four arguments, all other registers zero.
@@ -114,6 +101,9 @@ impl<'a> Machine<'a> {
             let transfers = self.bus.take_log(&mut log);
             if after.in_handler() {
                 bail!("`{name}` panicked or faulted at {}", self.image.describe(before.r[PC])?);
+            }
+            if after.r[PC] == before.r[PC] {
+                bail!("`{name}` never returns: it stops at {}", self.image.describe(after.r[PC])?);
             }
             observer.step(&Step { before, after, cycles, transfers });
             if after.r[PC] == RETURN {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
-use crate::firmware::Image;
+use crate::firmware::{Contents, Image};
 use crate::machine::{Masks, Observer, SP, STACK_TOP, Step};
 use crate::subject::{Cipher, Subject, Variant};
 
@@ -69,7 +69,7 @@ impl Row {
         ensure!(ciphertext == known_answer(subject.cipher), "the ciphertext is wrong");
         let (decrypt, plaintext) = run(&device, Operation::One(Decrypt), &ciphertext)?;
         ensure!(plaintext == INPUT, "decryption is wrong");
-        let size = u64::from(device.size()?) + image.statics.bytes.len() as u64;
+        let size = u64::from(device.size()?) + image.size(Contents::Statics) as u64;
         Ok(Self { subject, key, encrypt, decrypt, size, rom: image.rom() as u64 })
     }
 

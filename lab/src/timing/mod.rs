@@ -3,6 +3,7 @@
 mod record;
 
 use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
 use crate::coverage::Coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
@@ -15,15 +16,15 @@ use crate::random::Random;
 use crate::reference::Reference;
 use crate::subject::{Cipher, Subject, Variant};
 use crate::table::{Table, grouped};
-use crate::workers::Workers;
+use crate::threads::Threads;
 use record::{Channel, Record};
 
 const CORTEX_M0: &str = "thumbv6m-none-eabi";
 const BUILDS: [Build; 4] = [
     Build::CORTEX_M4,
     Build { opt_level: "s", ..Build::CORTEX_M4 },
-    Build { target: CORTEX_M0, opt_level: "3" },
-    Build { target: CORTEX_M0, opt_level: "s" },
+    Build { target: CORTEX_M0, ..Build::CORTEX_M4 },
+    Build { target: CORTEX_M0, opt_level: "s", ..Build::CORTEX_M4 },
 ];
 
 /// For each key length: all zeros, all ones, and then random secrets, more often in short code.
@@ -36,7 +37,7 @@ pub struct Options {
     #[command(flatten)]
     filter: Filter,
     #[command(flatten)]
-    workers: Workers,
+    threads: Threads,
 }
 
 #[derive(Clone, Copy)]
@@ -209,6 +210,7 @@ fn build_tags(build: Build) -> [String; 2] {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    options.threads.start()?;
     let all = BUILDS.iter().flat_map(|&build| Target::all().into_iter().map(move |it| (build, it)));
     let tags =
         |&(build, target): &(Build, Target)| [&target.words()[..], &build_tags(build)].concat();
@@ -219,12 +221,12 @@ pub fn run(options: &Options) -> Result<()> {
     let mut failures = 0;
     for cases in chosen.chunk_by(|a, b| a.0 == b.0) {
         let images = cases[0].0.compile(cases.iter().map(|(_, target)| target.program()))?;
-        let results = options.workers.map(cases, |&(build, target)| {
+        let results = cases.par_iter().map(|&(build, target)| {
             let image = images.get(&target.program())?;
             let comparison = Comparison::new(target, image)?;
             anyhow::Ok((comparison.check(target, build, image), comparison))
         });
-        for (&(build, target), result) in cases.iter().zip(results) {
+        for (&(build, target), result) in cases.iter().zip(results.collect::<Vec<_>>()) {
             let (check, found) = result.unwrap_or_else(|error| (Err(error), Comparison::default()));
             let (name, build_name) = (target.words().join(" "), build_tags(build).join(" "));
             let verdict = match check {

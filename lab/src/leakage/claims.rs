@@ -1,0 +1,144 @@
+//! The tests that a target takes, and what each must show.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::replay::Channel;
+use crate::subject::Variant;
+
+/// What each type claims. A new one claims the most that two shares can, until a line here says
+/// otherwise.
+pub fn of(variant: Variant) -> Claims {
+    Claims::clean(match variant {
+        Variant::Masked(2) => VALUES,
+        Variant::MaskedTable => VALUES,
+        Variant::Masked(_) => FIRST_ORDER.and(SECOND_ORDER),
+        _ => FIRST_ORDER.and(ANY_PAIR),
+    })
+}
+
+pub const VALUES: Tests = Tests::first_order(&[Channel::Value]);
+/// On every channel.
+pub const FIRST_ORDER: Tests = Tests::first_order(&Channel::ALL);
+pub const TRANSITIONS: Tests = FIRST_ORDER.but(VALUES);
+pub const SECOND_ORDER: Tests = Tests(FIRST_ORDER.0 << Channel::ALL.len());
+pub const ANY_PAIR: Tests = Tests::only(Test::Pairs).and(Tests::only(Test::EqualMasks));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Order {
+    /// Compares the means of the classes.
+    First,
+    /// Compares their variances.
+    Second,
+}
+
+impl Order {
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Test {
+    Welch(Order, Channel),
+    Pairs,
+    EqualMasks,
+}
+
+impl Test {
+    /// The t-tests come first, by order and then by channel.
+    pub const fn index(self) -> usize {
+        let channels = Channel::ALL.len();
+        match self {
+            Self::Welch(order, channel) => order as usize * channels + channel as usize,
+            Self::Pairs => 2 * channels,
+            Self::EqualMasks => 2 * channels + 1,
+        }
+    }
+}
+
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Welch(Order::First, channel) => write!(f, "{}", channel.name()),
+            Self::Welch(Order::Second, channel) => write!(f, "{} at second order", channel.name()),
+            Self::Pairs => f.write_str("pairs"),
+            Self::EqualMasks => f.write_str("equal masks"),
+        }
+    }
+}
+
+/// A set of tests.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Tests(u32);
+
+impl Tests {
+    pub const NONE: Self = Self(0);
+
+    pub const fn only(test: Test) -> Self {
+        Self(1 << test.index())
+    }
+
+    pub const fn first_order(channels: &[Channel]) -> Self {
+        match channels {
+            [] => Self::NONE,
+            [first, rest @ ..] => {
+                Self::only(Test::Welch(Order::First, *first)).and(Self::first_order(rest))
+            }
+        }
+    }
+
+    pub const fn and(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
+    pub const fn but(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    pub fn contains(self, test: Test) -> bool {
+        self.0 >> test.index() & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Claim {
+    NoLeak,
+    /// A control.
+    MustLeak,
+    /// Measured and reported as it is.
+    Nothing,
+}
+
+#[derive(Clone, Copy, Hash)]
+pub struct Claims {
+    pub clean: Tests,
+    pub leaking: Tests,
+}
+
+impl Claims {
+    pub const fn clean(tests: Tests) -> Self {
+        Self { clean: tests, leaking: Tests::NONE }
+    }
+
+    pub const fn control(leaking: Tests) -> Self {
+        Self { clean: Tests::NONE, leaking }
+    }
+
+    pub fn is_control(self) -> bool {
+        self.leaking != Tests::NONE
+    }
+
+    pub fn include_pairs(self) -> bool {
+        [Test::Pairs, Test::EqualMasks].iter().any(|&test| self.on(test) != Claim::Nothing)
+    }
+
+    pub fn on(self, test: Test) -> Claim {
+        if self.leaking.contains(test) {
+            Claim::MustLeak
+        } else if self.clean.contains(test) {
+            Claim::NoLeak
+        } else {
+            Claim::Nothing
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Running every test on one target.
+
+use std::hash::BuildHasher;
+use std::time::Instant;
+
+use anyhow::Result;
+use rustc_hash::FxBuildHasher;
+
+use super::experiment::Experiment;
+use super::options::Options;
+use super::outcome::{self, Outcome};
+use super::setting::Setting;
+use super::t_tests::TTests;
+use super::target::Target;
+use super::{export, pairs, report};
+use crate::firmware::{Generator, Image};
+use crate::replay::Watch;
+use crate::table::grouped;
+
+pub fn target(
+    options: &Options,
+    setting: &Setting,
+    target: &Target,
+    image: &Image,
+) -> Result<Outcome> {
+    let (name, folder, started) = (target.name(), options.folder(setting), Instant::now());
+    // ChaCha's own words would crowd the cipher's out of the window.
+    let has_room = setting.generator == Generator::Pool || target.claims.is_control();
+    let window =
+        (options.pairs || (target.claims.include_pairs() && has_room)).then(|| options.window());
+    let watch = if window.is_some() { Watch::SamplesAndWords } else { Watch::Samples };
+    let experiment = Experiment::new(image, (target.job)(image)?, target.masking, watch)?;
+    let (recording, traces) = (&experiment.recording, options.traces(target));
+
+    let fingerprint = FxBuildHasher.hash_one((recording.fingerprint, target.claims));
+    let is_current = |saved: &Outcome| {
+        saved.fingerprint == fingerprint && saved.traces >= traces && saved.window >= window
+    };
+    // A damaged file is simply measured again.
+    let mut saved = outcome::load(&folder, &name).ok().flatten().filter(is_current);
+    if let Some(saved) = saved.take_if(|_| options.resume) {
+        eprintln!("{name}: the saved result stands");
+        return Ok(saved);
+    }
+
+    if options.export {
+        export::write(&experiment, traces, &folder, &name)?;
+    }
+    let tests = TTests { name: &name, experiment: &experiment, traces };
+    let (mut findings, peaks) = tests.run(target.claims)?;
+    if let Some(window) = window {
+        findings.extend(pairs::run(&experiment, target.claims, window)?);
+    }
+
+    let instructions = recording.path.len() as u64;
+    let starts = recording.starts.iter().map(|&start| start as f32 / instructions as f32);
+    let calls = recording.calls.iter().map(|call| call.name.into()).zip(starts).collect();
+    let title = target.title();
+    let outcome =
+        Outcome { name, title, fingerprint, traces, instructions, window, calls, peaks, findings };
+    eprintln!(
+        "{}: 2 x {} traces of {} instructions in {:.1?}; {}",
+        outcome.name,
+        grouped(traces.into()),
+        grouped(instructions),
+        started.elapsed(),
+        report::verdict(&outcome.findings)
+    );
+    // A short run that passes must not replace a long one.
+    if !outcome.passes() || saved.is_none_or(|saved| saved.traces == traces) {
+        outcome::save(&folder, &outcome.name, &outcome)?;
+    }
+    Ok(outcome)
+}

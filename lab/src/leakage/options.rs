@@ -1,0 +1,92 @@
+//! The command line of `leakage`.
+
+use std::path::PathBuf;
+
+use clap::builder::{EnumValueParser, RangedU64ValueParser};
+
+use super::setting::Setting;
+use super::t_tests::FEWEST_TRACES;
+use super::target::Target;
+use super::welch::MOST_TRACES;
+use crate::filter::Filter;
+use crate::paths;
+use crate::replay::Channel;
+use crate::threads::Threads;
+
+// Traces in each class.
+const FULL_TRACES: u32 = 10_000;
+const QUICK_TRACES: u32 = 1_024;
+/// A cipher without masks shows in far fewer.
+const CONTROL_TRACES: u32 = 256;
+
+// In words.
+const FULL_WINDOW: usize = 1_000;
+const QUICK_WINDOW: usize = 300;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    pub filter: Filter,
+    /// Test the ciphers on 1,024 traces a class, and leave out the rarer types unless named
+    #[arg(long)]
+    pub quick: bool,
+    /// Make the published run, which varies every build choice
+    #[arg(long, conflicts_with_all = ["quick", "Setting"])]
+    pub matrix: bool,
+    /// Test your own Cortex-M code instead; docs/lab.md describes its entry point
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["Filter", "matrix", "report", "opt_level", "lto", "generator", "key_bytes"])]
+    pub elf: Option<PathBuf>,
+    /// The channels on which that code must not leak [default: all]
+    #[arg(long, value_name = "LIST", requires = "elf", value_delimiter = ',')]
+    #[arg(value_parser = EnumValueParser::<Channel>::new())]
+    pub channels: Option<Vec<Channel>>,
+    /// Traces in each class [default: 10,000]
+    #[arg(long, value_name = "N", conflicts_with = "quick")]
+    #[arg(value_parser = clap::value_parser!(u32).range(FEWEST_TRACES as i64..=MOST_TRACES as i64))]
+    traces: Option<u32>,
+    /// Run the pair test and the search for equal masks also where they are not claimed
+    #[arg(long)]
+    pub pairs: bool,
+    /// How many words apart a pair may be [default: 1,000, and 300 with --quick]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 24))]
+    window: Option<usize>,
+    /// Also write the traces and their labels to the results folder, as NumPy files
+    #[arg(long)]
+    pub export: bool,
+    /// Keep each saved result that has enough traces, where the code has not changed
+    #[arg(long, conflicts_with = "export")]
+    pub resume: bool,
+    /// Run nothing, and report the saved results
+    #[arg(long, conflicts_with_all = ["resume", "export", "traces"])]
+    pub report: bool,
+    /// Where results are saved [default: target/lab/leakage, or leakage-quick]
+    #[arg(long, value_name = "DIR")]
+    results: Option<PathBuf>,
+    /// Where the plots go [default: the results folder]
+    #[arg(long, value_name = "DIR")]
+    pub charts: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub setting: Setting,
+}
+
+impl Options {
+    pub fn folder(&self, setting: &Setting) -> PathBuf {
+        let name = if self.quick { "leakage-quick" } else { "leakage" };
+        self.results.clone().unwrap_or_else(|| paths::output().join(name)).join(setting.folder())
+    }
+
+    pub fn traces(&self, target: &Target) -> u32 {
+        self.traces.unwrap_or(match target.subject {
+            Some(_) if target.claims.is_control() => CONTROL_TRACES,
+            Some(_) if self.quick => QUICK_TRACES,
+            _ => FULL_TRACES,
+        })
+    }
+
+    pub fn window(&self) -> usize {
+        self.window.unwrap_or(if self.quick { QUICK_WINDOW } else { FULL_WINDOW })
+    }
+}

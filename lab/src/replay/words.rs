@@ -1,0 +1,77 @@
+//! Choosing the words of the pair test: those that a compiler could bring together.
+//!
+//! Inside an assembly block the compiler has no say. There only the first and the last value of
+//! each register and latch count, since they meet whatever comes before and after the block.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::channel::Wire;
+use super::tape::{Op, Origin, Slot, Value, Writer};
+
+/// A word passing through a register or a latch.
+#[derive(Clone, Copy)]
+pub struct Sighting {
+    /// Its number among the watched words.
+    pub word: u32,
+    pub step: u32,
+    pub wire: Wire,
+    /// If not, it is made of masks alone.
+    pub has_inputs: bool,
+}
+
+pub struct Words<'a> {
+    pub sightings: Vec<Sighting>,
+    numbers: FxHashMap<Slot, u32>,
+    /// Sorted.
+    blocks: &'a [Range<u32>],
+    /// In a block: what it has last put on each wire, and at which step.
+    inside: Option<[Option<(Wire, Value, u32)>; Wire::COUNT]>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(blocks: &'a [Range<u32>]) -> Self {
+        Self { sightings: Vec::new(), numbers: FxHashMap::default(), blocks, inside: None }
+    }
+
+    pub fn count(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// Comes before the instruction at `address`.
+    pub fn reach(&mut self, tape: &mut Writer, address: u32) {
+        let next = self.blocks.partition_point(|block| block.end <= address);
+        let block = self.blocks.get(next).filter(|block| block.contains(&address));
+        if block.is_none_or(|block| block.start == address) {
+            for (wire, value, step) in self.inside.take().into_iter().flatten().flatten() {
+                self.sight(tape, wire, value, step);
+            }
+            self.inside = block.map(|_| [None; Wire::COUNT]);
+        }
+    }
+
+    pub fn note(&mut self, tape: &mut Writer, wire: Wire, value: Value) {
+        let counts = match &mut self.inside {
+            Some(last) => last[wire.index()].replace((wire, value, tape.step)).is_none(),
+            // A narrow load's neighbouring bytes are no word of the program.
+            None => wire != Wire::Load,
+        };
+        if counts {
+            self.sight(tape, wire, value, tape.step);
+        }
+    }
+
+    fn sight(&mut self, tape: &mut Writer, wire: Wire, value: Value, step: u32) {
+        if value.origin == Origin::Constants {
+            return;
+        }
+        let next = self.numbers.len() as u32;
+        let word = *self.numbers.entry(value.node).or_insert_with(|| {
+            tape.push(Op::Watch(value.node));
+            next
+        });
+        let has_inputs = value.origin == Origin::Inputs;
+        self.sightings.push(Sighting { word, step, wire, has_inputs });
+    }
+}
