@@ -61,7 +61,7 @@ fn print_task(rows: &[Row], task: Task) {
     let note = match task {
         Task::Alone => "For each block encrypted. Each call waits for the one before.".into(),
         Task::Batch => {
-            format!("For each block, in a batch of {BATCH}, or of {MASKED_BATCH} if masked.")
+            format!("For each block. A batch has {BATCH} blocks, and a masked one {MASKED_BATCH}.")
         }
         Task::KeySetup => {
             format!("For each {KEY_BITS}-bit key, with a generator that is already seeded.")
@@ -70,30 +70,48 @@ fn print_task(rows: &[Row], task: Task) {
     table.print_with_note(title(task), &note);
 }
 
+/// Encryption comes last, and fits one screen with all that follows it.
 fn print_summary(rows: &[Row]) {
-    let mut variants = case::variants();
-    variants.retain(|&variant| rows.iter().any(|row| row.case.variant == variant));
-    let titles = variants.iter().map(|variant| variant.title());
-    let header = ["Task".into(), "Cipher".into()].into_iter().chain(titles);
-    let mut table = Table::new(header.chain(["Spread".into(), "Messerges".into()]));
-    for task in Task::ALL {
-        for cipher in Cipher::ALL {
-            let cells = || variants.iter().map(|&variant| find(rows, cipher, variant, task));
-            let widest = cells().flatten().max_by(|a, b| a.spread.total_cmp(&b.spread));
-            let Some(widest) = widest else { continue };
-            let his = (task == Task::Alone).then(|| messerges::figures(cipher).overhead());
-            let figures = cells().map(|row| row.map(summary_figure));
-            let rest = [Some(spread(widest)), his.map(units::ratio)];
-            table.measured_row(&[&title(task), &cipher], figures.chain(rest));
+    for (heading, tasks) in [
+        ("What protection costs in key setup", &[Task::KeySetup][..]),
+        ("What protection costs", &[Task::Alone, Task::Batch]),
+    ] {
+        let mut tables: Vec<_> = tasks.iter().map(|&task| summary(rows, task)).collect();
+        tables.retain(|table| !table.is_empty());
+        if !tables.is_empty() {
+            println!("## {heading}\n");
+            tables.iter().for_each(|table| println!("{table}"));
         }
     }
-    table.print_with_note(
-        "What protection costs",
-        "`Table`'s time for a block or a key, and each defence's time over it, `MaskRng` included. \
-         They are the\nfastest of samples that alternate through the whole run. A spread is how far \
-         the run's two halves\ndisagree, here the widest of the row. Messerges' overhead is for two \
-         shares on an ARM smart card of 2000.",
+    println!(
+        "`Table`'s time for a block or a key, and each defence's time over it, `MaskRng` included, from\n\
+         samples that alternate through the whole run. Spread is the most by which the run's two halves\n\
+         disagree in that row. Messerges' overhead is for two shares, on an ARM smart card in 2000.\n"
     );
+}
+
+/// A row for each cipher, and a column for each variant.
+fn summary(rows: &[Row], task: Task) -> Table {
+    let mut variants = case::variants();
+    variants.retain(|&variant| rows.iter().any(|row| row.case.variant == variant));
+    let mut header = vec![title(task).to_owned()];
+    header.extend(variants.iter().map(|variant| variant.title()));
+    header.push("Spread".into());
+    header.extend((task == Task::Alone).then(|| "Messerges".into()));
+    let mut table = Table::new(header);
+    for cipher in Cipher::ALL {
+        let cells = || variants.iter().map(|&variant| find(rows, cipher, variant, task));
+        let widest = cells().flatten().max_by(|a, b| a.spread.total_cmp(&b.spread));
+        let Some(widest) = widest else { continue };
+        let mut row = vec![cipher.to_string()];
+        row.extend(cells().map(|row| row.map(summary_figure).unwrap_or_default()));
+        row.push(spread(widest));
+        row.extend(
+            (task == Task::Alone).then(|| units::ratio(messerges::figures(cipher).overhead())),
+        );
+        table.row(row);
+    }
+    table
 }
 
 fn summary_figure(row: &Row) -> String {

@@ -2,7 +2,7 @@
 //! on through every selected case, round after round.
 //!
 //! Whatever else the machine does only ever adds time, and it slows some code more than other code.
-//! So a time is read from a case's fastest turns, which the whole run has had the chance to supply.
+//! So a time is read from a case's fastest sample, which the whole run has had the chance to supply.
 
 use crate::case::Case;
 use common::{host, stopwatch::Job};
@@ -14,8 +14,8 @@ const TURN: Duration = Duration::from_micros(1500);
 /// A case whose turn takes longer than this sits out rounds, and leaves the others their samples.
 const LONGEST_MEAN_TURN: Duration = Duration::from_millis(10);
 
-/// The run is cut into so many parts, each of which gives an overhead of its own.
-const PARTS: usize = 2;
+/// Each half of the run needs a turn of every case.
+const FEWEST_TURNS: usize = 2;
 
 /// What the turns say of one case.
 pub struct Row {
@@ -31,8 +31,8 @@ pub struct Row {
 struct Runner {
     case: Case,
     job: Job,
-    /// Each turn's round, and the nanoseconds of its fastest sample.
-    turns: Vec<(usize, f64)>,
+    /// The nanoseconds of each turn's fastest sample.
+    turns: Vec<f64>,
     next_round: usize,
 }
 
@@ -45,24 +45,45 @@ impl Runner {
     }
 
     fn take_turn(&mut self, round: usize) {
-        let nanos = deeper_in_the_stack(round % 61, &mut || self.job.take_turn(TURN));
-        self.turns.push((round, nanos));
+        let turn = &mut || self.job.take_turn(TURN);
+        let (nanos, share) = with_share_of_processor(|| deeper_in_the_stack(round % 61, turn));
         let run = Duration::from_secs_f64(nanos * self.case.pieces() as f64 / 1e9);
+        // Some short samples fall between the turns of other programs. One that fills its turn
+        // cannot, so the time that they took is left out.
+        self.turns.push(if run > TURN { nanos * share } else { nanos });
         self.next_round = round + 1 + run.div_duration_f64(LONGEST_MEAN_TURN) as usize;
     }
 
     fn nanos(&self) -> f64 {
-        fast(&self.turns)
+        fastest(&self.turns)
     }
 
-    fn nanos_of_part(&self, part: usize) -> f64 {
-        let [start, end] = [part, part + 1].map(|part| part * self.turns.len() / PARTS);
-        fast(&self.turns[start..end])
+    fn nanos_by_half(&self) -> [f64; 2] {
+        let (first, second) = self.turns.split_at(self.turns.len() / 2);
+        [first, second].map(fastest)
     }
 }
 
-fn fast(turns: &[(usize, f64)]) -> f64 {
-    turns.iter().map(|turn| turn.1).fold(f64::INFINITY, f64::min)
+fn fastest(turns: &[f64]) -> f64 {
+    turns.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
+/// The result of `work`, and the fraction of its time for which this thread had a processor.
+#[cfg(unix)]
+fn with_share_of_processor(work: impl FnOnce() -> f64) -> (f64, f64) {
+    use rustix::time::{ClockId, clock_gettime};
+
+    let (before, start) = (clock_gettime(ClockId::ThreadCPUTime), Instant::now());
+    let result = work();
+    let (elapsed, after) = (start.elapsed(), clock_gettime(ClockId::ThreadCPUTime));
+    let used = Duration::try_from(after - before).expect("the clock does not run backwards");
+    (result, used.div_duration_f64(elapsed).min(1.0))
+}
+
+/// Windows counts a thread's time in steps that are longer than a turn.
+#[cfg(not(unix))]
+fn with_share_of_processor(work: impl FnOnce() -> f64) -> (f64, f64) {
+    (work(), 1.0)
 }
 
 /// Code can be slower for the whole life of a process, because of where its stack happens to lie
@@ -102,19 +123,16 @@ impl Heat {
     }
 
     fn row(&self, runner: &Runner) -> Row {
-        let (nanos, table) = (runner.nanos(), self.table.nanos());
-        let of_part = |part| {
-            let table =
-                if runner.case.is_baseline() { table } else { self.table.nanos_of_part(part) };
-            runner.nanos_of_part(part) / table
-        };
-        let overhead = nanos / table;
-        Row {
-            case: runner.case,
-            nanos,
-            overhead,
-            spread: (of_part(0) - of_part(1)).abs() / overhead,
-        }
+        let (case, nanos) = (runner.case, runner.nanos());
+        let overhead = nanos / self.table.nanos();
+        let own = runner.nanos_by_half();
+        let table = if case.is_baseline() { [nanos; 2] } else { self.table.nanos_by_half() };
+        let spread = (own[0] / table[0] - own[1] / table[1]).abs() / overhead;
+        Row { case, nanos, overhead, spread }
+    }
+
+    fn has_enough_turns(&self) -> bool {
+        self.variants.iter().chain([&self.table]).all(|runner| runner.turns.len() >= FEWEST_TURNS)
     }
 }
 
@@ -148,9 +166,7 @@ impl Turns {
     }
 
     pub fn rows(mut self) -> Vec<Row> {
-        while self.heats.iter().flat_map(|heat| &heat.variants).any(|it| it.turns.len() < PARTS)
-            || self.rounds < PARTS
-        {
+        while !self.heats.iter().all(Heat::has_enough_turns) {
             self.round();
         }
         let mut rows = Vec::new();

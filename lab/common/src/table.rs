@@ -37,21 +37,25 @@ impl Table {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     /// Sets the rows so far apart from any that follow.
     pub fn gap(&mut self) {
-        self.gap_due = !self.rows.is_empty();
+        self.gap_due = !self.is_empty();
     }
 
     /// Prints the table under a heading, unless it has no rows.
     pub fn print(&self, heading: &str) {
-        if !self.rows.is_empty() {
+        if !self.is_empty() {
             println!("## {heading}\n\n{self}");
         }
     }
 
     /// The same, with a `note` on how to read it.
     pub fn print_with_note(&self, heading: &str, note: &str) {
-        if !self.rows.is_empty() {
+        if !self.is_empty() {
             println!("## {heading}\n\n{self}\n{note}\n");
         }
     }
