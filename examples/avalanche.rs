@@ -37,7 +37,7 @@ fn main() {
     let limit = TOLERANCE * 0.5 / f64::from(samples).sqrt();
 
     let rounds = (1..=MOST_ROUNDS).map(|rounds| rounds.to_string());
-    let header = ["Cipher", "From round", "NIST"].map(String::from).into_iter().chain(rounds);
+    let header = ["Cipher", "Passes from", "NIST"].map(String::from).into_iter().chain(rounds);
     let mut table = Table::new(header);
     let mut chart = Chart::lines(
         "Diffusion, round by round",
