@@ -71,6 +71,44 @@ pub enum Error {
         /// The length of one sector.
         sector_len: usize,
     },
+    /// The mode takes no nonce of this length.
+    #[non_exhaustive]
+    NonceLength {
+        /// The mode's name.
+        mode: &'static str,
+        /// The nonce's length in bytes.
+        given: usize,
+        /// The shortest legal length.
+        min: usize,
+        /// The longest legal length.
+        max: u64,
+    },
+    /// The mode takes no tag of this length.
+    #[non_exhaustive]
+    TagLength {
+        /// The mode's name.
+        mode: &'static str,
+        /// The tag's length in bytes.
+        given: usize,
+        /// The shortest legal length.
+        min: usize,
+        /// The longest legal length.
+        max: usize,
+        /// The distance between legal lengths.
+        step: usize,
+    },
+    /// A message, or its associated data, is longer than the mode allows.
+    #[non_exhaustive]
+    MessageLength {
+        /// The mode's name.
+        mode: &'static str,
+        /// The length in bytes.
+        given: usize,
+        /// The longest legal length.
+        max: u64,
+    },
+    /// The tag does not match: the data was changed, or the key or the nonce is another.
+    Authentication,
 }
 
 impl fmt::Display for Error {
@@ -103,6 +141,25 @@ impl fmt::Display for Error {
             Self::PartialSector { given, sector_len } => write!(
                 f,
                 "XTS takes a whole number of {sector_len}-byte sectors, but was given {given} bytes"
+            ),
+            Self::NonceLength { mode, given, min, max } => {
+                write!(
+                    f,
+                    "{mode} takes a nonce of {min} to {max} bytes, but was given {given} bytes"
+                )
+            }
+            Self::TagLength { mode, given, min, max, step } => {
+                write!(f, "{mode} takes a tag of {min} to {max} bytes")?;
+                if step > 1 {
+                    write!(f, " in steps of {step}")?;
+                }
+                write!(f, ", but was given {given} bytes")
+            }
+            Self::MessageLength { mode, given, max } => {
+                write!(f, "{mode} takes at most {max} bytes, but was given {given} bytes")
+            }
+            Self::Authentication => f.write_str(
+                "the tag does not match: the data was changed, or the key or the nonce is another",
             ),
         }
     }
