@@ -20,12 +20,15 @@
 
 #[macro_use]
 mod closures;
+#[macro_use]
+mod recognise;
 
 pub(crate) mod aes;
 mod arch;
 pub(crate) mod bit_swaps;
 mod gate_words;
 mod gates;
+pub(crate) mod generator;
 mod in_registers;
 mod interleaved;
 mod kernel;
@@ -48,6 +51,7 @@ pub(crate) use os::barrier::opaque;
 pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe};
 pub(crate) use os::{fork, stack};
 pub(crate) use planes::{PlaneWords, Planes};
+pub(crate) use recognise::{Recognisable, recognise};
 pub(crate) use register::{Portable, Register, Scalar};
 pub(crate) use simd::{Permute, Simd, Vector};
 pub(crate) use words::{Alu, Native, Word, Words};

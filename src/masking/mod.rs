@@ -33,6 +33,8 @@ mod keyed;
 pub(crate) mod probing;
 mod rng;
 mod share;
+#[cfg_attr(not(test), expect(dead_code, reason = "no gadget reserves its masks yet"))]
+pub(crate) mod supply;
 
 pub use arithmetic::Arithmetic;
 pub use boolean::Boolean;

@@ -1,43 +1,32 @@
 use core::convert::Infallible;
 use core::fmt;
 
-use chacha20::variants::Legacy;
-use chacha20::{ChaChaCore, R12};
-use rand_core::block::Generator;
-use rand_core::{SeedableRng, TryCryptoRng, TryRng};
+use rand_core::{TryCryptoRng, TryRng};
 use subtle::{Choice, ConstantTimeEq};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::Error;
 use crate::engine::Secret;
 use crate::engine::fork::Lineage;
+use crate::engine::generator::{Generator, Loan};
 
 const SEED_BYTES: usize = 32;
-const BUFFER_WORDS: usize = 64;
 
-/// The generator of masks: ChaCha12, seeded from a source that is checked first.
-///
-/// It cannot be cloned, so masks cannot be repeated by accident. On Unix with the `getrandom`
-/// feature it notices a `fork`, and the child gets other masks than its parent.
-///
-/// ```
-/// use aes_finalists::masking::MaskRng;
-///
-/// let mut first = MaskRng::from_os()?;
-/// // Any `rand_core::TryCryptoRng` can be the source, such as a hardware generator's driver.
-/// let second = MaskRng::from_source(&mut first)?;
-/// # Ok::<(), aes_finalists::Error>(())
-/// ```
-pub struct MaskRng {
-    core: ChaChaCore<R12, Legacy>,
-    buffer: Secret<Buffer>,
-}
-
-#[derive(Clone, Copy)]
-struct Buffer {
-    next: usize,
-    lineage: Lineage,
-    words: [u32; BUFFER_WORDS],
+recognisable! {
+    /// The generator of masks: ChaCha12, seeded from a source that is checked first.
+    ///
+    /// It cannot be cloned, so masks cannot be repeated by accident. On Unix with the `getrandom`
+    /// feature it notices a `fork`, and the child gets other masks than its parent.
+    ///
+    /// ```
+    /// use aes_finalists::masking::MaskRng;
+    ///
+    /// let mut first = MaskRng::from_os()?;
+    /// // Any `rand_core::TryCryptoRng` can be the source, such as a hardware generator's driver.
+    /// let second = MaskRng::from_source(&mut first)?;
+    /// # Ok::<(), aes_finalists::Error>(())
+    /// ```
+    pub struct MaskRng(Secret<Generator>);
 }
 
 impl MaskRng {
@@ -68,23 +57,12 @@ impl MaskRng {
             return Err(Error::EntropyConstant);
         }
         let lineage = Lineage::watch().ok_or(Error::EntropyFailed)?;
-        let buffer = Buffer { next: BUFFER_WORDS, lineage, words: [0; BUFFER_WORDS] };
-        Ok(Self { core: ChaChaCore::from_seed(*seed), buffer: Secret::new(buffer) })
+        Ok(Self(Secret::new(Generator::new(seed, lineage))))
     }
 
-    #[cold]
-    #[inline(never)]
-    fn refill(&mut self) {
-        if !self.buffer.lineage.is_current() {
-            // The old stream is the parent's: key a new one with it and with what only the child has.
-            self.core.generate(&mut self.buffer.words);
-            let mut seed = Zeroizing::new(self.buffer.lineage.adopt());
-            for (bytes, word) in seed.as_chunks_mut().0.iter_mut().zip(&self.buffer.words) {
-                *bytes = (u32::from_le_bytes(*bytes) ^ word).to_le_bytes();
-            }
-            self.core = ChaChaCore::from_seed(*seed);
-        }
-        self.core.generate(&mut self.buffer.words);
+    #[inline(always)]
+    pub(super) fn lend<const N: usize>(&mut self) -> Loan<'_> {
+        self.0.lend::<N>()
     }
 }
 
@@ -99,13 +77,7 @@ impl TryRng for MaskRng {
 
     #[inline]
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        let mut next = self.buffer.next;
-        if next >= BUFFER_WORDS || !self.buffer.lineage.is_current() {
-            self.refill();
-            next = 0;
-        }
-        self.buffer.next = next + 1;
-        Ok(self.buffer.words[next])
+        Ok(self.lend::<1>().read(0))
     }
 
     #[inline]
