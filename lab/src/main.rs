@@ -3,6 +3,7 @@
 mod coverage;
 mod device;
 mod firmware;
+mod hardware;
 mod leakage;
 mod machine;
 mod paths;
@@ -29,6 +30,8 @@ enum Command {
     Leakage(leakage::Options),
     /// Check that secrets change no branch or address on Cortex-M4 and Cortex-M0
     Timing(timing::Options),
+    /// Simulate the compact FPGA core against the crate, and synthesise it
+    Hardware(hardware::Options),
     /// Compare speed with libgcrypt, Crypto++ and OpenSSL
     #[command(disable_help_flag = true)]
     Peers {
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Command::Study(options) => study::run(&options),
         Command::Leakage(options) => leakage::run(&options),
         Command::Timing(options) => timing::run(&options),
+        Command::Hardware(options) => hardware::run(&options),
         Command::Peers { arguments } => peers(&arguments),
     };
     if let Err(error) = outcome {
