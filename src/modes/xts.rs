@@ -20,9 +20,15 @@ const BATCH: usize = 512;
 
 /// XTS with ciphertext stealing: encrypts disk sectors in place, each under its own number.
 ///
-/// A sector has from 16 bytes to 16 MiB. Its number enters the tweak as 16 little-endian bytes,
-/// as in dm-crypt's `plain64`. **The two ciphers need different keys.** Where a format stores one
-/// double-length key, the first half is the data key.
+/// A sector has from 16 bytes to 16 MiB. Its number enters the tweak as 16 little-endian bytes.
+/// **The two ciphers need different keys.** Where a format stores one double-length key, the first
+/// half is the data key.
+///
+/// [`encrypt_sectors`](Self::encrypt_sectors) numbers sectors 0, 1, 2 and so on. So does dm-crypt's
+/// `plain64` with 512-byte sectors, or with its option `iv_large_sectors`. Otherwise, and so in
+/// LUKS2, dm-crypt counts units of 512 bytes, and its 4096-byte sectors are 0, 8, 16 and so on. For
+/// such a volume, call [`encrypt`](Self::encrypt) or [`decrypt`](Self::decrypt) on each sector,
+/// with its byte offset divided by 512. The package's `docs/interop.md` has a recipe.
 ///
 /// The mode does not authenticate, and rewriting a sector shows which of its blocks changed.
 ///
