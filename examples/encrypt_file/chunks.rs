@@ -10,6 +10,8 @@ const BLOCK: usize = 16;
 pub struct Chunks<'a> {
     pub input: &'a mut dyn Read,
     pub output: &'a mut dyn Write,
+    /// Goes out with the first chunk, so that a bad key writes nothing, even to a stream.
+    pub header: &'a [u8],
 }
 
 pub struct Chunk<'a> {
@@ -32,6 +34,9 @@ impl Chunks<'_> {
             let is_last = self.input.take(missing as u64).read_to_end(&mut bytes)? < missing;
             let ahead = if is_last { Vec::new() } else { bytes.split_off(len) };
             process(Chunk { bytes: &mut bytes, offset, is_last })?;
+            if offset == 0 {
+                self.output.write_all(self.header)?;
+            }
             self.output.write_all(&bytes)?;
             if is_last {
                 return Ok(());

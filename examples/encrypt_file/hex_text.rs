@@ -2,8 +2,7 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use crate::Result;
-use crate::files::cannot;
+use crate::{Result, cannot};
 
 const MAX_FILE_LEN: usize = 16 << 10;
 

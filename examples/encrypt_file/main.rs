@@ -10,18 +10,24 @@
 
 mod chunks;
 mod ciphers;
-mod files;
 mod hex_text;
+mod input;
 mod modes;
+mod output;
+mod staged;
 
-use std::io::{Read, Write};
-use std::{path::PathBuf, process::ExitCode};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use aes_gcm::aead::Generate;
 use clap::{Parser, ValueEnum};
 
+use chunks::Chunks;
 use ciphers::{Cipher, Variant};
+use input::Input;
 use modes::Mode;
+use output::Output;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -34,7 +40,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 struct Options {
     direction: Direction,
     input: PathBuf,
-    /// Is created or replaced only when all has gone well
+    /// A file is created or replaced only when all has gone well. /dev/stdout and pipes are
+    /// written as the work goes on
     output: PathBuf,
     /// A file with the key in hex. XTS takes the data key and then the tweak key
     #[arg(short, long)]
@@ -65,7 +72,7 @@ fn main() -> ExitCode {
     match run(&Options::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            tell(&format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -73,25 +80,31 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<()> {
     let key = hex_text::read_key(&options.key_file)?;
-    let mut input = files::open(&options.input)?;
-    let mut output = files::Output::create(&options.output, [&options.input, &options.key_file])?;
+    let mut input = Input::open(&options.input)?;
+    let mut output = Output::create(&options.output, [&options.input, &options.key_file])?;
 
-    let mut iv = [0; 16];
-    match (&options.iv, options.direction) {
-        (Some(text), _) => iv = hex_text::parse_iv(text)?,
-        (None, Direction::Encrypt) => {
-            iv = Generate::try_generate()?;
-            output.write_all(&iv)?;
-        }
-        (None, Direction::Decrypt) => input.read_exact(&mut iv).map_err(|error| {
-            format!("cannot read the 16-byte IV at the start of the input: {error}")
-        })?,
-    }
+    let (iv, stores_iv) = match (&options.iv, options.direction) {
+        (Some(text), _) => (hex_text::parse_iv(text)?, false),
+        (None, Direction::Encrypt) => (Generate::try_generate()?, true),
+        (None, Direction::Decrypt) => (input.read_iv()?, false),
+    };
+    let header = if stores_iv { &iv[..] } else { &[] };
 
-    modes::run(options, &key, iv, chunks::Chunks { input: &mut input, output: &mut output })?;
+    modes::run(options, &key, iv, Chunks { input: &mut input, output: &mut output, header })?;
+    let note_would_spoil_it = output.is_also_stderr();
     output.commit()?;
-    if options.direction == Direction::Encrypt {
-        eprintln!("note: this mode does not authenticate, so changes to the file go unnoticed");
+    if options.direction == Direction::Encrypt && !note_would_spoil_it {
+        tell("note: this mode does not authenticate, so changes to the file go unnoticed");
     }
     Ok(())
+}
+
+/// Unlike `eprintln!`, does not panic if standard error is closed or full.
+fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Adds to an error what was being done, and to which file.
+fn cannot(verb: &str, path: &Path, error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", path.display()))
 }

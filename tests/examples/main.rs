@@ -1,6 +1,8 @@
 //! Runs the examples as a user would.
 
 mod encrypt_file;
+#[cfg(unix)]
+mod encrypt_file_outputs;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
