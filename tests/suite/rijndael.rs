@@ -2,10 +2,11 @@
 
 use aes_finalists::hazmat::ReducedRijndael;
 use aes_finalists::rijndael::{Bitsliced, Compact, Table, wide};
-use aes_finalists::{BlockCipher, Error, Rc6, Rijndael, rijndael};
+use aes_finalists::{BlockCipher, Error, Rijndael, rijndael};
 
 use crate::conformance::all_types::agrees_with;
 use crate::conformance::{Definition, conformance};
+use crate::support::backend_name;
 use crate::support::cipher::OnBytes;
 
 pub const fn with_block<const BLOCK: usize>() -> Definition {
@@ -71,7 +72,7 @@ fn the_default_uses_the_aes_instructions_where_they_exist() {
     let present = false;
 
     let debug = format!("{:?}", wide::Rijndael::<32>::with_key(&[0; 16]).unwrap());
-    let allowed = !format!("{:?}", Rc6::with_key(&[]).unwrap()).contains("portable");
+    let allowed = backend_name() != "portable";
     assert_eq!(debug.contains("aes"), present && allowed, "{debug}");
     // A run under an emulator names the kernel that it is there to test.
     if let Ok(expected) = std::env::var("RIJNDAEL_BACKEND") {

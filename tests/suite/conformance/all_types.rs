@@ -8,17 +8,23 @@ use super::{Definition, Kind, Subject, bytes, keys};
 use crate::support::cipher::Cipher;
 use crate::support::cipher::Direction::{Decrypt, Encrypt};
 use crate::support::vectors::{BUNDLED, PUBLISHED, Vector};
-use crate::support::{rng, runner};
+use crate::support::{backend_name, rng, runner};
 
-/// No kernel takes more blocks in one pass than the widest register has bits. One bound for all
-/// types stays right when a kernel changes.
-const WIDEST_PASS: usize = 512;
+/// No kernel takes more blocks in one pass than a register has bits. One bound for all types stays
+/// right when a kernel changes.
+fn widest_pass() -> usize {
+    match backend_name().as_str() {
+        "portable" | "ssse3" | "neon" => 128,
+        "avx2" => 256,
+        _ => 512,
+    }
+}
 
 impl Kind {
     /// Enough blocks to fill the widest pass.
     fn full_batch(self) -> usize {
         match self {
-            Self::Batched => WIDEST_PASS,
+            Self::Batched => widest_pass(),
             Self::Table | Self::Compact | Self::Masked => 3,
         }
     }
@@ -26,8 +32,9 @@ impl Kind {
     /// Up to two full passes and a bit: every length up to one, and then those near the end of a
     /// narrower pass.
     fn batch_lengths(self) -> Vec<usize> {
-        let is_chosen = |len: &usize| *len < WIDEST_PASS || matches!(len % 32, 31 | 0 | 1 | 3);
-        (0..=2 * self.full_batch() + 3).filter(is_chosen).collect()
+        let full = self.full_batch();
+        let is_chosen = |len: &usize| *len < full.max(10) || matches!(len % 32, 31 | 0 | 1 | 3);
+        (0..=2 * full + 3).filter(is_chosen).collect()
     }
 
     /// How many iterations of published vectors it gets.

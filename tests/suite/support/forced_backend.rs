@@ -49,5 +49,5 @@ fn the_widest_backend_runs_unless_another_is_named() {
     } else {
         "portable"
     };
-    assert_eq!(backend::current(), env::var("FINALISTS_BACKEND").unwrap_or(widest.into()));
+    assert_eq!(super::backend_name(), env::var("FINALISTS_BACKEND").unwrap_or(widest.into()));
 }

@@ -6,7 +6,13 @@ mod forced_backend;
 pub mod rng;
 pub mod vectors;
 
+use aes_finalists::Rc6;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+/// The back end that runs, which `Debug` shows in quotes.
+pub fn backend_name() -> String {
+    format!("{:?}", Rc6::with_key(&[]).unwrap()).split('"').nth(1).unwrap().into()
+}
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {

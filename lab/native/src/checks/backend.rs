@@ -53,8 +53,7 @@ impl Backend {
     }
 }
 
-/// The name of the back end that runs now.
-pub fn current() -> String {
+fn current() -> String {
     named_by(Rc6::with_key(&[]))
 }
 

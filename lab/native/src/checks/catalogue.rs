@@ -71,7 +71,9 @@ macro_rules! subject {
             reference: $family.reference,
             with_key: |$key, $masks, body| {
                 let mut result: Result<$type, Error> = $make;
-                lend(result.as_mut().map_err(|error| *error)?, $crypt, body);
+                let crypt: fn(&mut $type, Direction, &mut [u8]) =
+                    if cfg!(feature = "key-setup-only") { |_, _, _| () } else { $crypt };
+                lend(result.as_mut().map_err(|error| *error)?, crypt, body);
                 Ok(())
             },
         }

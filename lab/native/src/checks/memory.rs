@@ -10,6 +10,7 @@ use aes_finalists::{Error, Serpent};
 use anyhow::Result;
 use rand_core::Rng;
 
+use super::KEY_SETUP_ONLY;
 use super::backend::Backend;
 use super::catalogue::{MODE, lend, subject};
 use super::report::Report;
@@ -39,7 +40,7 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
             for &key_length in subject.key_lengths {
                 setup.of_setup(subject, key_length);
             }
-            for length in subject.message_lengths() {
+            for length in subject.message_lengths().filter(|_| !KEY_SETUP_ONLY) {
                 used.of_use(subject, Direction::Encrypt, length);
                 used.of_use(subject, Direction::Decrypt, length);
             }
@@ -54,7 +55,8 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
         // A mode takes its ciphers by value, so it starts with a move.
         let moves = subject.variant == Variant::Mode || subject.name == MOVED.name;
         if subject.name == CARELESS.name {
-            if unwiped == 0 || setup.key_material == 0 || used.key_material == 0 {
+            let missed_use = used.key_material == 0 && !KEY_SETUP_ONLY;
+            if unwiped == 0 || setup.key_material == 0 || missed_use {
                 report.fail(subject.name, "a control, and it passed");
             }
         } else if unwiped > 0 {
@@ -64,7 +66,10 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
         }
 
         let figures = [subject.size, depth, unwiped].map(|bytes| bytes.to_string());
-        let left = [setup, used].map(|r| format!("{} / {}", r.key_material, r.key_dependent));
+        let mut left = [setup, used].map(|r| format!("{} / {}", r.key_material, r.key_dependent));
+        if KEY_SETUP_ONLY {
+            left[1] = "not run".into();
+        }
         report.row(subject.name, [&figures[..], &left].concat());
     }
     report.finish()

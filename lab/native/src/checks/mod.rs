@@ -22,6 +22,9 @@ use common::filter::Filter;
 
 use subject::Subject;
 
+/// Whether the subjects of this build do nothing to their messages.
+const KEY_SETUP_ONLY: bool = cfg!(feature = "key-setup-only");
+
 const USAGE: &str = "usage:
   native taint [WORD]...           under Valgrind, no secret decides a branch or an address
   native step [--quick] [WORD]...  on this processor, other secrets use the same addresses
@@ -33,12 +36,13 @@ Words choose the types whose names contain them all, as in `native taint twofish
 
 pub fn run(arguments: &[String]) -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["memory", ref words @ ..] => memory::run(&choose(words)?),
+        _ if KEY_SETUP_ONLY => bail!("with the feature `key-setup-only`, there is only `memory`"),
         ["taint", ref words @ ..] => taint::run(&choose(words)?),
         #[cfg(feature = "step")]
         ["step", "--quick", ref words @ ..] => step::run(&choose(words)?, true),
         #[cfg(feature = "step")]
         ["step", ref words @ ..] => step::run(&choose(words)?, false),
-        ["memory", ref words @ ..] => memory::run(&choose(words)?),
         ["fork"] => fork::run(),
         ["emulate", qemu, ref options @ .., guest] => emulate::run(qemu, options, guest),
         _ => bail!(USAGE),

@@ -1,0 +1,35 @@
+# The lab's checks of Cortex-M code, and the firmware examples.
+
+# One release build serves the lab, its tests and the native checks. Another choice of packages
+# would give the dependencies other features, and compile the library again.
+lab_packages=(--quiet --locked --release -p lab -p native -p common)
+
+build_lab() {
+    cargo build "${lab_packages[@]}" --bins --tests
+}
+
+lab() {
+    printf '\n### lab %s\n\n' "$*"
+    "$target/release/lab" "$@"
+}
+
+# These commands share their firmware builds, so they are one job.
+cortex_m() {
+    build_lab
+    need_targets thumbv7em-none-eabi thumbv6m-none-eabi
+    cargo test "${lab_packages[@]}"
+    local pinned
+    pinned=$(sed -n '1s/^compiler\t//p' lab/baseline.tsv)
+    [[ $(rustc --version) == "$pinned "* ]] ||
+        skip "the cycle baseline" "it holds for $pinned, and this is $(rustc --version)"
+    lab study --check-baseline
+    lab timing opt-3
+    lab leakage --quick
+}
+
+cortex_m_simpleserial() {
+    need_lints
+    need_targets thumbv7em-none-eabi
+    need_packages qemu-system-arm
+    .ci/simpleserial
+}

@@ -1,0 +1,73 @@
+# Timing and memory checks on the host's compiled code. Each fails on a finding, and on a control
+# that passes. A build's name is its opt-level, and then any of -lto, -native and -assertions.
+
+taint_builds=(s-lto s-assertions 3)
+memory_builds=(3)
+
+# build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
+# makes it much cheaper.
+build_native() {
+    need_x86_64
+    need_packages binutils
+    build=$1
+    if [ "$build" = 3 ]; then
+        build_lab
+    else
+        own_build_folder "native-$build"
+        local features=
+        [[ " ${taint_builds[*]} " == *" $build "* ]] || features=key-setup-only
+        export CARGO_PROFILE_RELEASE_OPT_LEVEL=${build%%-*}
+        if [[ $build == *-lto* ]]; then export CARGO_PROFILE_RELEASE_LTO=true; fi
+        if [[ $build == *-native* ]]; then export RUSTFLAGS="-C target-cpu=native"; fi
+        if [[ $build == *-assertions* ]]; then
+            export CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS=true CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=true
+        fi
+        cargo build --quiet --locked --release -p native --no-default-features --features "$features"
+    fi
+    program=$CARGO_TARGET_DIR/release/native
+}
+
+check_native() {
+    printf '\n### native %s (build %s)\n\n' "$*" "$build"
+    "$program" "$@"
+}
+
+native_taint() {
+    need_packages valgrind
+    build_native "$1"
+    check_native taint
+}
+
+native_step() {
+    build_native 3
+    has_cpu avx512bw || skip "single-stepping AVX-512" "this processor lacks it"
+    has_cpu vaes || skip "single-stepping VAES" "this processor lacks it"
+    check_native step --quick
+}
+
+native_memory() {
+    build_native "$1"
+    check_native memory
+}
+
+native_fork() {
+    build_native 3
+    check_native fork
+}
+
+# Branches on aarch64 or riscv32. It is slow, so only `.ci/native emulated` runs it.
+emulated_branches() {
+    local triple qemu
+    case $1 in
+        aarch64) triple=aarch64-unknown-linux-gnu qemu=(qemu-aarch64 -cpu cortex-a72) ;;
+        riscv32) triple=riscv32imac-unknown-none-elf qemu=(qemu-riscv32) ;;
+    esac
+    need_targets "$triple"
+    need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    build_native 3
+    own_build_folder
+    RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT -C target-feature=+crt-static" \
+        cargo build --quiet --release --manifest-path lab/native/guest/Cargo.toml --target "$triple" \
+        --config 'target.aarch64-unknown-linux-gnu.linker="aarch64-linux-gnu-gcc"'
+    check_native emulate "${qemu[@]}" "$CARGO_TARGET_DIR/$triple/release/guest"
+}

@@ -1,0 +1,58 @@
+# The tests on emulated processors.
+
+# These run natively. Emulated, they are slow and reach no code that the others miss.
+too_slow_to_emulate=(--skip _4:: --skip mars_3:: --skip rc6_3:: --skip the_longest_sector)
+
+# No SSSE3; SSSE3 without AES; AES without AVX2. Masked types have no code that depends on these.
+processors_x86() {
+    need_x86_64
+    need_packages qemu-user
+    for model in qemu64 Nehalem Westmere; do
+        echo "On $model:"
+        CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu $model" \
+            suite --skip mask "${too_slow_to_emulate[@]}"
+    done
+}
+
+processors_vaes() {
+    need_x86_64
+    if ! has_cpu vaes; then
+        need_qemu_with_vaes
+        export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="$qemu -cpu max"
+    fi
+    RIJNDAEL_BACKEND=vaes suite rijndael::default the_default_uses
+}
+
+# Sets `qemu`. Debian 12's, version 7.2, computes the upper lane of VAES wrongly.
+need_qemu_with_vaes() {
+    need_packages qemu-user
+    qemu=qemu-x86_64
+    [[ $($qemu --version) == *"version 7."* ]] || return 0
+    local newer=$target/qemu mirror apt
+    qemu=$newer/usr/bin/qemu-x86_64
+    [ ! -x "$qemu" ] || return 0
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+    [ -n "$mirror" ] || give_up "this processor lacks VAES, and emulating it takes QEMU 8"
+    mkdir -p "$newer"/{lists/partial,cache}
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror bookworm-backports main" \
+        >"$newer/sources.list"
+    apt=(apt-get -qq -o Dir::Etc::sourceparts=- -o "Dir::Etc::sourcelist=$newer/sources.list"
+        -o "Dir::State::lists=$newer/lists" -o "Dir::Cache=$newer/cache")
+    (cd "$newer" && "${apt[@]}" update && "${apt[@]}" download qemu-user/bookworm-backports &&
+        dpkg-deb --fsys-tarfile qemu-user_*.deb | tar x ./usr/bin/qemu-x86_64)
+}
+
+# aarch64 has NEON and the Armv8 AES instructions. powerpc has 32 bits and is big-endian.
+processors_cross() {
+    local cpu=$1 triple=$1-unknown-linux-gnu
+    need_targets "$triple"
+    need_packages qemu-user "gcc-$cpu-linux-gnu" "libc6-dev-${cpu/aarch64/arm64}-cross"
+    own_build_folder
+    QEMU_LD_PREFIX=$(dirname "$("$cpu-linux-gnu-gcc" -print-file-name=libc.so.6)")/..
+    export QEMU_LD_PREFIX RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT --cfg tests_only"
+    # The probing checks are proofs about the gadgets, whatever the processor.
+    cargo test --quiet --locked --target "$triple" --lib --test suite \
+        --config "target.$triple.linker='$cpu-linux-gnu-gcc'" \
+        --config "target.$triple.runner='qemu-${cpu/powerpc/ppc}'" \
+        -- --skip masking::gadgets --skip _pini --skip probe_isolating "${too_slow_to_emulate[@]}"
+}
