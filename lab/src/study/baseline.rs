@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::measure::Rows;
-use super::report::{COLUMNS, main_figures};
-use crate::{firmware, paths};
+use super::report::{ALL_IN_COLUMNS, COLUMNS, all_in_figures, main_figures};
+use crate::firmware::{self, Build};
+use crate::paths;
 
 const ALLOWED_RISE_PERCENT: u64 = 5;
 
@@ -20,17 +21,38 @@ struct Baseline {
 }
 
 impl Baseline {
-    fn measured(rows: &Rows) -> Result<Self> {
-        let mut figures = BTreeMap::new();
+    fn measured(rows: &Rows, build: Build) -> Result<Self> {
+        let mut figures = Vec::new();
         for row in &rows.cost {
-            let names = COLUMNS.map(|column| format!("{} {column}", row.subject));
-            figures.extend(names.into_iter().zip(main_figures(row)));
-            figures.insert(format!("{} decrypt_cycles", row.subject), row.decrypt.cycles);
+            let subject = row.pool.subject;
+            let mut all: Vec<_> = COLUMNS.into_iter().zip(main_figures(&row.pool)).collect();
+            all.push(("decrypt_cycles", row.pool.decrypt.cycles));
+            if let Some(row) = row.all_in.as_ref().filter(|_| subject.variant.is_masked()) {
+                all.extend(ALL_IN_COLUMNS.into_iter().zip(all_in_figures(row)));
+            }
+            figures.extend(all.into_iter().map(|(name, it)| (format!("{subject} {name}"), it)));
         }
         for (subject, pair) in &rows.pairs {
-            figures.insert(format!("{subject} pair_cycles"), pair.cycles);
+            figures.push((format!("{subject} pair_cycles"), pair.pool.cycles));
+            let all_in = pair.all_in.filter(|_| subject.variant.is_masked());
+            figures.extend(all_in.map(|it| (format!("{subject} all_in_pair_cycles"), it.cycles)));
         }
-        Ok(Self { compiler: firmware::compiler_version()?, figures })
+        if let Some(rng) = &rows.mask_rng {
+            let names =
+                ["draw_cycles", "seeding_cycles", "ram", "rom"].map(|it| format!("mask-rng {it}"));
+            figures.extend(names.into_iter().zip([
+                rng.draw.cycles,
+                rng.seeding.cycles,
+                rng.ram(),
+                rng.rom,
+            ]));
+        }
+        let prefix = match (build.opt_level, build.lto) {
+            ("3", false) => String::new(),
+            (level, lto) => format!("opt-{level}{} ", if lto { "-lto" } else { "" }),
+        };
+        let figures = figures.into_iter().map(|(name, it)| (format!("{prefix}{name}"), it));
+        Ok(Self { compiler: firmware::compiler_version()?, figures: figures.collect() })
     }
 
     fn read() -> Result<Self> {
@@ -73,19 +95,19 @@ fn path() -> PathBuf {
 }
 
 /// Figures that this run did not measure stay, if they are from the same compiler.
-pub fn update(rows: &Rows) -> Result<()> {
-    let mut now = Baseline::measured(rows)?;
+pub fn update(rows: &Rows, build: Build) -> Result<()> {
+    let mut now = Baseline::measured(rows, build)?;
     if let Some(before) = Baseline::read().ok().filter(|before| before.compiler == now.compiler) {
         now.figures = before.figures.into_iter().chain(now.figures).collect();
     }
     paths::write(&path(), now.text())
 }
 
-pub fn check(rows: &Rows) -> Result<()> {
-    let (now, baseline) = (Baseline::measured(rows)?, Baseline::read()?);
+pub fn check(rows: &Rows, build: Build) -> Result<()> {
+    let (now, baseline) = (Baseline::measured(rows, build)?, Baseline::read()?);
     if now.compiler != baseline.compiler {
         eprintln!(
-            "Not compared: the baseline is from {}, not {}.",
+            "Skipped the baseline check: its figures are from {}, and this is {}.",
             baseline.compiler, now.compiler
         );
         return Ok(());

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use anyhow::Result;
+use common::messerges;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::measure::{Row, Rows};
-use super::{MOST_SHARES, messerges, report};
+use super::{MOST_SHARES, report};
 use crate::plot::{self, Area, COLOURS, FONT, GREY, GRID, swatch};
 use crate::subject::Cipher;
 use crate::table::grouped;
@@ -19,7 +20,12 @@ pub fn draw(rows: &Rows, folder: &Path) -> Result<()> {
 
 fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
     const BAR: f64 = 0.29;
-    let rows: Vec<_> = Cipher::ALL.iter().filter_map(|&cipher| rows.first_order(cipher)).collect();
+    let cheapest = |&cipher| {
+        let rows = rows.first_order().filter(|row| row.subject.cipher == cipher);
+        rows.min_by_key(|row| row.encrypt.cycles)
+    };
+    let rows: Vec<_> = Cipher::ALL.iter().filter_map(cheapest).collect();
+    let name = |row: &Row| format!("{} {}", row.subject.cipher, row.subject.variant.title());
     let each = |cycles: fn(&Row) -> u64| rows.iter().map(|row| cycles(row)).collect::<Vec<_>>();
     let series = [
         (
@@ -27,12 +33,16 @@ fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
             GREY,
             each(|it| messerges::figures(it.subject.cipher).masked_cycles),
         ),
-        ("Emulated Cortex-M4, key setup and one block", COLOURS[0], each(Row::key_and_block)),
+        (
+            "Emulated Cortex-M4, seeding, key setup and one block",
+            COLOURS[0],
+            each(Row::key_and_block),
+        ),
         ("Emulated Cortex-M4, one block", COLOURS[2], each(|row| row.encrypt.cycles)),
     ];
     let top = series.iter().flat_map(|it| &it.2).fold(1, |top, &cycles| cycles.max(top));
     let mut chart = ChartBuilder::on(page)
-        .caption("First-order masking, randomness excluded", (FONT, 22))
+        .caption("The cheapest type with two shares, MaskRng included", (FONT, 22))
         .margin(12)
         .x_label_area_size(30)
         .y_label_area_size(76)
@@ -46,7 +56,7 @@ fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
         .light_line_style(TRANSPARENT)
         .label_style((FONT, 16))
         .x_labels(rows.len())
-        .x_label_formatter(&|&x| rows[x.round() as usize].subject.cipher.title().into())
+        .x_label_formatter(&|&x| name(rows[x.round() as usize]))
         .y_label_formatter(&|&cycles| grouped(cycles))
         .y_desc("Cycles (ours estimated)")
         .draw()?;
@@ -64,11 +74,13 @@ fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
 }
 
 fn share_counts(rows: &Rows, page: &Area) -> Result<()> {
-    let lines = Cipher::ALL.map(|cipher| report::by_shares(rows, cipher).unwrap_or_default());
+    let lines = Cipher::ALL.map(|cipher| {
+        report::by_shares(rows, cipher, |row| row.all_in.as_ref()).unwrap_or_default()
+    });
     let cycles = || lines.iter().flatten().copied();
     let range = cycles().min().unwrap_or(2) / 2..cycles().max().unwrap_or(2) * 4;
     let mut chart = ChartBuilder::on(page)
-        .caption("Masked, one block on the emulated Cortex-M4, randomness excluded", (FONT, 22))
+        .caption("Masked, one block on the emulated Cortex-M4, MaskRng included", (FONT, 22))
         .margin(12)
         .margin_right(110)
         .x_label_area_size(44)

@@ -10,6 +10,10 @@ use crate::subject::{Cipher, Subject, Variant};
 
 pub const MASKS: Masks = Masks::Seeded(1);
 
+/// `MaskRng` fills its buffer in one go, and the call that finds it empty pays for the whole refill.
+/// Over so many bytes, one refill more or less is under 1% of the generator's work.
+const BYTES_TO_AVERAGE: u64 = 64 << 10;
+
 /// Both the key and the plaintext.
 pub const INPUT: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
@@ -29,6 +33,7 @@ fn known_answer(cipher: Cipher) -> [u8; 16] {
 pub struct Cost {
     pub instructions: u64,
     pub cycles: u64,
+    /// From the pool. `MaskRng` takes only its seed from there.
     pub random_bytes: u64,
     pub stack: u64,
 }
@@ -41,35 +46,84 @@ impl Observer for Cost {
     }
 }
 
-fn run(device: &Device, operation: Operation, data: &[u8]) -> Result<(Cost, Vec<u8>)> {
-    let mut cost = Cost::default();
+/// Makes `calls` calls, each on the output of the last. Gives the mean cost, the deepest stack, and
+/// every output.
+fn run(
+    device: &Device,
+    operation: Operation,
+    data: &[u8],
+    calls: u64,
+) -> Result<(Cost, Vec<Vec<u8>>)> {
+    let (mut cost, mut outputs) = (Cost::default(), Vec::new());
     let drawn = device.machine.bus.pool_read();
-    let output = device.run(operation, data, &mut cost)?;
+    for _ in 0..calls {
+        let input = outputs.last().map_or(data, Vec::as_slice);
+        outputs.push(device.run(operation, input, &mut cost)?);
+    }
     cost.random_bytes = (device.machine.bus.pool_read() - drawn).into();
-    Ok((cost, output))
+    for total in [&mut cost.instructions, &mut cost.cycles, &mut cost.random_bytes] {
+        *total = total.div_ceil(calls);
+    }
+    Ok((cost, outputs))
 }
 
+/// How many consecutive calls share the refills of `MaskRng` fairly, if each costs `call`.
+fn calls_to_average(call: Cost) -> u64 {
+    BYTES_TO_AVERAGE.div_ceil(call.random_bytes.max(1))
+}
+
+/// A figure with random words that are ready in memory, and the same with `MaskRng`.
+pub struct Both<T> {
+    pub pool: T,
+    /// A type that needs no generator has the same figure here. `None` if it was not measured.
+    pub all_in: Option<T>,
+}
+
+/// A type's image with the pool and, if that is to be measured, its image with `MaskRng`.
+pub type Firmware<'a> = (&'a Image, Option<&'a Image>);
+
+/// `measure` takes an image and a number of calls, and `call` finds one call's cost in its result.
+fn both<T: Clone>(
+    subject: Subject,
+    (pool, mask_rng): Firmware,
+    measure: impl Fn(&Image, u64) -> Result<T>,
+    call: impl Fn(&T) -> Cost,
+) -> Result<Both<T>> {
+    let pool = measure(pool, 1)?;
+    let all_in = match mask_rng {
+        Some(image) => Some(measure(image, calls_to_average(call(&pool)))?),
+        None => (!subject.variant.is_masked()).then(|| pool.clone()),
+    };
+    Ok(Both { pool, all_in })
+}
+
+#[derive(Clone)]
 pub struct Row {
     pub subject: Subject,
+    /// With `MaskRng`, this includes seeding it.
     pub key: Cost,
     pub encrypt: Cost,
     pub decrypt: Cost,
-    /// The type, and any statics.
     pub size: u64,
     pub rom: u64,
 }
 
 impl Row {
-    pub fn measure(subject: Subject, image: &Image) -> Result<Self> {
+    pub fn measure(subject: Subject, firmware: Firmware) -> Result<Both<Self>> {
+        both(subject, firmware, |image, calls| Self::of(subject, image, calls), |row| row.encrypt)
+    }
+
+    fn of(subject: Subject, image: &Image, calls: u64) -> Result<Self> {
         let mut device = Device::new(image)?;
         let mut key = Cost::default();
         device.set_key(&INPUT, MASKS, &mut key)?;
         key.random_bytes = device.machine.bus.pool_read().into();
-        let (encrypt, ciphertext) = run(&device, Operation::One(Encrypt), &INPUT)?;
-        ensure!(ciphertext == known_answer(subject.cipher), "the ciphertext is wrong");
-        let (decrypt, plaintext) = run(&device, Operation::One(Decrypt), &ciphertext)?;
-        ensure!(plaintext == INPUT, "decryption is wrong");
-        let size = u64::from(device.size()?) + image.size(Contents::Statics) as u64;
+        let (encrypt, ciphertexts) = run(&device, Operation::One(Encrypt), &INPUT, calls)?;
+        ensure!(ciphertexts[0] == known_answer(subject.cipher), "the ciphertext is wrong");
+        let last = &ciphertexts[ciphertexts.len() - 1];
+        let (decrypt, plaintexts) = run(&device, Operation::One(Decrypt), last, calls)?;
+        ensure!(plaintexts[plaintexts.len() - 1] == INPUT, "decryption is wrong");
+        let size = size(&device, image)?;
         Ok(Self { subject, key, encrypt, decrypt, size, rom: image.rom() as u64 })
     }
 
@@ -87,43 +141,67 @@ impl Row {
 }
 
 /// The cost of encrypting two blocks in one call.
-pub fn pair(subject: Subject, image: &Image) -> Result<Cost> {
-    let mut device = Device::new(image)?;
-    device.set_key(&INPUT, MASKS, &mut ())?;
-    let once = known_answer(subject.cipher);
-    let twice = device.run(Operation::One(Encrypt), &once, &mut ())?;
-    let (cost, output) = run(&device, Operation::Batch(Encrypt, 2), &[INPUT, once].concat())?;
-    ensure!(output == [&once[..], &twice].concat(), "the ciphertexts are wrong");
-    Ok(cost)
+pub fn pair(subject: Subject, firmware: Firmware) -> Result<Both<Cost>> {
+    let measure = |image: &Image, calls| {
+        let mut device = Device::new(image)?;
+        device.set_key(&INPUT, MASKS, &mut ())?;
+        let once = known_answer(subject.cipher);
+        let twice = device.run(Operation::One(Encrypt), &once, &mut ())?;
+        let input = [INPUT, once].concat();
+        let (cost, outputs) = run(&device, Operation::Batch(Encrypt, 2), &input, calls)?;
+        ensure!(outputs[0] == [&once[..], &twice].concat(), "the ciphertexts are wrong");
+        Ok(cost)
+    };
+    both(subject, firmware, measure, |&cost| cost)
 }
 
-/// The cycles that `MaskRng` takes for a byte, averaged over many refills.
-pub fn mask_rng(image: &Image) -> Result<f64> {
-    const BYTES_DRAWN: f64 = 4096.0;
-    let mut device = Device::new(image)?;
-    device.set_key(&[], MASKS, &mut ())?;
-    let mut cost = Cost::default();
-    device.call("draw", 0, &mut cost)?;
-    Ok(cost.cycles as f64 / BYTES_DRAWN)
+/// `MaskRng` with no cipher.
+pub struct MaskRng {
+    /// Drawing [`Self::BYTES_DRAWN`] word by word, and storing them.
+    pub draw: Cost,
+    pub seeding: Cost,
+    pub size: u64,
+    pub rom: u64,
+}
+
+impl MaskRng {
+    /// By the firmware's `draw`: a whole number of refills.
+    pub const BYTES_DRAWN: u64 = 4096;
+
+    pub fn measure(image: &Image) -> Result<Self> {
+        let mut device = Device::new(image)?;
+        let (mut seeding, mut draw) = (Cost::default(), Cost::default());
+        device.set_key(&[], MASKS, &mut seeding)?;
+        device.call("draw", 0, &mut draw)?;
+        Ok(Self { draw, seeding, size: size(&device, image)?, rom: image.rom() as u64 })
+    }
+
+    pub fn ram(&self) -> u64 {
+        self.size + self.seeding.stack.max(self.draw.stack)
+    }
+}
+
+/// The type, and any statics.
+fn size(device: &Device, image: &Image) -> Result<u64> {
+    Ok(u64::from(device.size()?) + image.size(Contents::Statics) as u64)
 }
 
 /// Everything that a run measured.
 #[derive(Default)]
 pub struct Rows {
-    pub cost: Vec<Row>,
-    pub pairs: Vec<(Subject, Cost)>,
-    /// Cycles for a random byte.
-    pub mask_rng: Option<f64>,
+    pub cost: Vec<Both<Row>>,
+    pub pairs: Vec<(Subject, Both<Cost>)>,
+    pub mask_rng: Option<MaskRng>,
 }
 
 impl Rows {
-    pub fn get(&self, cipher: Cipher, variant: Variant) -> Option<&Row> {
-        self.cost.iter().find(|row| row.subject == Subject::new(cipher, variant))
+    pub fn get(&self, cipher: Cipher, variant: Variant) -> Option<&Both<Row>> {
+        self.cost.iter().find(|row| row.pool.subject == Subject::new(cipher, variant))
     }
 
-    /// Of the types with two shares, the one with the cheaper block.
-    pub fn first_order(&self, cipher: Cipher) -> Option<&Row> {
-        let rows = [Variant::Masked(2), Variant::MaskedTable].map(|it| self.get(cipher, it));
-        rows.into_iter().flatten().min_by_key(|row| row.encrypt.cycles)
+    /// The types with two shares, with `MaskRng`.
+    pub fn first_order(&self) -> impl Iterator<Item = &Row> {
+        let rows = self.cost.iter().filter_map(|row| row.all_in.as_ref());
+        rows.filter(|row| row.subject.variant.shares() == 2)
     }
 }

@@ -9,15 +9,15 @@ mod report;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use common::messerges;
 
 use crate::filter::Filter;
-use crate::firmware::{Build, Image, Interface, Program};
+use crate::firmware::{Build, Generator, Images, Interface, Program};
 use crate::paths;
 use crate::subject::{Cipher, Subject, Variant};
-use measure::{Row, Rows};
+use measure::{MaskRng, Row, Rows};
 
 const MOST_SHARES: usize = 8;
+const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,9 +26,15 @@ pub struct Options {
     /// Print only the main figures, separated by tabs
     #[arg(long)]
     tsv: bool,
-    /// Add 5 to 8 shares, as a run without a filter or `--tsv` does
+    /// Add 5 to 8 shares, as a run without a filter, `--tsv` or `--check-baseline` does
     #[arg(long)]
     all_shares: bool,
+    /// Build the firmware for speed (3) or for size (s, z)
+    #[arg(long, value_name = "LEVEL", default_value = "3", value_parser = OPT_LEVELS)]
+    opt_level: String,
+    /// Build the firmware with link-time optimisation
+    #[arg(long)]
+    lto: bool,
     /// Show which functions spend the cycles of these calls
     #[arg(long, value_name = "CALL", value_delimiter = ',', conflicts_with = "tsv")]
     profile: Vec<profile::Call>,
@@ -44,8 +50,26 @@ pub struct Options {
 }
 
 impl Options {
+    fn build(&self) -> Build {
+        let opt_level = OPT_LEVELS.into_iter().find(|&level| level == self.opt_level);
+        let opt_level = opt_level.expect("the parser takes no other level");
+        Build { opt_level, lto: self.lto, ..Build::CORTEX_M4 }
+    }
+
+    /// The whole baseline takes long to build. Its check leaves out the images that add least:
+    /// those with over four shares, and those with `MaskRng` and over two.
+    fn is_short_check(&self) -> bool {
+        self.check_baseline
+            && self.filter.is_empty()
+            && !(self.tsv || self.all_shares || self.charts.is_some())
+    }
+
     fn is_whole_study(&self) -> bool {
-        self.filter.is_empty() && !self.tsv
+        self.filter.is_empty() && !self.tsv && !self.is_short_check()
+    }
+
+    fn links_mask_rng(&self, subject: Subject) -> bool {
+        subject.variant.is_masked() && (subject.variant.shares() == 2 || !self.is_short_check())
     }
 
     fn subjects(&self) -> Result<Vec<Subject>> {
@@ -57,51 +81,54 @@ impl Options {
     }
 }
 
-/// One image to measure.
+/// One thing to measure.
+#[derive(Clone, Copy)]
 enum Job {
-    OneBlock(Subject),
-    Pair(Subject),
+    Cipher(Subject, Interface),
     MaskRng,
 }
 
 impl Job {
-    fn program(&self) -> Program {
-        match *self {
-            Self::OneBlock(subject) => Program::cipher(subject, Interface::OneBlock),
-            Self::Pair(subject) => Program::cipher(subject, Interface::Batch),
-            Self::MaskRng => Program::new("mask-rng", "mask_rng!();\n"),
-        }
+    /// The second, if there is one, is the first with `MaskRng` for the pool.
+    fn programs(self, options: &Options) -> Vec<Program> {
+        let Self::Cipher(subject, interface) = self else {
+            return vec![Program::new("mask-rng", "mask_rng!();\n")];
+        };
+        let mask_rng = options.links_mask_rng(subject).then_some(Generator::MaskRng);
+        let generators = [Generator::Pool].into_iter().chain(mask_rng);
+        generators.map(|it| Program::with_generator(subject, interface, it)).collect()
     }
 
-    fn run(&self, image: &Image, options: &Options, rows: &mut Rows) -> Result<()> {
-        match *self {
-            Self::OneBlock(subject) => {
-                rows.cost.push(Row::measure(subject, image)?);
-                profile::print(&options.profile, subject, image, Interface::OneBlock)
-            }
-            Self::Pair(subject) => {
-                rows.pairs.push((subject, measure::pair(subject, image)?));
-                profile::print(&options.profile, subject, image, Interface::Batch)
-            }
-            Self::MaskRng => measure::mask_rng(image).map(|cycles| rows.mask_rng = Some(cycles)),
+    fn run(self, images: &Images, options: &Options, rows: &mut Rows) -> Result<()> {
+        let programs = self.programs(options);
+        let image = images.get(&programs[0])?;
+        let firmware = (image, programs.get(1).map(|it| images.get(it)).transpose()?);
+        let Self::Cipher(subject, interface) = self else {
+            rows.mask_rng = Some(MaskRng::measure(image)?);
+            return Ok(());
+        };
+        match interface {
+            Interface::Batch => rows.pairs.push((subject, measure::pair(subject, firmware)?)),
+            _ => rows.cost.push(Row::measure(subject, firmware)?),
         }
+        profile::print(&options.profile, subject, image, interface)
     }
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let subjects = options.subjects()?;
-    let pairs = subjects.iter().copied().filter(is_measured_in_pairs);
-    let mut jobs: Vec<_> = subjects.iter().copied().map(Job::OneBlock).collect();
-    jobs.extend(pairs.map(Job::Pair));
+    let (subjects, build) = (options.subjects()?, options.build());
+    let pairs = subjects.iter().filter(|it| is_measured_in_pairs(it));
+    let mut jobs: Vec<_> =
+        subjects.iter().map(|&it| Job::Cipher(it, Interface::OneBlock)).collect();
+    jobs.extend(pairs.map(|&it| Job::Cipher(it, Interface::Batch)));
     jobs.extend(subjects.iter().any(|it| it.variant.is_masked()).then_some(Job::MaskRng));
-    let images = Build::CORTEX_M4.compile(jobs.iter().map(Job::program))?;
+    let images = build.compile(jobs.iter().flat_map(|job| job.programs(options)))?;
 
     let mut rows = Rows::default();
     let mut failures = 0;
     for job in jobs {
-        let program = job.program();
-        if let Err(error) = images.get(&program).and_then(|it| job.run(it, options, &mut rows)) {
-            eprintln!("{}: {error:#}", program.name);
+        if let Err(error) = job.run(&images, options, &mut rows) {
+            eprintln!("{}: {error:#}", job.programs(options)[0].name);
             failures += 1;
         }
     }
@@ -109,23 +136,24 @@ pub fn run(options: &Options) -> Result<()> {
     if options.tsv {
         report::print_tsv(&rows);
     } else {
-        report::print(&rows);
+        report::print(&rows, build);
     }
     ensure!(failures == 0, "{failures} measurements failed");
     if options.is_whole_study() {
         chart::draw(&rows, &options.charts.clone().unwrap_or(paths::output().join("img")))?;
     }
     if options.update_baseline {
-        baseline::update(&rows)?;
+        baseline::update(&rows, build)?;
     }
     if options.check_baseline {
-        baseline::check(&rows)?;
+        baseline::check(&rows, build)?;
     }
     Ok(())
 }
 
 /// Fixsliced AES works on two blocks at once, and that is how others publish its cost.
 fn is_measured_in_pairs(subject: &Subject) -> bool {
-    subject.cipher == Cipher::Rijndael
-        && matches!(subject.variant, Variant::Default | Variant::Masked(2))
+    let is_masked_circuit =
+        subject.variant.shares() == 2 && subject.variant != Variant::MaskedTable;
+    subject.cipher == Cipher::Rijndael && (subject.variant == Variant::Default || is_masked_circuit)
 }
