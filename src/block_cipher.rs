@@ -12,6 +12,9 @@ mod sealed {
 ///
 /// These methods work on bare blocks. To protect messages, put a mode on top.
 ///
+/// A reference to a cipher is a cipher too. With the feature `alloc`, so are a `Box`, an `Rc`
+/// and an `Arc` of one.
+///
 /// ```
 /// use aes_finalists::{BlockCipher, Serpent, Twofish};
 ///
@@ -56,29 +59,52 @@ pub trait BlockCipher<const BLOCK: usize = 16> {
     }
 }
 
-impl<const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized> BlockCipher<BLOCK> for &T {
-    #[inline]
-    fn encrypt(&self, block: &mut [u8; BLOCK]) {
-        T::encrypt(self, block);
-    }
+/// Implements every method of [`BlockCipher`] with that of an inner cipher, so that none falls
+/// back to a slower default. Takes `[generic parameters] type, block size, |self| &inner`.
+macro_rules! forward {
+    ([$($generics:tt)*] $type:ty, $block:tt, |$self:ident| $inner:expr) => {
+        impl<$($generics)*> $crate::BlockCipher<$block> for $type {
+            #[inline]
+            fn encrypt(&$self, block: &mut [u8; $block]) {
+                $crate::BlockCipher::<$block>::encrypt($inner, block);
+            }
 
-    #[inline]
-    fn decrypt(&self, block: &mut [u8; BLOCK]) {
-        T::decrypt(self, block);
-    }
+            #[inline]
+            fn decrypt(&$self, block: &mut [u8; $block]) {
+                $crate::BlockCipher::<$block>::decrypt($inner, block);
+            }
 
-    #[inline]
-    fn encrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
-        T::encrypt_batch(self, blocks);
-    }
+            #[inline]
+            fn encrypt_batch(&$self, blocks: &mut [[u8; $block]]) {
+                $crate::BlockCipher::<$block>::encrypt_batch($inner, blocks);
+            }
 
-    #[inline]
-    fn decrypt_batch(&self, blocks: &mut [[u8; BLOCK]]) {
-        T::decrypt_batch(self, blocks);
-    }
+            #[inline]
+            fn decrypt_batch(&$self, blocks: &mut [[u8; $block]]) {
+                $crate::BlockCipher::<$block>::decrypt_batch($inner, blocks);
+            }
 
-    #[inline]
-    fn prefers_widest_registers(&self, sealed: Sealed) -> bool {
-        T::prefers_widest_registers(self, sealed)
-    }
+            #[inline]
+            fn prefers_widest_registers(&$self, sealed: $crate::Sealed) -> bool {
+                $crate::BlockCipher::<$block>::prefers_widest_registers($inner, sealed)
+            }
+        }
+    };
 }
+
+#[cfg(feature = "cipher")]
+pub(crate) use forward;
+
+macro_rules! forward_pointer {
+    ($pointer:ty) => {
+        forward!([const BLOCK: usize, T: BlockCipher<BLOCK> + ?Sized] $pointer, BLOCK, |self| &**self);
+    };
+}
+
+forward_pointer!(&T);
+#[cfg(feature = "alloc")]
+forward_pointer!(alloc::boxed::Box<T>);
+#[cfg(feature = "alloc")]
+forward_pointer!(alloc::rc::Rc<T>);
+#[cfg(all(feature = "alloc", target_has_atomic = "ptr"))]
+forward_pointer!(alloc::sync::Arc<T>);

@@ -109,13 +109,25 @@ pub enum Error {
     },
     /// The tag does not match: the data was changed, or the key or the nonce is another.
     Authentication,
+    /// An XTS key has an odd length, so it cannot be two keys of one size.
+    #[non_exhaustive]
+    OddXtsKey {
+        /// The key's length in bytes.
+        given: usize,
+    },
+    /// The two halves of an XTS key are equal.
+    EqualXtsKeys,
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::KeyLength { cipher, given, min, max, step } => {
-                write!(f, "{cipher} takes a key of {min} to {max} bytes")?;
+                write!(f, "{cipher} takes a key of {min}")?;
+                if max > min {
+                    write!(f, " to {max}")?;
+                }
+                f.write_str(" bytes")?;
                 if step > 1 {
                     write!(f, " in steps of {step}")?;
                 }
@@ -161,6 +173,12 @@ impl fmt::Display for Error {
             Self::Authentication => f.write_str(
                 "the tag does not match: the data was changed, or the key or the nonce is another",
             ),
+            Self::OddXtsKey { given } => {
+                write!(f, "XTS takes two keys of equal length, but was given {given} bytes in all")
+            }
+            Self::EqualXtsKeys => {
+                f.write_str("XTS takes two different keys, but the halves of its key are equal")
+            }
         }
     }
 }

@@ -27,7 +27,9 @@
 //!
 //! The variants live in each cipher's module, as in `serpent::Masked<3>`. All implement
 //! [`BlockCipher`], and all variants of a cipher give the same bytes. `with_key` takes every
-//! length that the cipher defines, and returns an [`Error`] for any other.
+//! length that the cipher defines, and returns an [`Error`] for any other. Two kinds of type take
+//! fewer: [`rijndael::Compact`] takes only AES's 16, 24 and 32 bytes, and a fixed-key type takes
+//! only the length in its name.
 //!
 //! # Messages
 //!
@@ -66,6 +68,56 @@
 //! Only `eax` cannot do that, since it builds and clones its ciphers. No mode is masked: over a
 //! masked cipher, the mode's own state, such as GCM's hash key, is a plain value.
 //!
+//! # A cipher chosen at run time
+//!
+//! With the feature `alloc`, a `Box`, `Rc` or `Arc` of a cipher is itself a cipher, and keeps the
+//! speed of its batches:
+//!
+//! ```
+//! use aes_finalists::{BlockCipher, Error, Rijndael, Serpent, Twofish, modes::Xts};
+//!
+//! type AnyCipher = Box<dyn BlockCipher + Send + Sync>;
+//!
+//! enum Choice { Aes, Serpent, Twofish }
+//!
+//! fn cipher(choice: &Choice, key: &[u8]) -> Result<AnyCipher, Error> {
+//!     Ok(match choice {
+//!         Choice::Aes => Box::new(Rijndael::with_key(key)?),
+//!         Choice::Serpent => Box::new(Serpent::with_key(key)?),
+//!         Choice::Twofish => Box::new(Twofish::with_key(key)?),
+//!     })
+//! }
+//!
+//! let choice = Choice::Twofish; // from a volume's header, say
+//! let key: [u8; 64] = core::array::from_fn(|i| i as u8);
+//! let xts: Xts<AnyCipher> = Xts::with_key(&key, |half| cipher(&choice, half))?;
+//! xts.decrypt(0, &mut [0; 512])?;
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! Without an allocator, lend a `&dyn BlockCipher`, or implement the trait for an enum of your
+//! own. Forward the batch methods too, since by default they go block by block.
+//!
+//! RustCrypto's modes take a `&dyn BlockCipher` as it is, with or without `Send` and `Sync`. Wrap
+//! a `Box`, an `Arc` or your own type in `Adapter` first.
+//!
+//! # Constant time
+//!
+//! No secret decides a branch or an address. That gives constant time where each instruction
+//! takes the same time for all operands, which processors promise only under conditions. The
+//! crate changes none of these settings:
+//!
+//! - **AArch64** promises it while the DIT bit is set. Set the bit around your calls with the
+//!   [`aarch64-dit`](https://docs.rs/aarch64-dit) crate.
+//! - **Intel** promises it, from Ice Lake and Gracemont on, only in the mode called DOITM. Only the
+//!   operating system can turn that on.
+//! - **On some Intel cores**, the vector multiplications `vpmulld` and `pmuludq` take up to a cycle
+//!   longer for certain operands, depending on the MXCSR register. [`Rc6`] and [`Mars`] use them.
+//! - **Some small cores**, such as Cortex-M3, have a multiplier or a shifter whose time varies.
+//!   That affects [`Rc6`], [`Mars`] and their masked types.
+//!
+//! The `Bitsliced` types multiply no secret and shift by none, so the last two do not touch them.
+//!
 //! # Speed
 //!
 //! The default types are fastest on many blocks at once. CTR, XTS, GCM and the `Decryptor`s of
@@ -74,6 +126,11 @@
 //!
 //! The kernel is chosen at run time, so no compiler flags are needed. To cap the choice, build
 //! with `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `avx512` or `neon`).
+//!
+//! The exception is AArch64 on systems other than Linux, Android and Apple's, such as Windows and
+//! the BSDs. The AES instructions are not detected there, so [`Rijndael`] uses them only if you
+//! build with `-C target-feature=+aes`. Otherwise it runs the slower bitsliced code.
+//!
 //! A debug build stays fast, except for masked types and RustCrypto's own code, with:
 //!
 //! ```toml
@@ -93,9 +150,10 @@
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
-//! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, and the fixed-key types |
+//! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, the fixed-key types and `Adapter` |
 //! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
-//! | `hazmat` | no | reduced rounds and RC6-w/r, which are not for protecting data |
+//! | `alloc` | no | [`BlockCipher`] for `Box`, `Rc` and `Arc` |
+//! | `hazmat` | no | reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |
 //!
 //! The default features also build for firmware and WebAssembly, where masks come from
 //! [`MaskRng::from_source`](masking::MaskRng::from_source).
@@ -109,6 +167,8 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
@@ -143,7 +203,7 @@ pub use mars::Mars;
 pub use rc6::Rc6;
 pub use rijndael::Rijndael;
 #[cfg(feature = "cipher")]
-pub use rustcrypto::fixed_key::*;
+pub use rustcrypto::{Adapter, fixed_key::*};
 pub use serpent::Serpent;
 pub use twofish::Twofish;
 

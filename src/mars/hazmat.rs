@@ -1,12 +1,37 @@
-//! MARS for study. `crate::hazmat` exports these types.
+//! MARS for study and for old data. `crate::hazmat` exports these items.
 
-use super::Table;
+use super::key_schedule_1998::{self, FirstRound};
 use super::spec::{CORE_ROUNDS, KEY_LENGTHS};
 use super::types::ENGINE;
+use super::{Mars, Table};
 use crate::Error;
 use crate::direction::Direction;
 use crate::engine::Block;
 use crate::shell::{Variant, shell};
+
+/// MARS with the key schedule of 1998, which IBM replaced a year later. **Only for data that
+/// other software wrote with it**, such as Delphi's DCPcrypt.
+///
+/// The rounds are the same, so the result is a [`Mars`]. Like its own key schedule, this one runs
+/// in constant time. Keys have 16 to 156 bytes, in steps of four.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, hazmat};
+///
+/// let key = 0xb3e93c5b_74063193_9cebc6d4_2e50070b_u128.to_be_bytes();
+/// let mut block = 0x0f627d58_033a2f41_0813af7a_1a61e0e5_u128.to_be_bytes();
+/// hazmat::mars_1998(&key)?.decrypt(&mut block);
+/// assert_eq!(block, 0xb17c355a_f74f0d6b_d296080f_4a07d2f8_u128.to_be_bytes());
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::KeyLength`] for a key of another length.
+pub fn mars_1998(key: &[u8]) -> Result<Mars, Error> {
+    key_schedule_1998::KEY_LENGTHS.check(key)?;
+    Ok(Mars::expand_with::<FirstRound>(key))
+}
 
 /// MARS with 1 to 16 keyed core rounds. **Not for protecting data.**
 ///

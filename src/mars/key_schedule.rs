@@ -5,6 +5,7 @@ use core::hint::black_box;
 use super::rounds::Engine;
 use super::spec::{PATTERNS, Subkeys};
 use crate::engine::{Secret, Word};
+use crate::key;
 
 /// What the key schedule needs beyond the rounds.
 pub(crate) trait Scheduler: Engine<Word: Word> {
@@ -14,6 +15,22 @@ pub(crate) trait Scheduler: Engine<Word: Word> {
 
     /// All ones if the top bit is set, else zero.
     fn spread_top_bit(word: Self::Word) -> Self::Word;
+}
+
+/// A version of the key schedule, for the kernels that run it on plain words.
+pub(crate) trait Version {
+    /// Expands a key of a length that this version defines.
+    fn expand(engine: impl Scheduler<Word = u32>, key: &[u8], keys: &mut Subkeys);
+}
+
+/// The key schedule of 1999, which is the one that MARS has now.
+pub(crate) struct Revised;
+
+impl Version for Revised {
+    #[inline(always)]
+    fn expand(mut engine: impl Scheduler<Word = u32>, key: &[u8], keys: &mut Subkeys) {
+        expand(&mut engine, key.len() / 4, |_, i| key::word(key, i), keys);
+    }
 }
 
 /// Expands a key of `length` words, 4 to 14, which `key_word` reads.
@@ -72,7 +89,7 @@ fn fix<E: Scheduler>(engine: &mut E, key: E::Word, previous: E::Word) -> E::Word
 
 /// The pattern that the low two bits of `key` choose.
 #[inline(always)]
-fn pattern<E: Scheduler>(engine: &mut E, key: E::Word) -> E::Word {
+pub(super) fn pattern<E: Scheduler>(engine: &mut E, key: E::Word) -> E::Word {
     let (bit_0, bit_1) = (E::spread_top_bit(key.shl(31)), E::spread_top_bit(key.shl(30)));
     let [a, b, c, d] = PATTERNS.map(|pattern| engine.constant(pattern));
     let low = a ^ engine.and(bit_0, a ^ b);
@@ -82,7 +99,7 @@ fn pattern<E: Scheduler>(engine: &mut E, key: E::Word) -> E::Word {
 
 /// The bits from 2 to 30 that lie in a run of ten or more, but at neither of its ends.
 #[inline(always)]
-fn inside_runs<E: Scheduler>(engine: &mut E, word: E::Word) -> E::Word {
+pub(super) fn inside_runs<E: Scheduler>(engine: &mut E, word: E::Word) -> E::Word {
     // Bit `i` says that bits `i` and `i + 1` agree. Nine such bits in a row start a long run.
     let agree = (!(word ^ word.shr(1))).shl(1).shr(1);
     let two = engine.and(agree, agree.shr(1));

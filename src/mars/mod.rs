@@ -1,7 +1,9 @@
 //! MARS, by IBM: eight rounds of unkeyed mixing, sixteen keyed rounds, and eight more of mixing.
 //!
 //! This is the second-round version, with the key schedule as revised in August 1999. Keys have
-//! 16 to 56 bytes, in steps of four. Words are little-endian.
+//! 16 to 56 bytes, in steps of four. Words are little-endian. Some software, such as Delphi's
+//! DCPcrypt, still has the key schedule of 1998, which gives other bytes. For its data, use
+//! `hazmat::mars_1998`.
 //!
 //! # Kernels
 //!
@@ -20,6 +22,8 @@
 pub(crate) mod hazmat;
 mod kernels;
 mod key_schedule;
+#[cfg(feature = "hazmat")]
+mod key_schedule_1998;
 mod masked;
 mod rounds;
 mod sbox;

@@ -2,6 +2,7 @@
 
 use super::kernels::unmasked::Unmasked;
 use super::kernels::{by_gates, fastest};
+use super::key_schedule::{Revised, Version};
 use super::masked::SharedKeys;
 use super::masked::circuit::FixedAddresses;
 use super::sbox::Indexed;
@@ -15,7 +16,8 @@ use crate::shell::{Variant, shell};
 ///
 /// Every look-up reads the whole S-box. A batch shares that work among its blocks, and is several
 /// times faster for each than one block alone. The multiplier and the rotator are the processor's
-/// own; where their timing varies, use [`Bitsliced`](super::Bitsliced).
+/// own; where their timing varies, use [`Bitsliced`](super::Bitsliced). The crate's guide lists the
+/// [conditions](crate#constant-time).
 ///
 /// ```
 /// use aes_finalists::{BlockCipher, Mars};
@@ -37,7 +39,12 @@ shell!(Mars, name = "MARS", group = Vectors, keys = KEY_LENGTHS);
 impl Mars {
     #[inline(always)]
     fn expand(key: &[u8]) -> Self {
-        Self { keys: Secret::build_scrubbed([0; 40], |keys| fastest::expand(key, keys)) }
+        Self::expand_with::<Revised>(key)
+    }
+
+    #[inline(always)]
+    pub(super) fn expand_with<V: Version>(key: &[u8]) -> Self {
+        Self { keys: Secret::build_scrubbed([0; 40], |keys| fastest::expand::<V>(key, keys)) }
     }
 }
 
@@ -141,6 +148,9 @@ impl Variant for Bitsliced {
 /// with no cache, [`MaskedTable`](super::MaskedTable) gives first-order masking for far less. See
 /// [`masking`](crate::masking) for what masking resists.
 ///
+/// Like [`Mars`](super::Mars), it relies on a multiplier and a rotator whose time does not depend
+/// on their operands. Where [that fails](crate#constant-time), the time depends on the shares.
+///
 /// ```
 /// use aes_finalists::masking::MaskRng;
 /// use aes_finalists::{BlockCipher, Mars, mars};
@@ -163,7 +173,8 @@ shell!(Masked<SHARES, R>, name = "MARS", group = Few, shares = SHARES);
 /// schedule, which is masked too. Each single value and address is independent of the secrets.
 /// Two that follow each other on a bus are not, and filling the table handles the index mask 512
 /// times, which one trace may give away. [`Masked`](super::Masked) has neither weakness of the
-/// table, and takes more shares.
+/// table, and takes more shares. Both rely on a multiplier and a rotator that take
+/// [constant time](crate#constant-time).
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

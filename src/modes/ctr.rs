@@ -19,6 +19,9 @@ use crate::engine::Secret;
 /// **Never use a counter block twice under one key:** that reveals the XOR of two messages.
 /// Choose each IV at random. It is treated as public. The mode does not authenticate.
 ///
+/// With the feature `cipher` it has RustCrypto's `StreamCipher` and `StreamCipherSeek`, so it can
+/// stand in for `ctr::Ctr128BE`.
+///
 /// A long call takes 8 KiB of stack for keystream (512 bytes on bare metal), and wipes it.
 ///
 /// ```
@@ -74,10 +77,26 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
 
     /// Moves to `byte_offset` bytes from the start of the stream, forwards or backwards.
     pub fn seek(&mut self, byte_offset: u64) {
+        self.seek_block((byte_offset / BLOCK as u64).into(), (byte_offset % BLOCK as u64) as usize);
+    }
+
+    /// How many blocks of keystream lie before the next one, and how many bytes of the last of
+    /// them are unspent. The count wraps with the counter.
+    #[cfg(feature = "cipher")]
+    pub(super) fn progress(&self) -> (u128, usize) {
+        let low = |block: &[u8]| block.iter().fold(0, |sum, &byte| sum << 8 | u128::from(byte));
+        (low(&self.counter).wrapping_sub(low(&self.iv)) & Self::LAST_BLOCK, BLOCK - self.used)
+    }
+
+    /// The number of the last block before the keystream repeats, as far as a `u128` reaches.
+    #[cfg(feature = "cipher")]
+    pub(super) const LAST_BLOCK: u128 = u128::MAX >> (8 * 16usize.saturating_sub(BLOCK));
+
+    pub(super) fn seek_block(&mut self, block: u128, within_block: usize) {
         self.counter = self.iv;
-        counter::add(&mut self.counter, byte_offset / BLOCK as u64);
+        counter::add(&mut self.counter, block as u64);
+        counter::add(&mut self.counter[..BLOCK.saturating_sub(8)], (block >> 64) as u64);
         self.used = BLOCK;
-        let within_block = (byte_offset % BLOCK as u64) as usize;
         if within_block > 0 {
             self.next_block();
             self.used = within_block;

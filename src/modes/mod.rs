@@ -11,11 +11,14 @@
 
 mod counter;
 mod ctr;
+#[cfg(feature = "cipher")]
+mod ctr_traits;
 mod scratch;
 mod tweak;
 mod width;
 mod xor;
 mod xts;
+mod xts_key;
 
 pub use ctr::Ctr;
 pub use xts::Xts;

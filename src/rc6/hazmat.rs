@@ -1,14 +1,32 @@
-//! RC6 for study. `crate::hazmat` exports these types.
+//! RC6 for study and for old data. `crate::hazmat` exports these items.
 
 use super::kernels::any_word_size::{Quarter, Quarters};
 use super::kernels::one_block;
 use super::spec::{KEY_LENGTHS, ROUNDS, Subkeys, subkey_count};
-use super::{key_schedule, rounds};
+use super::{Rc6, key_schedule, rounds};
 use crate::Error;
 use crate::direction::Direction;
 use crate::engine::{Block, Native, Scalar, Secret};
 use crate::key::KeyLengths;
 use crate::shell::{Variant, shell};
+
+/// RC6 from its 44 round keys, for a format that gives those and not the key.
+///
+/// The words are `S[0]` to `S[43]` of the specification. **Nothing checks that a key schedule
+/// made them**, and words that are chosen by hand can make the cipher weak. The result is the
+/// constant-time [`Rc6`]. It holds a copy, so the words that you pass in are yours to wipe.
+///
+/// ```
+/// use aes_finalists::{BlockCipher, hazmat};
+///
+/// # let stored: [u8; 176] = core::array::from_fn(|i| i as u8);
+/// // `stored` is 176 bytes, which this format writes as little-endian words.
+/// let words = core::array::from_fn(|i| u32::from_le_bytes(stored.as_chunks().0[i]));
+/// hazmat::rc6_from_round_keys(&words).decrypt(&mut [0; 16]);
+/// ```
+pub fn rc6_from_round_keys(words: &[u32; 44]) -> Rc6 {
+    Rc6(Secret::build([0; 44], |subkeys| subkeys.copy_from_slice(words)))
+}
 
 /// RC6-32 with 1 to 20 rounds. **Not for protecting data.**
 ///

@@ -11,7 +11,8 @@ use crate::shell::{Variant, shell};
 /// RC6 in constant time, on this processor's widest vectors.
 ///
 /// It relies on a multiplier and a rotator whose time does not depend on their operands. On a
-/// core without them, use [`Bitsliced`](super::Bitsliced).
+/// core without them, use [`Bitsliced`](super::Bitsliced). The crate's guide lists the
+/// [conditions](crate#constant-time).
 ///
 /// ```
 /// use aes_finalists::{BlockCipher, Rc6};
@@ -24,7 +25,7 @@ use crate::shell::{Variant, shell};
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Rc6(Secret<Subkeys>);
+pub struct Rc6(pub(super) Secret<Subkeys>);
 
 shell!(Rc6, name = "RC6", group = Vectors, keys = KEY_LENGTHS);
 
@@ -130,6 +131,9 @@ impl Variant for Bitsliced {
 ///
 /// Products and subkeys have arithmetic masks, and XORs and rotations Boolean ones. See
 /// [`masking`](crate::masking) for what that resists.
+///
+/// Like [`Rc6`](super::Rc6), it relies on a multiplier and a rotator whose time does not depend on
+/// their operands. Where [that fails](crate#constant-time), the time depends on the shares.
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

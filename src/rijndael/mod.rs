@@ -1,8 +1,8 @@
 //! Rijndael, by Joan Daemen and Vincent Rijmen. With a 16-byte block and a key of 16, 24 or
 //! 32 bytes, it is AES.
 //!
-//! Keys have 16, 20, 24, 28 or 32 bytes, and are never padded. The types here have 16-byte
-//! blocks; [`wide`] has the other sizes.
+//! Keys have 16, 20, 24, 28 or 32 bytes, and are never padded. [`Compact`] takes only AES's three
+//! lengths. The types here have 16-byte blocks; [`wide`] has the other sizes.
 //!
 //! ```
 //! use aes_finalists::{BlockCipher, rijndael};

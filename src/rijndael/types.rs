@@ -161,6 +161,8 @@ impl<const BLOCK: usize> Variant<BLOCK> for Bitsliced<BLOCK> {
 /// As in Chodowiec and Gaj's design, one S-box circuit serves the rounds of both directions and
 /// the key schedule, and InvMixColumns goes through MixColumns.
 ///
+/// It takes only AES's keys, of 16, 24 or 32 bytes.
+///
 /// ```
 /// use aes_finalists::{BlockCipher, rijndael::Compact};
 ///

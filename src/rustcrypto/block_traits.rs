@@ -53,4 +53,16 @@ macro_rules! block_traits {
 
 pub(crate) use block_traits;
 
-block_traits!([const BLOCK: usize] &(dyn BlockCipher<BLOCK> + '_), BLOCK, "dyn BlockCipher", Vectors);
+macro_rules! dyn_traits {
+    ($($auto_trait:ident)*) => {
+        block_traits!(
+            [const BLOCK: usize] &(dyn BlockCipher<BLOCK> $(+ $auto_trait)* + '_),
+            BLOCK, "dyn BlockCipher", Vectors
+        );
+    };
+}
+
+dyn_traits!();
+dyn_traits!(Send);
+dyn_traits!(Sync);
+dyn_traits!(Send Sync);

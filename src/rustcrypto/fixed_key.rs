@@ -9,8 +9,10 @@ use cipher::{
 };
 use zeroize::ZeroizeOnDrop;
 
+use crate::block_cipher::forward;
+use crate::key::KeyLengths;
 use crate::rijndael::wide;
-use crate::{BlockCipher, Mars, Rc6, Rijndael, Sealed, Serpent, Twofish};
+use crate::{Error, Mars, Rc6, Rijndael, Serpent, Twofish};
 
 /// Each line is `Name(default type): block bytes, key bytes;`.
 macro_rules! fixed_key {
@@ -31,6 +33,19 @@ macro_rules! fixed_key {
         #[derive(Clone, Debug)]
         pub struct $name($inner);
 
+        impl $name {
+            #[doc = concat!("Sets up a key of ", $key, " bytes.")]
+            ///
+            /// # Errors
+            ///
+            /// [`Error::KeyLength`] for any other length.
+            #[inline]
+            pub fn with_key(key: &[u8]) -> Result<Self, Error> {
+                KeyLengths { cipher: stringify!($name), min: $key, max: $key, step: 1 }.check(key)?;
+                Ok(Self(<$inner>::set_up(key)))
+            }
+        }
+
         impl KeySizeUser for $name {
             type KeySize = <[u8; $key] as AssocArraySize>::Size;
         }
@@ -38,39 +53,11 @@ macro_rules! fixed_key {
         impl KeyInit for $name {
             #[inline]
             fn new(key: &Key<Self>) -> Self {
-                match <$inner>::with_key(key) {
-                    Ok(cipher) => Self(cipher),
-                    Err(_) => unreachable!("the cipher defines this key size"),
-                }
+                Self(<$inner>::set_up(key))
             }
         }
 
-        impl BlockCipher<$block> for $name {
-            #[inline]
-            fn encrypt(&self, block: &mut [u8; $block]) {
-                self.0.encrypt(block);
-            }
-
-            #[inline]
-            fn decrypt(&self, block: &mut [u8; $block]) {
-                self.0.decrypt(block);
-            }
-
-            #[inline]
-            fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
-                self.0.encrypt_batch(blocks);
-            }
-
-            #[inline]
-            fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
-                self.0.decrypt_batch(blocks);
-            }
-
-            #[inline]
-            fn prefers_widest_registers(&self, sealed: Sealed) -> bool {
-                self.0.prefers_widest_registers(sealed)
-            }
-        }
+        forward!([] $name, $block, |self| &self.0);
 
         impl BlockSizeUser for $name {
             type BlockSize = <[u8; $block] as AssocArraySize>::Size;

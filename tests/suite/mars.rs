@@ -1,6 +1,6 @@
 //! Every unmasked MARS type against the conformance suite, and the reduced cipher against its convention.
 
-use aes_finalists::hazmat::ReducedMars;
+use aes_finalists::hazmat::{ReducedMars, mars_1998};
 use aes_finalists::mars::{Bitsliced, Table};
 use aes_finalists::{BlockCipher, Error, Mars};
 
@@ -52,4 +52,26 @@ fn bad_round_counts_and_keys_are_errors() {
         assert!(matches!(error, Error::Rounds { given, max: 16, .. } if given == rounds));
     }
     assert!(matches!(ReducedMars::with_key(&[0; 60], 16), Err(Error::KeyLength { .. })));
+}
+
+#[test]
+fn the_key_schedule_of_1998_gives_dcpcrypts_answers() {
+    let vectors = Vec::from_iter(BUNDLED.iter().filter(|vector| vector.cipher == "mars-1998"));
+    assert!(!vectors.is_empty());
+    for vector in vectors {
+        vector.check(&OnBytes(mars_1998(&vector.key).unwrap()));
+    }
+}
+
+#[test]
+fn the_key_schedule_of_1998_takes_4_to_39_words() {
+    for len in 0..200 {
+        match mars_1998(&vec![7; len]) {
+            Ok(_) => assert!((16..=156).contains(&len) && len % 4 == 0, "{len} bytes"),
+            Err(error) => {
+                assert!(!(16..=156).contains(&len) || len % 4 != 0, "{len} bytes");
+                assert!(matches!(error, Error::KeyLength { given, max: 156, .. } if given == len));
+            }
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! Every unmasked RC6 type against the conformance suite and the `rc6` crate.
 
-use aes_finalists::hazmat::{Rc6Wr, ReducedRc6};
+use aes_finalists::hazmat::{Rc6Wr, ReducedRc6, rc6_from_round_keys};
 use aes_finalists::rc6::{Bitsliced, Table};
 use aes_finalists::{Error, Rc6};
+use cfb8::cipher::InnerIvInit;
 
 use crate::conformance::all_types::agrees_with;
 use crate::conformance::{Definition, conformance};
@@ -83,4 +84,28 @@ fn published_vectors_of_other_sizes() {
     }
     assert!(checked > 0);
     println!("rc6-w/r: {checked} vectors");
+}
+
+/// The round keys are LibTomCrypt 1.18.2's, and the message is Bouncy Castle 1.72's, in 8-bit CFB.
+#[test]
+fn round_keys_alone_open_a_message() {
+    let stored = hex::decode(
+        "8b145ecc03ff7ab450d153eb28fa1c2d9b8c8afb41b5f8b8e769eb4198542e9737508cb84a2922218026343c\
+         4adf11f06d7931f8806ce35d2a98ce5af7068c5b293a78d7473947bb80afa7dfb5e8d2b03b24f53652210668\
+         4aff1488a9f90336ba165910773604cb40bada6b79474e93bcd81b6be9af1cd2f09df8c37f99da142a1bd7ca\
+         c07c4b2a5aaebcbe804c8fa43bd339a2f9e8b96b03fa62ec25bc058a4857437fc15e14b46c6b167c76802106",
+    )
+    .unwrap();
+    let mut message = hex::decode(
+        "8f8c17f5b25c48047dd895db9cfc66f67fa72a3412b71a749f206ba59b12f52fc556e159f2e29846a0b0860d\
+         5e5a36d7e63850ff6cbd348232a09353038ed696d5b1fbd9ecc887879f",
+    )
+    .unwrap();
+    let words = std::array::from_fn(|i| u32::from_le_bytes(stored.as_chunks().0[i]));
+    cfb8::Decryptor::inner_iv_init(rc6_from_round_keys(&words), &[0; 16].into())
+        .decrypt(&mut message);
+    assert_eq!(
+        message,
+        b"Nine herons stood in the shallows while the ferry waited for fog to lift."
+    );
 }

@@ -1,19 +1,22 @@
 //! The default type's choice of kernel.
 
+use core::marker::PhantomData;
+
 use super::byte_planes::ByteScan;
 use super::unmasked::Unmasked;
 use super::word_lanes::Batch;
 use super::{bit_planes, byte_planes_from, split_leftovers, word_permute};
 use crate::direction::AnyDirection;
 use crate::engine::{Block, Kernel, Native, Permute, Portable, Scalar, Simd, dispatch};
+use crate::mars::key_schedule::Version;
 use crate::mars::sbox::diagonals::GateScan;
 use crate::mars::sbox::rows::RowScan;
 use crate::mars::spec::Subkeys;
 
 /// Expands a key of a legal length.
 #[inline(always)]
-pub(crate) fn expand(key: &[u8], keys: &mut Subkeys) {
-    dispatch(Expand { key, keys });
+pub(crate) fn expand<V: Version>(key: &[u8], keys: &mut Subkeys) {
+    dispatch(Expand::<V> { key, keys, version: PhantomData });
 }
 
 #[inline(never)]
@@ -21,26 +24,27 @@ pub(crate) fn crypt(keys: &Subkeys, direction: AnyDirection, blocks: &mut [Block
     dispatch(Crypt { keys, direction, blocks });
 }
 
-struct Expand<'a> {
+struct Expand<'a, V> {
     key: &'a [u8],
     keys: &'a mut Subkeys,
+    version: PhantomData<V>,
 }
 
-impl Kernel for Expand<'_> {
+impl<V: Version> Kernel for Expand<'_, V> {
     type Output = ();
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
-        Unmasked(Native(Scalar), RowScan(simd)).expand_key(self.key, self.keys);
+        V::expand(Unmasked(Native(Scalar), RowScan(simd)), self.key, self.keys);
     }
 
     fn portable(self) {
-        Unmasked(Native(Scalar), GateScan(Portable)).expand_key(self.key, self.keys);
+        V::expand(Unmasked(Native(Scalar), GateScan(Portable)), self.key, self.keys);
     }
 
     #[inline(always)]
     fn permuting<S: Permute>(self, simd: S) {
-        word_permute::expand_key(simd, self.key, self.keys);
+        word_permute::expand_key::<V>(simd, self.key, self.keys);
     }
 }
 

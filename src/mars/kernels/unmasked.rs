@@ -2,12 +2,11 @@
 
 use crate::direction::AnyDirection;
 use crate::engine::{Block, GateWords, Word, Words, read_words, write_words};
-use crate::key;
-use crate::mars::key_schedule::Scheduler;
+use crate::mars::key_schedule::{Revised, Scheduler, Version};
+use crate::mars::rounds;
 use crate::mars::rounds::{Adder, Engine, Mixer, Mixing};
 use crate::mars::sbox::Sbox;
 use crate::mars::spec::{CORE_ROUNDS, Subkeys};
-use crate::mars::{key_schedule, rounds};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Unmasked<A, S>(pub A, pub S);
@@ -15,8 +14,8 @@ pub(crate) struct Unmasked<A, S>(pub A, pub S);
 impl<A: Words<Word = u32, Number = u32>, S: Sbox<u32>> Unmasked<A, S> {
     /// Expands a key of a legal length.
     #[inline(always)]
-    pub fn expand_key(mut self, key: &[u8], keys: &mut Subkeys) {
-        key_schedule::expand(&mut self, key.len() / 4, |_, i| key::word(key, i), keys);
+    pub fn expand_key(self, key: &[u8], keys: &mut Subkeys) {
+        Revised::expand(self, key, keys);
     }
 
     #[inline(always)]

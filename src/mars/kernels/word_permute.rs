@@ -4,14 +4,15 @@ use super::unmasked::Unmasked;
 use super::word_lanes::{Batch, BatchSbox, State};
 use crate::direction::AnyDirection;
 use crate::engine::{Block, Interleaved, Native, Permute, Scalar, Vector, Word, read_words};
+use crate::mars::key_schedule::Version;
 use crate::mars::rounds;
 use crate::mars::rounds::{Mixer, Mixing};
 use crate::mars::sbox::Sbox;
 use crate::mars::spec::{CORE_ROUNDS, SBOX, Subkeys};
 
 #[inline(always)]
-pub(crate) fn expand_key<S: Permute>(simd: S, key: &[u8], keys: &mut Subkeys) {
-    Unmasked(Native(Scalar), OneIndex(simd)).expand_key(key, keys);
+pub(crate) fn expand_key<V: Version>(simd: impl Permute, key: &[u8], keys: &mut Subkeys) {
+    V::expand(Unmasked(Native(Scalar), OneIndex(simd)), key, keys);
 }
 
 #[inline(always)]

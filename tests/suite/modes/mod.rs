@@ -1,10 +1,13 @@
 //! This crate's modes, and RustCrypto's modes over this crate's ciphers.
 
+mod composition;
 mod counter;
+mod counter_traits;
 mod known_answers;
 mod record;
 mod rustcrypto;
 mod xts;
+mod xts_key;
 
 use std::cell::RefCell;
 

@@ -150,6 +150,11 @@ fn fixed_key_types_are_their_cipher_and_build_in_every_mode() {
         ($default:ty: $($type:ty = $bits:literal),*) => {$(
             let key = message($bits / 8);
             check_fixed_key::<$type>(&key, &<$default>::with_key(&key).unwrap());
+            check_fixed_key::<$type>(&key, &<$type>::with_key(&key).unwrap());
+            for len in (0..=64).filter(|&len| len != key.len()) {
+                let error = <$type>::with_key(&message(len)).unwrap_err();
+                assert!(matches!(error, Error::KeyLength { given, .. } if given == len));
+            }
         )*};
     }
     check!(Rijndael: Aes128 = 128, Aes192 = 192, Aes256 = 256);

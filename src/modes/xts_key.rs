@@ -1,0 +1,41 @@
+//! XTS from one key of double length.
+
+use subtle::ConstantTimeEq;
+
+use super::Xts;
+use crate::{BlockCipher, Error};
+
+impl<C: BlockCipher> Xts<C> {
+    /// Splits a key of double length, and calls `cipher` on each half: first on the data key,
+    /// then on the tweak key.
+    ///
+    /// Equal halves weaken XTS, so this refuses them, as OpenSSL does. The comparison takes
+    /// constant time. To open an old volume that has such a key, use [`new`](Self::new).
+    ///
+    /// ```
+    /// use aes_finalists::{Error, Serpent, modes::Xts};
+    ///
+    /// let key: [u8; 64] = core::array::from_fn(|i| i as u8);
+    /// let xts = Xts::with_key(&key, Serpent::with_key)?;
+    /// xts.encrypt(0, &mut [0; 512])?;
+    ///
+    /// assert_eq!(Xts::with_key(&[7; 64], Serpent::with_key).unwrap_err(), Error::EqualXtsKeys);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OddXtsKey`], [`Error::EqualXtsKeys`], or whatever `cipher` returns for a half.
+    pub fn with_key(
+        key: &[u8],
+        mut cipher: impl FnMut(&[u8]) -> Result<C, Error>,
+    ) -> Result<Self, Error> {
+        let (data_key, tweak_key) = key.split_at(key.len() / 2);
+        if data_key.len() != tweak_key.len() {
+            return Err(Error::OddXtsKey { given: key.len() });
+        }
+        // The ciphers come first, so that a wrong length is reported as that.
+        let xts = Self::new(cipher(data_key)?, cipher(tweak_key)?);
+        if data_key.ct_eq(tweak_key).into() { Err(Error::EqualXtsKeys) } else { Ok(xts) }
+    }
+}
