@@ -2,6 +2,8 @@
 
 pub(crate) use sealed::Sealed;
 
+use crate::engine::aes::RoundKeys;
+
 mod sealed {
     /// Other crates can neither name nor make this, so a method that takes it is closed to them.
     #[derive(Debug)]
@@ -50,12 +52,13 @@ pub trait BlockCipher<const BLOCK: usize = 16> {
         }
     }
 
-    /// Not part of the interface: tells the modes that the batch methods run on 512-bit
-    /// registers where there are any, and are fast enough for the modes' width to matter.
+    /// Not part of the interface: lends the modes the round keys of a cipher that is the AES
+    /// instructions and nothing more, so that they can do their work between its rounds.
     /// It is here because a mode sees its cipher only through this trait, perhaps as `dyn`.
     #[doc(hidden)]
-    fn prefers_widest_registers(&self, _: Sealed) -> bool {
-        false
+    #[inline]
+    fn aes_round_keys(&self, _: Sealed) -> Option<RoundKeys<'_>> {
+        None
     }
 }
 
@@ -85,8 +88,11 @@ macro_rules! forward {
             }
 
             #[inline]
-            fn prefers_widest_registers(&$self, sealed: $crate::Sealed) -> bool {
-                $crate::BlockCipher::<$block>::prefers_widest_registers($inner, sealed)
+            fn aes_round_keys(
+                &$self,
+                sealed: $crate::Sealed,
+            ) -> Option<$crate::engine::aes::RoundKeys<'_>> {
+                $crate::BlockCipher::<$block>::aes_round_keys($inner, sealed)
             }
         }
     };

@@ -37,22 +37,23 @@
 //! that authenticates, such as GCM. The `sealed_message` example is this in full:
 //!
 //! ```
-//! use aes_finalists::Serpent256;
-//! use aes_gcm::aead::{Aead, Generate, consts::U12};
-//! use aes_gcm::{AesGcm, Key, KeyInit, Nonce};
+//! use aes_finalists::{Serpent, modes::Gcm};
 //!
-//! type SerpentGcm = AesGcm<Serpent256, U12>;
+//! let (mut key, mut nonce) = ([0; 32], [0; 12]);
+//! getrandom::fill(&mut key)?;
+//! let gcm = Gcm::new(Serpent::with_key(&key)?);
 //!
-//! let gcm = SerpentGcm::new(&Key::<SerpentGcm>::generate());
-//! let nonce = Nonce::generate(); // a new one for every message
-//! let sealed = gcm.encrypt(&nonce, &b"a message"[..])?;
-//! assert_eq!(gcm.decrypt(&nonce, &sealed[..])?, b"a message");
-//! # Ok::<(), aes_gcm::Error>(())
+//! let mut message = *b"a message";
+//! getrandom::fill(&mut nonce)?; // a new one for every message
+//! let tag = gcm.seal(&nonce, b"a header", &mut message)?;
+//! gcm.open(&nonce, b"a header", &mut message, &tag)?;
+//! assert_eq!(&message, b"a message");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! CTR and XTS are in [`modes`]. The others come from RustCrypto's crates: `cbc`, `cfb-mode`,
-//! `cfb8`, `ofb`, `cmac`, `aes-gcm` and `eax`. A fixed-key type lets the mode build the cipher,
-//! as above. Any other type, `&dyn BlockCipher` included, is built first and handed over:
+//! GCM, CTR and XTS are in [`modes`]. The others come from RustCrypto's crates: `cbc`, `cfb-mode`,
+//! `cfb8`, `ofb`, `cmac` and `eax`; `aes-gcm` works too. A fixed-key type lets such a mode build the
+//! cipher. Any other type, `&dyn BlockCipher` included, is built first and handed over:
 //!
 //! ```
 //! use aes_finalists::{masking::MaskRng, rc6};
@@ -120,12 +121,14 @@
 //!
 //! # Speed
 //!
-//! The default types are fastest on many blocks at once. CTR, XTS, GCM and the `Decryptor`s of
-//! `cbc` and `cfb-mode` give them that. CBC and CFB encryption, OFB, CMAC and
-//! `cfb_mode::BufDecryptor` go block by block, which constant-time Twofish and MARS feel most.
+//! The default types are fastest on many blocks at once. This crate's [`modes`] give them a whole
+//! message. The `Decryptor`s of `cbc` and `cfb-mode`, and `aes-gcm`, give them 256 bytes at a time
+//! (512 for MARS and `dyn`), and the rest block by block. CBC and CFB encryption, OFB, CMAC and
+//! `cfb_mode::BufDecryptor` always go block by block, which constant-time Twofish and MARS feel most.
 //!
 //! The kernel is chosen at run time, so no compiler flags are needed. To cap the choice, build
-//! with `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `avx512` or `neon`).
+//! with `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `neon`, or `avx512`, which
+//! leaves out VBMI, GFNI and 512-bit VAES).
 //!
 //! The exception is AArch64 on systems other than Linux, Android and Apple's, such as Windows and
 //! the BSDs. The AES instructions are not detected there, so [`Rijndael`] uses them only if you
@@ -151,6 +154,7 @@
 //! | Feature | Default | Gives |
 //! |---|---|---|
 //! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, the fixed-key types and `Adapter` |
+//! | `gcm` | yes | `modes::Gcm` |
 //! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
 //! | `alloc` | no | [`BlockCipher`] for `Box`, `Rc` and `Arc` |
 //! | `hazmat` | no | reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |

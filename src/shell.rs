@@ -5,13 +5,11 @@
 
 use crate::BlockCipher;
 use crate::direction::Direction;
+use crate::engine::aes::RoundKeys;
 
 /// The kernels that an unmasked type runs. Mark the methods `#[inline(always)]`: [`shell`] calls
 /// them from entry points that are not generic, and so are optimised with this crate.
 pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
-    /// See [`BlockCipher::prefers_widest_registers`].
-    const PREFERS_WIDEST_REGISTERS: bool = false;
-
     fn crypt<D: Direction>(&self, block: &mut [u8; BLOCK]);
 
     #[inline(always)]
@@ -19,6 +17,12 @@ pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
         for block in blocks {
             if D::DECRYPTS { self.decrypt(block) } else { self.encrypt(block) }
         }
+    }
+
+    /// See [`BlockCipher::aes_round_keys`].
+    #[inline(always)]
+    fn round_keys(&self) -> Option<RoundKeys<'_>> {
+        None
     }
 
     /// The instruction set that `Debug` names, if the type chooses one.
@@ -98,8 +102,8 @@ macro_rules! shell {
             }
 
             #[inline]
-            fn prefers_widest_registers(&self, _: $crate::Sealed) -> bool {
-                Self::PREFERS_WIDEST_REGISTERS
+            fn aes_round_keys(&self, _: $crate::Sealed) -> Option<$crate::engine::aes::RoundKeys<'_>> {
+                Variant::round_keys(self)
             }
         }
 

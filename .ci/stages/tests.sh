@@ -22,7 +22,7 @@ backends() {
     need_packages binutils
     local pair backend ignored=()
     if has_vectors "the published vectors"; then ignored=(--include-ignored); fi
-    for pair in portable:sse2 ssse3:ssse3 avx2:avx2 avx512:avx512bw; do
+    for pair in portable:sse2 ssse3:ssse3 avx2:avx2 avx512:avx512bw avx512-gfni:avx512vbmi; do
         backend=${pair%:*}
         if has_cpu "${pair#*:}"; then
             echo "The $backend back end:"

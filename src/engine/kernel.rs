@@ -30,6 +30,10 @@ pub(crate) fn backend_name() -> &'static str {
             S::NAME
         }
 
+        fn permuting<S: Permute>(self, simd: S) -> &'static str {
+            simd.extended().map_or(S::NAME, |_| S::Extended::NAME)
+        }
+
         fn portable(self) -> &'static str {
             "portable"
         }

@@ -68,6 +68,16 @@ pub(crate) trait Scan: Copy {
 
     /// Zero in each byte whose top bit is set, and elsewhere the byte that `splat` is made of.
     fn unless_top_bit(self, splat: Self) -> Self;
+
+    /// Each byte times `x` modulo `x^8 + POLYNOMIAL`, plus `POLYNOMIAL`, which is quicker to add
+    /// than to leave out. `splat` has it in every byte.
+    #[inline(always)]
+    fn double_plus<const POLYNOMIAL: i32>(self, splat: Self) -> Self
+    where
+        Self: Vector,
+    {
+        self.add_bytes(self) ^ self.unless_top_bit(splat)
+    }
 }
 
 /// Turns four registers of words into four byte planes, the least significant first.
@@ -95,7 +105,7 @@ pub(crate) fn bytes_to_words<V: Vector>([b0, b1, b2, b3]: [V; 4]) -> [V; 4] {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Kernel, dispatch};
+    use crate::engine::{Kernel, Permute, dispatch};
 
     /// Runs the checks on the widest back end and on the narrower ones.
     struct Checks;
@@ -107,6 +117,13 @@ mod tests {
             check(simd);
             check(simd.narrow());
             check(simd.narrow().narrow());
+        }
+
+        fn permuting<S: Permute>(self, simd: S) {
+            self.vector(simd);
+            if let Some(extended) = simd.extended() {
+                check(extended);
+            }
         }
 
         fn portable(self) {}
@@ -140,6 +157,10 @@ mod tests {
             expect(
                 bytes.unless_top_bit(simd.splat_byte(0x69)),
                 indices.map(|row| row.map(|index| if index < 0x80 { 0x69 } else { 0 })),
+            );
+            expect(
+                bytes.double_plus::<0x69>(simd.splat_byte(0x69)),
+                indices.map(|row| row.map(|byte| byte << 1 ^ if byte < 0x80 { 0x69 } else { 0 })),
             );
         }
     }

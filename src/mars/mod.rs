@@ -11,7 +11,8 @@
 //!
 //! | Type | One block | A batch |
 //! |---|---|---|
-//! | [`Mars`], on AVX-512 | `kernels/word_permute` | `kernels/word_permute` |
+//! | [`Mars`], on AVX-512 with VBMI | `kernels/word_permute` | `kernels/byte_planes`, or `kernels/word_permute` if short |
+//! | [`Mars`], on other AVX-512 | `kernels/word_permute` | `kernels/word_permute` |
 //! | [`Mars`], on other vectors | `kernels/unmasked` with `sbox/rows` | `kernels/byte_planes` |
 //! | [`Mars`] without vectors, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/unmasked`, indexing the S-box | the same |

@@ -34,7 +34,7 @@ pub struct Mars {
     keys: Secret<Subkeys>,
 }
 
-shell!(Mars, name = "MARS", group = Vectors, keys = KEY_LENGTHS);
+shell!(Mars, name = "MARS", group = BytePlanes, keys = KEY_LENGTHS);
 
 impl Mars {
     #[inline(always)]

@@ -1,9 +1,11 @@
-//! Big-endian counter blocks. Counters are public, so this code may branch on them.
+//! Big-endian counter blocks.
+//!
+//! Within a *run*, only the last word of the counter changes, and it wraps. That is all the
+//! counting that GCM does. Its counter can be secret, so nothing that makes a run branches on it.
 
-use super::width::Width;
-use crate::engine::{Alu, Block, Kernel, Simd, Vector};
+use crate::engine::{Alu, Block, Kernel, Simd, Vector, dispatch};
 
-/// Adds `amount` to a big-endian number, which wraps.
+/// Adds `amount` to a public big-endian number, which wraps.
 #[inline]
 pub(super) fn add(counter: &mut [u8], amount: u64) {
     let mut carry = u128::from(amount);
@@ -17,23 +19,38 @@ pub(super) fn add(counter: &mut [u8], amount: u64) {
     }
 }
 
-/// Fills `blocks` with consecutive values of `counter`, and advances it past them.
+/// Cuts `blocks` where a public counter carries out of its last word. Hands each run to `work`
+/// with its first counter, and advances the counter past it.
 #[inline]
-pub(super) fn fill<const BLOCK: usize>(
-    width: Width,
+pub(super) fn in_runs<const BLOCK: usize>(
     counter: &mut [u8; BLOCK],
     mut blocks: &mut [[u8; BLOCK]],
+    mut work: impl FnMut(&[u8; BLOCK], &mut [[u8; BLOCK]]),
 ) {
     while !blocks.is_empty() {
-        // Within a run, only the last word changes.
         let before_carry = u64::from(!last_word(counter)) + 1;
         let (run, rest) = blocks.split_at_mut(before_carry.min(blocks.len() as u64) as usize);
-        match counter.as_slice().try_into() {
-            Ok(first) => count_128(width, first, run.as_flattened_mut().as_chunks_mut().0),
-            Err(_) => count(counter, run),
-        }
+        work(counter, run);
         add(counter, run.len() as u64);
         blocks = rest;
+    }
+}
+
+/// The counter that stands `distance` blocks after `first` in a run.
+#[inline]
+pub(super) fn later<const BLOCK: usize>(first: &[u8; BLOCK], distance: usize) -> [u8; BLOCK] {
+    let mut counter = *first;
+    let word = last_word(first).wrapping_add(distance as u32);
+    counter[BLOCK - 4..].copy_from_slice(&word.to_be_bytes());
+    counter
+}
+
+/// Fills `run` with consecutive counters.
+#[inline]
+pub(super) fn count<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLOCK]]) {
+    match first.as_slice().try_into() {
+        Ok(first) => count_128(first, run.as_flattened_mut().as_chunks_mut().0),
+        Err(_) => count_one_by_one(first, run),
     }
 }
 
@@ -43,17 +60,14 @@ fn last_word<const BLOCK: usize>(block: &[u8; BLOCK]) -> u32 {
 }
 
 #[inline]
-fn count<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLOCK]]) {
-    let mut word = last_word(first);
-    for block in run {
-        *block = *first;
-        block[BLOCK - 4..].copy_from_slice(&word.to_be_bytes());
-        word = word.wrapping_add(1);
+fn count_one_by_one<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLOCK]]) {
+    for (distance, block) in run.iter_mut().enumerate() {
+        *block = later(first, distance);
     }
 }
 
-fn count_128(width: Width, first: &Block, run: &mut [Block]) {
-    width.dispatch(Count { first, run });
+fn count_128(first: &Block, run: &mut [Block]) {
+    dispatch(Count { first, run });
 }
 
 struct Count<'a> {
@@ -66,22 +80,42 @@ impl Kernel for Count<'_> {
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
-        const REVERSE: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
-        const OFFSETS: [Block; 4] =
-            [[0; 16], 1u128.to_le_bytes(), 2u128.to_le_bytes(), 3u128.to_le_bytes()];
-
-        let reverse = simd.broadcast(&REVERSE);
-        let step = simd.broadcast(&(S::SEGMENTS as u128).to_le_bytes());
-        let mut counters = simd.broadcast(self.first).shuffle(reverse).add(simd.load(&OFFSETS));
+        let mut counters = Counters::new(simd, self.first);
         let mut groups = self.run.chunks_exact_mut(S::SEGMENTS);
         for blocks in &mut groups {
-            counters.shuffle(reverse).store(blocks);
-            counters = counters.add(step);
+            counters.take().store(blocks);
         }
-        counters.shuffle(reverse).store(groups.into_remainder());
+        counters.take().store(groups.into_remainder());
     }
 
     fn portable(self) {
-        count(self.first, self.run);
+        count_one_by_one(self.first, self.run);
+    }
+}
+
+/// The counters of a run, a register at a time.
+pub(super) struct Counters<S: Simd> {
+    simd: S,
+    /// The next ones, little-endian.
+    reversed: S::Lanes,
+}
+
+impl<S: Simd> Counters<S> {
+    const REVERSE: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
+
+    #[inline(always)]
+    pub fn new(simd: S, first: &Block) -> Self {
+        const OFFSETS: [Block; 4] =
+            [[0; 16], 1u128.to_le_bytes(), 2u128.to_le_bytes(), 3u128.to_le_bytes()];
+        let first = simd.broadcast(first).shuffle(simd.broadcast(&Self::REVERSE));
+        Self { simd, reversed: first.add(simd.load(&OFFSETS)) }
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self) -> S::Lanes {
+        let counters = self.reversed.shuffle(self.simd.broadcast(&Self::REVERSE));
+        let step = self.simd.broadcast(&const { (S::SEGMENTS as u128).to_le_bytes() });
+        self.reversed = self.reversed.add(step);
+        counters
     }
 }

@@ -4,12 +4,11 @@ use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
-use super::counter;
 use super::scratch::with_scratch;
-use super::width::Width;
 use super::xor::{xor, xor_short};
-use crate::BlockCipher;
+use super::{counter, fused};
 use crate::engine::Secret;
+use crate::{BlockCipher, Sealed};
 
 /// Counter mode: a stream cipher that can start at any byte.
 ///
@@ -60,8 +59,16 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     ///
     /// Any split of the input gives the same result; long pieces are faster.
     pub fn apply(&mut self, bytes: &mut [u8]) {
-        let (start, rest) = bytes.split_at_mut(bytes.len().min(BLOCK - self.used));
+        let (start, mut rest) = bytes.split_at_mut(bytes.len().min(BLOCK - self.used));
         self.spend_keystream(start);
+        if let Some(keys) = self.cipher.aes_round_keys(Sealed(())) {
+            let blocks;
+            (blocks, rest) = rest.as_chunks_mut();
+            counter::in_runs(&mut self.counter, blocks, |first, run| {
+                // Only a cipher with 16-byte blocks has such keys.
+                fused::ctr(keys, &first.as_chunks().0[0], run.as_flattened_mut().as_chunks_mut().0);
+            });
+        }
         if rest.len() > BLOCK {
             with_scratch(rest.len().next_multiple_of(BLOCK), &mut |scratch| {
                 let (keystream, _) = scratch.as_chunks_mut();
@@ -118,10 +125,9 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     /// A partial last block joins the batch, and what is left of its keystream is kept.
     fn apply_batch(&mut self, bytes: &mut [u8], scratch: &mut [[u8; BLOCK]]) {
         let keystream = &mut scratch[..bytes.len().div_ceil(BLOCK)];
-        let width = Width::around(&self.cipher);
-        counter::fill(width, &mut self.counter, keystream);
+        counter::in_runs(&mut self.counter, keystream, counter::count);
         self.cipher.encrypt_batch(keystream);
-        xor(width, bytes, keystream.as_flattened());
+        xor(bytes, keystream.as_flattened());
         if let Some(partial) = keystream.get(bytes.len() / BLOCK) {
             *self.keystream = *partial;
             self.used = bytes.len() % BLOCK;

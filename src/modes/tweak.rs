@@ -2,9 +2,10 @@
 //!
 //! Block `j` of a run has the tweak `seed * x^j`. Tweaks are secret.
 
-use super::width::Width;
 use super::xor::xor_short;
-use crate::engine::{Alu, Block, Kernel, Secret, Simd, Vector, opaque, read_words, write_words};
+use crate::engine::{
+    Alu, Block, Kernel, Secret, Simd, Vector, dispatch, opaque, read_words, write_words,
+};
 
 /// Multiplies by x.
 #[inline]
@@ -19,13 +20,12 @@ pub(super) fn double(tweak: &mut Block) {
 /// A caller that wants the tweak after the last one passes `next`. Computing the tweaks again
 /// after the cipher is faster than storing and wiping them.
 pub(super) fn whiten(
-    width: Width,
     seeds: &[Block],
     run_len: usize,
     blocks: &mut [Block],
     next: Option<&mut Block>,
 ) {
-    width.dispatch(Whiten { seeds, run_len, blocks, next });
+    dispatch(Whiten { seeds, run_len, blocks, next });
 }
 
 struct Whiten<'a> {
@@ -43,22 +43,22 @@ impl Kernel for Whiten<'_> {
         for (i, seed) in self.seeds.iter().enumerate() {
             let run = &mut self.blocks[i * self.run_len..][..self.run_len];
             let (groups, rest) = run.as_chunks_mut::<GROUP>();
-            let mut group = Group::first(simd, seed);
+            let mut tweaks = Tweaks::new(simd, seed);
             let steps = (self.run_len - usize::from(self.next.is_none())) / GROUP;
             for (step, blocks) in groups.iter_mut().enumerate() {
-                group.whiten(blocks);
+                tweaks.whiten(blocks);
                 if step == steps {
                     break;
                 }
-                group.advance(step % 8);
+                tweaks.advance();
             }
             if !rest.is_empty() {
-                group.whiten(rest);
+                tweaks.whiten(rest);
             }
             if let Some(next) = &mut self.next {
-                let mut tweaks = Secret::new([[0; 16]; GROUP]);
-                group.whiten(&mut *tweaks);
-                **next = tweaks[rest.len()];
+                let mut group = Secret::new([[0; 16]; GROUP]);
+                tweaks.whiten(&mut *group);
+                **next = group[rest.len()];
             }
         }
     }
@@ -83,19 +83,21 @@ const GROUP: usize = 8;
 const ZERO: u8 = 0x80;
 
 /// Consecutive tweaks, one in each segment of the first `REGISTERS` registers.
-struct Group<S: Simd> {
+pub(super) struct Tweaks<S: Simd> {
     simd: S,
     registers: [S::Lanes; GROUP],
     /// What each of the next eight bytes to overflow will add, as 16-bit numbers.
     reductions: [S::Lanes; GROUP],
+    /// How many of those are spent.
+    step: usize,
 }
 
-impl<S: Simd> Group<S> {
+impl<S: Simd> Tweaks<S> {
     const REGISTERS: usize = GROUP / S::SEGMENTS;
 
     /// `seed * x^j` for `j` from 0 to 7.
     #[inline(always)]
-    fn first(simd: S, seed: &Block) -> Self {
+    pub fn new(simd: S, seed: &Block) -> Self {
         const DISTANCES: [Block; GROUP] = in_each_word([0, 1, 2, 3, 4, 5, 6, 7]);
         const LOW_BITS: [Block; GROUP] = in_each_word([0, 1, 3, 7, 15, 31, 63, 127]);
 
@@ -108,12 +110,25 @@ impl<S: Simd> Group<S> {
             let overflow = carries.shuffle(simd.broadcast(&const { only_pair(12) }));
             *register = rotated ^ carries ^ carried ^ reduction(overflow);
         }
-        Self { simd, registers, reductions: registers }
+        Self { simd, registers, reductions: registers, step: 0 }
     }
 
-    /// Multiplies by x^8. `step` counts calls modulo 8.
+    /// The next `N` registers of tweaks. Only the last call may end inside a group of eight.
     #[inline(always)]
-    fn advance(&mut self, step: usize) {
+    pub fn take<const N: usize>(&mut self) -> [S::Lanes; N] {
+        let mut taken = [self.registers[0]; N];
+        for group in 0..N.div_ceil(Self::REGISTERS) {
+            for i in 0..Self::REGISTERS.min(N) {
+                taken[group * Self::REGISTERS + i] = self.registers[i];
+            }
+            self.advance();
+        }
+        taken
+    }
+
+    /// Multiplies by x^8.
+    #[inline(always)]
+    fn advance(&mut self) {
         const FROM_THE_TOP: [Block; 8] = {
             let mut shuffles = [[ZERO; 16]; 8];
             let mut i = 0;
@@ -124,6 +139,8 @@ impl<S: Simd> Group<S> {
             shuffles
         };
 
+        let step = self.step % 8;
+        self.step = step + 1;
         if step == 0 {
             // Reductions enter at the bottom, so none reaches the top half in eight steps.
             for i in 0..Self::REGISTERS {

@@ -1,12 +1,11 @@
 //! XOR of byte strings on vector registers.
 
-use super::width::Width;
 use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Kernel, Simd, Vector};
+use crate::engine::{Kernel, Simd, Vector, dispatch};
 
 /// XORs the start of `mask` into `bytes`. The mask is at least as long.
-pub(super) fn xor(width: Width, bytes: &mut [u8], mask: &[u8]) {
-    width.dispatch(Xor { mask: &mask[..bytes.len()], bytes });
+pub(super) fn xor(bytes: &mut [u8], mask: &[u8]) {
+    dispatch(Xor { mask: &mask[..bytes.len()], bytes });
 }
 
 /// The same for about a block, where choosing a back end would cost more than it saves.

@@ -4,11 +4,13 @@ use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
+use super::fused;
 use super::scratch::{self, with_scratch};
 use super::tweak::{double, whiten};
-use super::width::Width;
+use crate::direction::AnyDirection;
+use crate::engine::aes::RoundKeys;
 use crate::engine::{Block, Secret};
-use crate::{BlockCipher, Error};
+use crate::{BlockCipher, Error, Sealed};
 
 const BLOCK: usize = size_of::<Block>();
 
@@ -32,7 +34,7 @@ const BATCH: usize = 512;
 ///
 /// The mode does not authenticate, and rewriting a sector shows which of its blocks changed.
 ///
-/// A call takes 8 KiB of stack for tweaks (512 bytes on bare metal), and wipes it.
+/// A call on many sectors takes 8 KiB of stack for tweaks (512 bytes on bare metal), and wipes it.
 ///
 /// ```
 /// use aes_finalists::{Serpent, modes::Xts};
@@ -88,8 +90,8 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
         bytes: &mut [u8],
     ) -> Result<(), Error> {
         let pass = Pass {
-            direction: Direction::Encrypt,
-            width: Width::around(&self.data_cipher),
+            direction: AnyDirection::Encrypt,
+            aes: self.data_cipher.aes_round_keys(Sealed(())),
             data_cipher: &|blocks| self.data_cipher.encrypt_batch(blocks),
             tweak_cipher: &|blocks| self.encrypt_tweaks(blocks),
         };
@@ -104,8 +106,8 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
         bytes: &mut [u8],
     ) -> Result<(), Error> {
         let pass = Pass {
-            direction: Direction::Decrypt,
-            width: Width::around(&self.data_cipher),
+            direction: AnyDirection::Decrypt,
+            aes: self.data_cipher.aes_round_keys(Sealed(())),
             data_cipher: &|blocks| self.data_cipher.decrypt_batch(blocks),
             tweak_cipher: &|blocks| self.encrypt_tweaks(blocks),
         };
@@ -128,17 +130,13 @@ impl<C, T> fmt::Debug for Xts<C, T> {
 
 impl<C: ZeroizeOnDrop, T: ZeroizeOnDrop> ZeroizeOnDrop for Xts<C, T> {}
 
-enum Direction {
-    Encrypt,
-    Decrypt,
-}
-
 /// One direction of the mode. It is not generic, so all ciphers share one optimised copy.
 ///
 /// A *seed* is the tweak of the next block of a sector, and at first its encrypted number.
 struct Pass<'a> {
-    direction: Direction,
-    width: Width,
+    direction: AnyDirection,
+    /// If the data cipher is the AES instructions, its keys take the place of `data_cipher`.
+    aes: Option<RoundKeys<'a>>,
     data_cipher: &'a dyn Fn(&mut [Block]),
     tweak_cipher: &'a dyn Fn(&mut [Block]),
 }
@@ -150,6 +148,12 @@ impl Pass<'_> {
         }
         if !bytes.len().is_multiple_of(sector_len) {
             return Err(Error::PartialSector { given: bytes.len(), sector_len });
+        }
+        if bytes.len() == sector_len {
+            let mut seed = Secret::new([first.to_le_bytes()]);
+            (self.tweak_cipher)(&mut *seed);
+            self.seeded_sectors(&mut *seed, sector_len, bytes);
+            return Ok(());
         }
         let mut number = first;
         for group in bytes.chunks_mut(sector_len.saturating_mul(scratch::MAX_LEN / BLOCK)) {
@@ -168,7 +172,14 @@ impl Pass<'_> {
 
     fn seeded_sectors(&self, seeds: &mut [Block], sector_len: usize, bytes: &mut [u8]) {
         let sector_blocks = sector_len / BLOCK;
-        if sector_len.is_multiple_of(BLOCK) && sector_blocks <= BATCH {
+        if let (Some(keys), true) = (self.aes, sector_len.is_multiple_of(BLOCK)) {
+            let mut rest = bytes.as_chunks_mut().0;
+            for seed in seeds {
+                let blocks;
+                (blocks, rest) = rest.split_at_mut(sector_blocks);
+                fused::xts(keys, self.direction, seed, blocks, None);
+            }
+        } else if sector_len.is_multiple_of(BLOCK) && sector_blocks <= BATCH {
             let mut rest = bytes.as_chunks_mut().0;
             for seeds in seeds.chunks(BATCH / sector_blocks) {
                 let blocks;
@@ -192,8 +203,8 @@ impl Pass<'_> {
         // bytes for the partial block. Decryption takes the two tweaks in reverse order.
         let last = blocks.len() - 1;
         match self.direction {
-            Direction::Encrypt => self.run(seed, blocks),
-            Direction::Decrypt => {
+            AnyDirection::Encrypt => self.run(seed, blocks),
+            AnyDirection::Decrypt => {
                 self.run(seed, &mut blocks[..last]);
                 let mut later = Secret::new(*seed);
                 double(&mut later);
@@ -207,7 +218,11 @@ impl Pass<'_> {
     /// Any number of blocks of one sector. Advances the seed past them.
     fn run(&self, seed: &mut Block, blocks: &mut [Block]) {
         for blocks in blocks.chunks_mut(BATCH) {
-            self.batch(&*Secret::new([*seed]), blocks.len(), blocks, Some(seed));
+            let first = Secret::new([*seed]);
+            match self.aes {
+                Some(keys) => fused::xts(keys, self.direction, &first[0], blocks, Some(seed)),
+                None => self.batch(&*first, blocks.len(), blocks, Some(seed)),
+            }
         }
     }
 
@@ -219,8 +234,8 @@ impl Pass<'_> {
         blocks: &mut [Block],
         next: Option<&mut Block>,
     ) {
-        whiten(self.width, seeds, run_len, blocks, None);
+        whiten(seeds, run_len, blocks, None);
         (self.data_cipher)(blocks);
-        whiten(self.width, seeds, run_len, blocks, next);
+        whiten(seeds, run_len, blocks, next);
     }
 }

@@ -37,8 +37,6 @@ impl Rc6 {
 }
 
 impl Variant for Rc6 {
-    const PREFERS_WIDEST_REGISTERS: bool = true;
-
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut Block) {
         one_block::native::<D>(&self.0, block);

@@ -7,6 +7,7 @@ use super::key_schedule::Schedule;
 use super::masked::{circuit, table};
 use super::spec::{KEY_LENGTHS, round_count};
 use crate::direction::Direction;
+use crate::engine::aes::RoundKeys;
 use crate::engine::{AesInstructions, Block, Secret, backend_name, scrubbed};
 use crate::key::KeyLengths;
 use crate::masking::{Keyed, MaskRng};
@@ -14,7 +15,7 @@ use crate::shell::{Variant, shell};
 
 /// Rijndael in constant time, key schedule included, on the fastest code that this processor runs.
 ///
-/// Every block size uses the AES instructions of x86-64 (AES-NI, or 256-bit VAES) and AArch64.
+/// Every block size uses the AES instructions of x86-64 (AES-NI or VAES) and AArch64.
 /// Without them it is [`Bitsliced`](super::wide::Bitsliced). `Debug` names the choice.
 ///
 /// ```
@@ -57,7 +58,15 @@ impl<const BLOCK: usize> Rijndael<BLOCK> {
 impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut [u8; BLOCK]) {
-        self.crypt_batch::<D>(core::slice::from_mut(block));
+        match (self.round_keys(), block.first_chunk_mut()) {
+            (Some(keys), Some(block)) => *block = keys.crypt_block::<D>(*block),
+            _ => {
+                // Were its address passed on, the caller's block could not stay in a register.
+                let mut copy = Secret::new([*block]);
+                self.crypt_batch::<D>(&mut *copy);
+                *block = copy[0];
+            }
+        }
     }
 
     #[inline(always)]
@@ -67,6 +76,14 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
                 aes_instructions::crypt::<BLOCK, D>(*aes, schedule, blocks)
             }
             Keys::Sliced(keys) => bit_planes::crypt::<BLOCK, D>(keys, blocks),
+        }
+    }
+
+    #[inline(always)]
+    fn round_keys(&self) -> Option<RoundKeys<'_>> {
+        match &*self.0 {
+            Keys::Hardware(aes, schedule) => aes_instructions::round_keys(*aes, schedule),
+            Keys::Sliced(_) => None,
         }
     }
 

@@ -29,6 +29,6 @@ use crate::block_cipher::forward;
 pub struct Adapter<C>(pub C);
 
 forward!([C: BlockCipher] Adapter<C>, 16, |self| &self.0);
-block_traits!([C: BlockCipher] Adapter<C>, 16, "BlockCipher", Vectors);
+block_traits!([C: BlockCipher] Adapter<C>, 16, "BlockCipher", BytePlanes);
 
 impl<C: ZeroizeOnDrop> ZeroizeOnDrop for Adapter<C> {}

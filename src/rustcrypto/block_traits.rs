@@ -57,7 +57,7 @@ macro_rules! dyn_traits {
     ($($auto_trait:ident)*) => {
         block_traits!(
             [const BLOCK: usize] &(dyn BlockCipher<BLOCK> $(+ $auto_trait)* + '_),
-            BLOCK, "dyn BlockCipher", Vectors
+            BLOCK, "dyn BlockCipher", BytePlanes
         );
     };
 }

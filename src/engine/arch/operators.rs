@@ -13,23 +13,23 @@ macro_rules! intrinsics {
 
 /// Implements the bitwise operators of a vector.
 macro_rules! bitwise {
-    ($vector:ty: $xor:ident, $and:ident, $or:ident) => {
-        impl core::ops::BitXor for $vector {
+    ($(<const $flag:ident>)? for $vector:ty: $xor:ident, $and:ident, $or:ident) => {
+        impl$(<const $flag: bool>)? core::ops::BitXor for $vector {
             type Output = Self;
             intrinsics!(bitxor = $xor;);
         }
 
-        impl core::ops::BitAnd for $vector {
+        impl$(<const $flag: bool>)? core::ops::BitAnd for $vector {
             type Output = Self;
             intrinsics!(bitand = $and;);
         }
 
-        impl core::ops::BitOr for $vector {
+        impl$(<const $flag: bool>)? core::ops::BitOr for $vector {
             type Output = Self;
             intrinsics!(bitor = $or;);
         }
 
-        impl core::ops::Not for $vector {
+        impl$(<const $flag: bool>)? core::ops::Not for $vector {
             type Output = Self;
 
             #[inline(always)]

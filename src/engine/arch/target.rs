@@ -2,8 +2,9 @@
 
 use core::marker::PhantomData;
 
-use crate::engine::aes::AesKernel;
-use crate::engine::{Kernel, Simd};
+use crate::direction::Direction;
+use crate::engine::aes::{AesKernel, Keys};
+use crate::engine::{Block, Kernel, Simd};
 
 #[inline(always)]
 pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
@@ -29,6 +30,10 @@ impl AesInstructions {
     }
 
     pub fn run_narrow(self, _: impl AesKernel) {
+        match self {}
+    }
+
+    pub fn crypt_block<D: Direction>(self, _: &Keys, _: usize, _: Block) -> Block {
         match self {}
     }
 }

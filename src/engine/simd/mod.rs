@@ -42,6 +42,12 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
 
 /// An instruction set that can index whole registers of words, each lane for itself.
 pub(crate) trait Permute: Simd {
+    /// The same set with instructions that make a [`Scan`] much faster.
+    type Extended: Permute;
+
+    /// That set, if this processor has it. Its code must be inside its own [`Register::enter`].
+    fn extended(self) -> Option<Self::Extended>;
+
     /// In each lane, the entry for the low byte of the index.
     fn look_up_8(self, table: &[u32; 256], indices: Self::Lanes) -> Self::Lanes;
 

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::byte_planes::ByteScan;
 use super::unmasked::Unmasked;
 use super::word_lanes::Batch;
-use super::{bit_planes, byte_planes_from, split_leftovers, word_permute};
+use super::{BYTE_PERMUTES_FROM, bit_planes, byte_planes_from, split_leftovers, word_permute};
 use crate::direction::AnyDirection;
 use crate::engine::{Block, Kernel, Native, Permute, Portable, Scalar, Simd, dispatch};
 use crate::mars::key_schedule::Version;
@@ -82,6 +82,14 @@ impl Kernel for Crypt<'_> {
 
     #[inline(always)]
     fn permuting<S: Permute>(self, simd: S) {
-        word_permute::crypt(simd, self.keys, self.direction, self.blocks);
+        let Self { keys, direction, mut blocks } = self;
+        if let Some(extended) = simd.extended() {
+            let batches;
+            (batches, blocks) = split_leftovers(blocks, 4 * S::LANES, BYTE_PERMUTES_FROM);
+            for batch in batches.chunks_mut(4 * S::LANES) {
+                Batch::<_, _, 4>(extended, ByteScan).crypt(keys, direction, batch);
+            }
+        }
+        word_permute::crypt(simd, keys, direction, blocks);
     }
 }

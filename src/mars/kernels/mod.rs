@@ -17,6 +17,9 @@ const fn byte_planes_from<S: Simd>() -> usize {
     S::SEGMENTS + 1
 }
 
+/// Fewer blocks than this are quicker with word permutations than padded into byte planes.
+const BYTE_PERMUTES_FROM: usize = 17;
+
 /// The number of single blocks that take as long as a pass over bit planes. Wider planes cost
 /// more to slice, and their single blocks scan the S-box faster.
 const fn planes_from<R: Register>() -> usize {

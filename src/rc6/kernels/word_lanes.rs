@@ -32,6 +32,7 @@ impl<D: Direction> Kernel for Batch<'_, D> {
                 }
                 _ if blocks.len() <= S::LANES => pass::<S, D, 1>(simd, self.subkeys, blocks),
                 _ if blocks.len() <= 2 * S::LANES => pass::<S, D, 2>(simd, self.subkeys, blocks),
+                _ if blocks.len() <= 3 * S::LANES => pass::<S, D, 3>(simd, self.subkeys, blocks),
                 _ => pass::<S, D, 4>(simd, self.subkeys, blocks),
             }
         }

@@ -5,11 +5,20 @@ use core::marker::PhantomData;
 
 use super::shuffles::{Exchange, WideShift, halves, join, split};
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel, Lanes};
+use crate::engine::aes::{Aes, AesKernel, Lanes, Pass, RoundKeys};
 use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{AesInstructions, Block, Register, Simd};
+use crate::engine::{AesInstructions, Block, Simd};
 use crate::rijndael::key_schedule::Schedule;
-use crate::rijndael::spec::MAX_ROUND_KEYS;
+
+/// The schedule as the engine takes it, if blocks have 16 bytes.
+#[inline(always)]
+pub(crate) fn round_keys<const BLOCK: usize>(
+    instructions: AesInstructions,
+    schedule: &Schedule<BLOCK>,
+) -> Option<RoundKeys<'_>> {
+    let Schedule::<16> { keys, rounds } = <dyn Any>::downcast_ref(schedule)?;
+    Some(RoundKeys { instructions, keys, rounds: *rounds })
+}
 
 /// Encrypts or decrypts `blocks`.
 #[inline(always)]
@@ -19,11 +28,10 @@ pub(crate) fn crypt<const BLOCK: usize, D: Direction>(
     blocks: &mut [[u8; BLOCK]],
 ) {
     let bytes = blocks.as_flattened_mut();
-    match (<dyn Any>::downcast_ref::<Schedule<16>>(schedule), bytes.as_chunks_mut().0) {
-        (Some(schedule), [block]) if D::DECRYPTS => decrypt_block(aes, schedule, block),
-        (Some(schedule), [block]) => encrypt_block(aes, schedule, block),
-        (Some(schedule), blocks) if D::DECRYPTS => decrypt_batch(aes, schedule, blocks),
-        (Some(schedule), blocks) => encrypt_batch(aes, schedule, blocks),
+    match (round_keys(aes, schedule), bytes.as_chunks_mut().0) {
+        (Some(keys), [block]) => *block = keys.crypt_block::<D>(*block),
+        (Some(keys), blocks) if D::DECRYPTS => decrypt_batch(keys, blocks),
+        (Some(keys), blocks) => encrypt_batch(keys, blocks),
         _ if D::DECRYPTS => {
             decrypt_wide(aes, schedule.keys::<Decrypt>().as_flattened(), BLOCK, bytes)
         }
@@ -31,20 +39,12 @@ pub(crate) fn crypt<const BLOCK: usize, D: Direction>(
     }
 }
 
-fn encrypt_block(aes: AesInstructions, schedule: &Schedule<16>, block: &mut Block) {
-    aes.run_narrow(Single::<Encrypt> { schedule, block, direction: PhantomData });
+fn encrypt_batch(keys: RoundKeys<'_>, blocks: &mut [Block]) {
+    keys.instructions.run(Batch(Bare::<Encrypt>(keys, PhantomData), blocks));
 }
 
-fn decrypt_block(aes: AesInstructions, schedule: &Schedule<16>, block: &mut Block) {
-    aes.run_narrow(Single::<Decrypt> { schedule, block, direction: PhantomData });
-}
-
-fn encrypt_batch(aes: AesInstructions, schedule: &Schedule<16>, blocks: &mut [Block]) {
-    aes.run(Batch::<Encrypt> { schedule, blocks, direction: PhantomData });
-}
-
-fn decrypt_batch(aes: AesInstructions, schedule: &Schedule<16>, blocks: &mut [Block]) {
-    aes.run(Batch::<Decrypt> { schedule, blocks, direction: PhantomData });
+fn decrypt_batch(keys: RoundKeys<'_>, blocks: &mut [Block]) {
+    keys.instructions.run(Batch(Bare::<Decrypt>(keys, PhantomData), blocks));
 }
 
 fn encrypt_wide(aes: AesInstructions, keys: &[u8], block_len: usize, bytes: &mut [u8]) {
@@ -55,74 +55,24 @@ fn decrypt_wide(aes: AesInstructions, keys: &[u8], block_len: usize, bytes: &mut
     aes.run(Wide::<Decrypt> { keys, block_len, bytes, direction: PhantomData });
 }
 
-struct Single<'a, D: Direction> {
-    schedule: &'a Schedule<16>,
-    block: &'a mut Block,
-    direction: PhantomData<D>,
-}
-
-impl<D: Direction> AesKernel for Single<'_, D> {
-    #[inline(always)]
-    fn run<A: Aes>(self, aes: A) {
-        interleave::<A, 1, D>(aes, self.schedule, core::slice::from_mut(self.block));
-    }
-}
-
-struct Batch<'a, D: Direction> {
-    schedule: &'a Schedule<16>,
-    blocks: &'a mut [Block],
-    direction: PhantomData<D>,
-}
+struct Batch<'a, D>(Bare<'a, D>, &'a mut [Block]);
 
 impl<D: Direction> AesKernel for Batch<'_, D> {
     #[inline(always)]
-    fn run<A: Aes>(self, aes: A) {
-        let (schedule, segments) = (self.schedule, A::Simd::SEGMENTS);
-        for blocks in self.blocks.chunks_mut(8 * segments) {
-            match blocks.len().div_ceil(segments) {
-                1 => interleave::<A, 1, D>(aes, schedule, blocks),
-                2 => interleave::<A, 2, D>(aes, schedule, blocks),
-                3 | 4 => interleave::<A, 4, D>(aes, schedule, blocks),
-                _ => interleave::<A, 8, D>(aes, schedule, blocks),
-            }
-        }
+    fn run<A: Aes>(mut self, aes: A) {
+        self.0.passes(aes, self.1);
     }
 }
 
-/// Runs the cipher on `N` registers of 16-byte blocks side by side.
-#[inline(always)]
-fn interleave<A: Aes, const N: usize, D: Direction>(
-    aes: A,
-    schedule: &Schedule<16>,
-    blocks: &mut [Block],
-) {
-    let (simd, keys) = (aes.simd(), &schedule.keys[usize::from(D::DECRYPTS)]);
-    let mut state: [Lanes<A>; N] = load_registers(simd, blocks);
-    if !A::ADDS_KEY_FIRST {
-        for x in &mut state {
-            *x = *x ^ simd.broadcast(&keys[0]);
-        }
+/// The cipher with no mode around it.
+struct Bare<'a, D>(RoundKeys<'a>, PhantomData<D>);
+
+impl<A: Aes, D: Direction> Pass<A> for Bare<'_, D> {
+    #[inline(always)]
+    fn pass<const N: usize>(&mut self, aes: A, blocks: &mut [Block]) {
+        let state = self.0.crypt::<A, D, N>(aes, load_registers(aes.simd(), blocks));
+        store_registers(aes.simd(), state, blocks);
     }
-    // Constant bounds let the compiler unroll the rounds, and test only for the last five.
-    let mut last = MAX_ROUND_KEYS - 1;
-    for round in 1..MAX_ROUND_KEYS - 1 {
-        if round >= 10 && round == schedule.rounds {
-            last = round;
-            break;
-        }
-        let (before, after) = (simd.broadcast(&keys[round - 1]), simd.broadcast(&keys[round]));
-        for x in &mut state {
-            *x = match A::ADDS_KEY_FIRST {
-                true => aes.round::<D>(*x ^ before, simd.splat(0)),
-                false => aes.round::<D>(*x, after),
-            };
-        }
-    }
-    let (before, after) = (simd.broadcast(&keys[last - 1]), simd.broadcast(&keys[last]));
-    for x in &mut state {
-        *x = aes.last_round::<D>(if A::ADDS_KEY_FIRST { *x ^ before } else { *x }, after);
-    }
-    store_registers(simd, state, blocks);
 }
 
 static WIDE_SHIFTS: [[WideShift; 4]; 2] =
@@ -131,8 +81,8 @@ static WIDE_SHIFTS: [[WideShift; 4]; 2] =
 static EXCHANGES: [Exchange; 2] =
     [Exchange::new(WIDE_SHIFTS[0][3]), Exchange::new(WIDE_SHIFTS[1][3])];
 
-/// Four registers of two segments.
-const MOST_WIDE_BLOCKS: usize = 4 * 2;
+/// Four registers of four segments.
+const MOST_WIDE_BLOCKS: usize = 4 * 4;
 
 /// Wide blocks: before each round, a shuffle turns the instruction's ShiftRows into theirs.
 struct Wide<'a, D: Direction> {

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use super::{FEW, byte_planes, nibble_sliced, two_blocks};
 use crate::direction::Direction;
 use crate::engine::scan::ScanTable;
-use crate::engine::{Block, Kernel, Portable, Simd, VectorOnly, dispatch};
+use crate::engine::{Block, Kernel, Permute, Portable, Register, Simd, VectorOnly, dispatch};
 use crate::twofish::key_schedule::{KeyWords, Schedule};
 use crate::twofish::sbox::scan_setup;
 use crate::twofish::sbox::scan_tables::Sboxes;
@@ -102,6 +102,14 @@ impl<D: Direction> Kernel for Run<'_, D> {
             } else {
                 byte_planes::run::<S, D, 4>(simd, subkeys, sboxes, blocks);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn permuting<S: Permute>(self, simd: S) {
+        match simd.extended() {
+            Some(simd) => simd.enter(inlined!(move || self.vector(simd))),
+            None => self.vector(simd),
         }
     }
 

@@ -3,8 +3,8 @@
 //! The tables hold each S-box's output divided by `x²`. That turns the MDS matrix, as
 //! [`mds`](crate::twofish::spec::mds) writes it, into sums of bytes and multiplications by `x`.
 
+use crate::engine::Simd;
 use crate::engine::scan::{Scan, ScanTable};
-use crate::engine::{Simd, Vector};
 use crate::twofish::spec::MDS_POLYNOMIAL;
 
 pub(crate) type Sboxes = [ScanTable; 4];
@@ -12,7 +12,7 @@ pub(crate) type Sboxes = [ScanTable; 4];
 /// `x bytes + addend`, plus [`MDS_POLYNOMIAL`], which is quicker to add than to leave out.
 #[inline(always)]
 pub(crate) fn double<S: Simd>(simd: S, bytes: S::Lanes, addend: S::Lanes) -> S::Lanes {
-    bytes.add_bytes(bytes) ^ bytes.unless_top_bit(simd.splat_byte(MDS_POLYNOMIAL)) ^ addend
+    bytes.double_plus::<{ MDS_POLYNOMIAL as i32 }>(simd.splat_byte(MDS_POLYNOMIAL)) ^ addend
 }
 
 /// What two calls of [`double`], one after the other, add too much.

@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path};
 
-use aes_finalists::modes::{Ctr, Xts};
+use aes_finalists::modes::{Ctr, Gcm, Xts};
 use aes_finalists::rijndael::wide;
 use aes_finalists::*;
 use aes_gcm::{AeadInOut, AesGcm};
@@ -93,6 +93,9 @@ fn check_dyn(record: &Record, build: fn(&[u8]) -> Box<dyn BlockCipher>) {
 
 fn check_mode(record: &Record, cipher: &dyn BlockCipher, tweak_cipher: &dyn BlockCipher) {
     let iv = || <&Array<u8, U16>>::try_from(&record.iv[..]).unwrap();
+    if record.mode == "gcm" {
+        check_own_gcm(record, cipher);
+    }
     match (record.mode, record.iv.len()) {
         ("ecb", _) => record.check(
             |bytes| cipher.encrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
@@ -231,6 +234,20 @@ fn check_own_ctr<const BLOCK: usize>(record: &Record, cipher: &dyn BlockCipher<B
     let iv = record.iv[..].try_into().unwrap();
     let apply = |bytes: &mut Vec<u8>| Ctr::new(cipher, iv).apply(bytes);
     record.check(apply, apply);
+}
+
+fn check_own_gcm(record: &Record, cipher: &dyn BlockCipher) {
+    let (gcm, nonce, aad) = (Gcm::new(cipher), &record.iv, &record.aad);
+    record.check(
+        |bytes| {
+            let tag = gcm.seal(nonce, aad, bytes).unwrap();
+            bytes.extend(tag);
+        },
+        |bytes| {
+            let tag = bytes.split_off(bytes.len() - 16);
+            gcm.open(nonce, aad, bytes, &tag).unwrap();
+        },
+    );
 }
 
 fn check_cmac(record: &Record, cipher: impl CmacCipher) {

@@ -3,6 +3,7 @@
 mod composition;
 mod counter;
 mod counter_traits;
+mod gcm;
 mod known_answers;
 mod record;
 mod rustcrypto;

@@ -179,13 +179,13 @@ fn groups_and_tails_arrive_as_batches() {
     let mut blocks = [Array::default(); 128];
 
     cipher.encrypt_blocks(&mut blocks[..70]);
-    assert_eq!(spy.calls(), [64, 6]);
+    assert_eq!(spy.calls(), [32, 32, 6]);
     cipher.decrypt_blocks(&mut blocks[..70]);
-    assert_eq!(spy.calls(), [64, 6]);
+    assert_eq!(spy.calls(), [32, 32, 6]);
     cbc::Decryptor::inner_iv_init(cipher, &iv).decrypt_blocks(&mut blocks);
-    assert_eq!(spy.calls(), [64, 64]);
+    assert_eq!(spy.calls(), [32; 4]);
     cfb_mode::Decryptor::inner_iv_init(cipher, &iv).decrypt_blocks(&mut blocks);
-    assert_eq!(spy.calls(), [1, 64, 64]);
+    assert_eq!(spy.calls(), [1, 32, 32, 32, 32]);
 }
 
 proptest! {

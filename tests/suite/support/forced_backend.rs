@@ -35,13 +35,14 @@ fn fail(cause: &str) -> ! {
     aes_finalists_backend = "portable",
     aes_finalists_backend = "ssse3",
     aes_finalists_backend = "avx2",
+    aes_finalists_backend = "avx512",
     aes_finalists_backend = "neon",
 )))]
 fn the_widest_backend_runs_unless_another_is_named() {
     use std::is_x86_feature_detected as has;
 
     let widest = if has!("avx512bw") && has!("avx512vl") {
-        "avx512"
+        if has!("avx512vbmi") && has!("gfni") { "avx512-gfni" } else { "avx512" }
     } else if has!("avx2") && has!("bmi2") {
         "avx2"
     } else if has!("ssse3") {

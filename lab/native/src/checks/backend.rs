@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use aes_finalists::{Rc6, Rijndael};
 
 /// From the narrowest. The crate numbers them from 1.
-const NAMES: [&str; 4] = ["portable", "ssse3", "avx2", "avx512"];
+const NAMES: [&str; 5] = ["portable", "ssse3", "avx2", "avx512", "avx512-gfni"];
 
 /// Gives away the address at which the program was loaded.
 static ANCHOR: AtomicU8 = AtomicU8::new(0);

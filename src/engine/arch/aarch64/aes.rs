@@ -1,11 +1,12 @@
 //! The AES instructions of Armv8.
 
 use core::arch::aarch64::*;
+use core::mem::transmute;
 
 use super::neon::{Neon, Quad};
-use crate::direction::{Decrypt, Direction};
-use crate::engine::Register;
-use crate::engine::aes::{Aes, AesKernel};
+use crate::direction::{Decrypt, Direction, Encrypt};
+use crate::engine::aes::{Aes, AesKernel, Keys, crypt};
+use crate::engine::{Block, Register};
 
 /// The proof of aes and neon.
 #[derive(Clone, Copy)]
@@ -35,6 +36,43 @@ impl AesInstructions {
     #[inline(always)]
     pub fn run_narrow(self, kernel: impl AesKernel) {
         self.run(kernel);
+    }
+
+    /// See [`RoundKeys::crypt_block`](crate::engine::aes::RoundKeys::crypt_block).
+    #[inline(always)]
+    #[allow(improper_ctypes_definitions, reason = "only Rust calls them")]
+    pub fn crypt_block<D: Direction>(self, keys: &Keys, rounds: usize, block: Block) -> Block {
+        // Rust's own calling convention passes vectors in memory.
+        #[target_feature(enable = "aes")]
+        extern "C" fn encrypt(
+            aes: AesInstructions,
+            keys: &Keys,
+            rounds: usize,
+            x: uint8x16_t,
+        ) -> uint8x16_t {
+            crypt::<_, Encrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
+        }
+
+        #[target_feature(enable = "aes")]
+        extern "C" fn decrypt(
+            aes: AesInstructions,
+            keys: &Keys,
+            rounds: usize,
+            x: uint8x16_t,
+        ) -> uint8x16_t {
+            crypt::<_, Decrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
+        }
+
+        // SAFETY: the token proves the instructions, and any 16 bytes are valid as either type.
+        unsafe {
+            let x = transmute::<Block, uint8x16_t>(block);
+            let x = if D::DECRYPTS {
+                decrypt(self, keys, rounds, x)
+            } else {
+                encrypt(self, keys, rounds, x)
+            };
+            transmute::<uint8x16_t, Block>(x)
+        }
     }
 }
 

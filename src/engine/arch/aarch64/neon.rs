@@ -85,7 +85,7 @@ impl Simd for Neon {
     }
 }
 
-bitwise!(Quad: veorq_u8, vandq_u8, vorrq_u8);
+bitwise!(for Quad: veorq_u8, vandq_u8, vorrq_u8);
 
 impl Word for Quad {
     #[inline(always)]

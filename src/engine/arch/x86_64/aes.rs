@@ -1,35 +1,52 @@
-//! AES-NI, and VAES on 256-bit vectors.
+//! AES-NI, and VAES on 256-bit and 512-bit vectors.
 
 use core::arch::x86_64::*;
+use core::mem::transmute;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Avx2, Backend, Ssse3, Xmm, Ymm, backend};
-use crate::direction::{Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel};
-use crate::engine::{Register, Simd, Vector};
+use super::{Avx2, Avx512, Backend, Ssse3, Xmm, Ymm, Zmm, backend};
+use crate::direction::{Decrypt, Direction, Encrypt};
+use crate::engine::aes::{Aes, AesKernel, Keys, crypt};
+use crate::engine::{Block, Permute, Register, Simd, Vector};
 
 /// The AES instructions that this processor has and the build allows.
 #[derive(Clone, Copy)]
 pub(crate) struct AesInstructions {
     narrow: AesNi,
-    wide: Option<Vaes>,
+    wide: Option<Wide>,
+}
+
+#[derive(Clone, Copy)]
+enum Wide {
+    Vaes(Vaes),
+    Vaes512(Vaes512),
 }
 
 impl AesInstructions {
     #[inline]
     pub fn detect() -> Option<Self> {
         cpufeatures::new!(has_aes, "aes");
-        let (ssse3, avx2) = match backend() {
+        let (ssse3, wide) = match backend() {
             Backend::Portable => return None,
             Backend::Ssse3(simd) => (simd, None),
-            Backend::Avx2(simd) => (simd.narrow(), Some(simd)),
-            Backend::Avx512(simd) => (simd.narrow().narrow(), Some(simd.narrow())),
+            Backend::Avx2(simd) => (simd.narrow(), Vaes::detect(simd).map(Wide::Vaes)),
+            Backend::Avx512(simd) => {
+                let wide = Vaes::detect(simd.narrow()).map(|vaes| match simd.extended() {
+                    Some(_) => Wide::Vaes512(Vaes512(simd)),
+                    None => Wide::Vaes(vaes),
+                });
+                (simd.narrow().narrow(), wide)
+            }
         };
-        has_aes::get().then(|| Self { narrow: AesNi(ssse3), wide: avx2.and_then(Vaes::detect) })
+        has_aes::get().then_some(Self { narrow: AesNi(ssse3), wide })
     }
 
     pub fn name(self) -> &'static str {
-        if self.wide.is_some() { "vaes" } else { "aes-ni" }
+        match self.wide {
+            Some(Wide::Vaes512(_)) => "vaes-512",
+            Some(Wide::Vaes(_)) => "vaes",
+            None => "aes-ni",
+        }
     }
 
     /// Runs `kernel` on the widest registers.
@@ -39,9 +56,17 @@ impl AesInstructions {
         fn enter(kernel: impl AesKernel, aes: Vaes) {
             kernel.run(aes);
         }
+
+        #[target_feature(enable = "aes,vaes,avx512f,avx512bw,avx512vl")]
+        fn enter_512(kernel: impl AesKernel, aes: Vaes512) {
+            kernel.run(aes);
+        }
+
         match self.wide {
             // SAFETY: the token proves that the processor has these instructions.
-            Some(aes) => unsafe { enter(kernel, aes) },
+            Some(Wide::Vaes512(aes)) => unsafe { enter_512(kernel, aes) },
+            // SAFETY: the same.
+            Some(Wide::Vaes(aes)) => unsafe { enter(kernel, aes) },
             None => self.run_narrow(kernel),
         }
     }
@@ -55,6 +80,33 @@ impl AesInstructions {
         }
         // SAFETY: the token proves that the processor has these instructions.
         unsafe { enter(kernel, self.narrow) }
+    }
+
+    /// See [`RoundKeys::crypt_block`](crate::engine::aes::RoundKeys::crypt_block).
+    #[inline(always)]
+    #[allow(improper_ctypes_definitions, reason = "only Rust calls them")]
+    pub fn crypt_block<D: Direction>(self, keys: &Keys, rounds: usize, block: Block) -> Block {
+        // Rust's own calling convention passes vectors in memory, and so does that of Windows.
+        #[target_feature(enable = "aes,ssse3")]
+        extern "sysv64" fn encrypt(aes: AesNi, keys: &Keys, rounds: usize, x: __m128i) -> __m128i {
+            crypt::<_, Encrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
+        }
+
+        #[target_feature(enable = "aes,ssse3")]
+        extern "sysv64" fn decrypt(aes: AesNi, keys: &Keys, rounds: usize, x: __m128i) -> __m128i {
+            crypt::<_, Decrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
+        }
+
+        // SAFETY: the token proves the instructions, and any 16 bytes are valid as either type.
+        unsafe {
+            let (aes, x) = (self.narrow, transmute::<Block, __m128i>(block));
+            let x = if D::DECRYPTS {
+                decrypt(aes, keys, rounds, x)
+            } else {
+                encrypt(aes, keys, rounds, x)
+            };
+            transmute::<__m128i, Block>(x)
+        }
     }
 }
 
@@ -134,4 +186,20 @@ impl Aes for Vaes {
 
     round!(round(Ymm) = _mm256_aesenc_epi128, _mm256_aesdec_epi128);
     round!(last_round(Ymm) = _mm256_aesenclast_epi128, _mm256_aesdeclast_epi128);
+}
+
+/// The proof of aes, vaes and what [`Avx512`] proves.
+#[derive(Clone, Copy)]
+struct Vaes512(Avx512);
+
+impl Aes for Vaes512 {
+    type Simd = Avx512;
+
+    #[inline(always)]
+    fn simd(self) -> Avx512 {
+        self.0
+    }
+
+    round!(round(Zmm) = _mm512_aesenc_epi128, _mm512_aesdec_epi128);
+    round!(last_round(Zmm) = _mm512_aesenclast_epi128, _mm512_aesdeclast_epi128);
 }

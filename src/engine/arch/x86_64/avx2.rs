@@ -63,7 +63,7 @@ impl Simd for Avx2 {
     }
 }
 
-bitwise!(Ymm: _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256);
+bitwise!(for Ymm: _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256);
 
 impl Word for Ymm {
     shifts! {

@@ -5,37 +5,45 @@ use core::arch::x86_64::*;
 use super::Avx2;
 use crate::engine::{Alu, Block, Register, Simd, Vector, Word, simd};
 
-/// The proof of avx512f, avx512bw, avx512vl, bmi1, bmi2.
+/// The proof of avx512f, avx512bw, avx512vl, bmi1, bmi2; and with `GFNI`, of avx512vbmi and gfni.
 #[derive(Clone, Copy)]
-pub(crate) struct Avx512(pub(super) ());
+pub(crate) struct Avx512<const GFNI: bool = false>(pub(super) ());
 
 #[derive(Clone, Copy)]
-pub(crate) struct Zmm(pub(in crate::engine) __m512i);
+pub(crate) struct Zmm<const GFNI: bool = false>(pub(in crate::engine) __m512i);
 
-impl Zmm {
+impl<const GFNI: bool> Zmm<GFNI> {
     #[inline(always)]
-    pub fn simd(self) -> Avx512 {
+    pub fn simd(self) -> Avx512<GFNI> {
         Avx512(())
     }
 }
 
-impl Register for Avx512 {
-    type Lanes = Zmm;
+impl<const GFNI: bool> Register for Avx512<GFNI> {
+    type Lanes = Zmm<GFNI>;
     const LANES: usize = 16;
 
     #[inline(always)]
-    fn splat(self, word: u32) -> Zmm {
+    fn splat(self, word: u32) -> Zmm<GFNI> {
         // SAFETY: the token proves that the processor has these instructions.
         Zmm(unsafe { _mm512_set1_epi32(word as i32) })
     }
 
     transposed_words!();
 
-    enter_with!("avx512f,avx512bw,avx512vl,bmi1,bmi2");
+    #[inline(always)]
+    fn enter<T>(self, f: impl FnOnce() -> T) -> T {
+        if GFNI { self.enter_with_gfni(f) } else { self.enter_without(f) }
+    }
 }
 
-impl Simd for Avx512 {
-    const NAME: &'static str = "avx512";
+impl<const GFNI: bool> Avx512<GFNI> {
+    enter_with!(enter_with_gfni, "avx512f,avx512bw,avx512vl,bmi1,bmi2,avx512vbmi,gfni");
+    enter_with!(enter_without, "avx512f,avx512bw,avx512vl,bmi1,bmi2");
+}
+
+impl<const GFNI: bool> Simd for Avx512<GFNI> {
+    const NAME: &'static str = if GFNI { "avx512-gfni" } else { "avx512" };
     const ROTATES: bool = true;
     const TERNARY: bool = true;
     type Narrow = Avx2;
@@ -46,7 +54,7 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn load(self, blocks: &[Block]) -> Zmm {
+    fn load(self, blocks: &[Block]) -> Zmm<GFNI> {
         let from = blocks.as_ptr();
         // SAFETY: the token proves the instructions, and each arm reads only blocks that exist.
         Zmm(unsafe {
@@ -59,15 +67,15 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn broadcast(self, block: &Block) -> Zmm {
+    fn broadcast(self, block: &Block) -> Zmm<GFNI> {
         // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
         Zmm(unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(block.as_ptr().cast())) })
     }
 }
 
-bitwise!(Zmm: _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
+bitwise!(<const GFNI> for Zmm<GFNI>: _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
 
-impl Word for Zmm {
+impl<const GFNI: bool> Word for Zmm<GFNI> {
     shifts! {
         shl = _mm512_sll_epi32;
         shr = _mm512_srl_epi32;
@@ -79,7 +87,7 @@ impl Word for Zmm {
     }
 }
 
-impl Alu for Zmm {
+impl<const GFNI: bool> Alu for Zmm<GFNI> {
     intrinsics! {
         add = _mm512_add_epi32;
         sub = _mm512_sub_epi32;
@@ -89,7 +97,7 @@ impl Alu for Zmm {
     }
 }
 
-impl Vector for Zmm {
+impl<const GFNI: bool> Vector for Zmm<GFNI> {
     intrinsics! {
         shuffle = _mm512_shuffle_epi8;
         add_bytes = _mm512_add_epi8;

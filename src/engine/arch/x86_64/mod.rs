@@ -7,8 +7,11 @@ use crate::engine::{Kernel, Register};
 /// Implements [`Register::enter`] for a token that proves these target features.
 macro_rules! enter_with {
     ($features:literal) => {
+        enter_with!(enter, $features);
+    };
+    ($name:ident, $features:literal) => {
         #[inline(always)]
-        fn enter<T>(self, f: impl FnOnce() -> T) -> T {
+        fn $name<T>(self, f: impl FnOnce() -> T) -> T {
             #[inline(never)]
             #[target_feature(enable = $features)]
             fn enter<T>(f: impl FnOnce() -> T) -> T {
@@ -88,6 +91,8 @@ const PORTABLE: u8 = 1;
 const SSSE3: u8 = 2;
 const AVX2: u8 = 3;
 const AVX512: u8 = 4;
+/// Ice Lake, Zen 4 and later. Only some kernels gain, and they ask `Permute::extended`.
+const AVX512_GFNI: u8 = 5;
 
 /// The widest back end that `--cfg aes_finalists_backend` allows.
 const CEILING: u8 = if cfg!(any(aes_finalists_backend = "portable", aes_finalists_backend = "neon"))
@@ -97,8 +102,10 @@ const CEILING: u8 = if cfg!(any(aes_finalists_backend = "portable", aes_finalist
     SSSE3
 } else if cfg!(aes_finalists_backend = "avx2") {
     AVX2
-} else {
+} else if cfg!(aes_finalists_backend = "avx512") {
     AVX512
+} else {
+    AVX512_GFNI
 };
 
 static LEVEL: AtomicU8 = AtomicU8::new(UNKNOWN);
@@ -108,7 +115,9 @@ fn detect() -> u8 {
     cpufeatures::new!(has_ssse3, "ssse3");
     cpufeatures::new!(has_avx2, "avx", "avx2", "bmi1", "bmi2");
     cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl", "fma", "f16c");
+    cpufeatures::new!(has_gfni, "avx512vbmi", "gfni");
     let level = match (has_ssse3::get(), has_avx2::get(), has_avx512::get()) {
+        (true, true, true) if has_gfni::get() => AVX512_GFNI,
         (true, true, true) => AVX512,
         (true, true, false) => AVX2,
         (true, false, _) => SSSE3,
@@ -131,6 +140,12 @@ fn backend() -> Backend {
         SSSE3.. if CEILING >= SSSE3 => Backend::Ssse3(Ssse3(())),
         _ => Backend::Portable,
     }
+}
+
+/// `simd` with VBMI and GFNI, if this processor has them and the build allows them.
+#[inline(always)]
+fn extended<const GFNI: bool>(_: Avx512<GFNI>) -> Option<Avx512<true>> {
+    (CEILING >= AVX512_GFNI && LEVEL.load(Relaxed) >= AVX512_GFNI).then_some(Avx512(()))
 }
 
 /// Runs `kernel` on the widest back end.

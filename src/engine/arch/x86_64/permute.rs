@@ -7,20 +7,24 @@ use crate::engine::{Permute, Register};
 
 /// The lanes whose index has `bit` set.
 #[inline(always)]
-fn lanes_with(indices: Zmm, bit: u32) -> __mmask16 {
+fn lanes_with<const GFNI: bool>(indices: Zmm<GFNI>, bit: u32) -> __mmask16 {
     // SAFETY: a vector exists only on a processor that has its instructions.
     unsafe { _mm512_test_epi32_mask(indices.0, indices.simd().splat(1 << bit).0) }
 }
 
 #[inline(always)]
-fn choose(indices: Zmm, bit: u32, [clear, set]: [Zmm; 2]) -> Zmm {
+fn choose<const GFNI: bool>(
+    indices: Zmm<GFNI>,
+    bit: u32,
+    [clear, set]: [Zmm<GFNI>; 2],
+) -> Zmm<GFNI> {
     // SAFETY: a vector exists only on a processor that has its instructions.
     Zmm(unsafe { _mm512_mask_blend_epi32(lanes_with(indices, bit), clear.0, set.0) })
 }
 
 /// A masked `vpermi2d` leaves the index in the lanes that it skips, so two in a row need no blend.
 #[inline(always)]
-fn look_up_6(table: &[u32; 64], indices: Zmm) -> Zmm {
+fn look_up_6<const GFNI: bool>(table: &[u32; 64], indices: Zmm<GFNI>) -> Zmm<GFNI> {
     let upper = lanes_with(indices, 5);
     // SAFETY: the vector proves the instructions, and each load reads 16 of the 64 words.
     unsafe {
@@ -30,15 +34,22 @@ fn look_up_6(table: &[u32; 64], indices: Zmm) -> Zmm {
     }
 }
 
-impl Permute for Avx512 {
+impl<const GFNI: bool> Permute for Avx512<GFNI> {
+    type Extended = Avx512<true>;
+
     #[inline(always)]
-    fn look_up_8(self, table: &[u32; 256], indices: Zmm) -> Zmm {
+    fn extended(self) -> Option<Avx512<true>> {
+        super::extended(self)
+    }
+
+    #[inline(always)]
+    fn look_up_8(self, table: &[u32; 256], indices: Zmm<GFNI>) -> Zmm<GFNI> {
         let [a, b, c, d] = generate!(|quarter| look_up_6(&table.as_chunks().0[quarter], indices));
         choose(indices, 7, [choose(indices, 6, [a, b]), choose(indices, 6, [c, d])])
     }
 
     #[inline(always)]
-    fn look_up_9(self, table: &[u32; 512], indices: Zmm) -> Zmm {
+    fn look_up_9(self, table: &[u32; 512], indices: Zmm<GFNI>) -> Zmm<GFNI> {
         let (halves, _) = table.as_chunks();
         let lower = self.look_up_8(&halves[0], indices);
         choose(indices, 8, [lower, self.look_up_8(&halves[1], indices)])

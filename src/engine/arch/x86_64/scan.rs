@@ -1,4 +1,4 @@
-//! Scans with byte shuffles (SSSE3, AVX2) and with word permutations (AVX-512).
+//! Scans with byte shuffles (SSSE3, AVX2) word permutations (AVX-512) and byte permutations (VBMI).
 
 use core::arch::x86_64::*;
 use core::hint::black_box;
@@ -127,20 +127,34 @@ scan_by_rows!(Xmm, Ymm);
 
 /// Indices for a scan that reads the table as 128 pairs of entries.
 #[derive(Clone, Copy)]
-pub(crate) struct PairIndices {
+pub(crate) struct PairIndices<V> {
+    /// The indices as they came, which is all that byte permutations need.
+    bytes: V,
     /// For the even and the odd bytes: the pair within a half of the table, and that half.
-    pair: [Zmm; 2],
+    pair: [V; 2],
     upper_half: [__mmask32; 2],
     /// The shuffle that takes each entry from its pair.
-    in_pair: Zmm,
+    in_pair: V,
 }
 
-impl Scan for Zmm {
+/// Reads a quarter of the table with each permutation. Later quarters replace earlier ones.
+#[inline]
+#[target_feature(enable = "avx512bw,avx512vbmi")]
+fn scan_quarters(indices: __m512i, [a, b, c, d]: [__m512i; 4]) -> __m512i {
+    let bit_6 = _mm512_movepi8_mask(_mm512_add_epi8(indices, indices));
+    let bit_7 = _mm512_movepi8_mask(indices);
+    let found = _mm512_permutexvar_epi8(indices, a);
+    let found = _mm512_mask_permutexvar_epi8(found, bit_6, indices, b);
+    let found = _mm512_mask_permutexvar_epi8(found, bit_7, indices, c);
+    _mm512_mask_permutexvar_epi8(found, bit_6 & bit_7, indices, d)
+}
+
+impl<const GFNI: bool> Scan for Zmm<GFNI> {
     const LAYOUT: Layout = Layout::Plain;
-    type Indices = PairIndices;
+    type Indices = PairIndices<Self>;
 
     #[inline(always)]
-    fn indices(self) -> PairIndices {
+    fn indices(self) -> PairIndices<Self> {
         const PAIRS: Block = [0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14];
         let simd = self.simd();
         let in_pair = self & simd.splat_byte(1) | simd.broadcast(&PAIRS);
@@ -148,6 +162,7 @@ impl Scan for Zmm {
         unsafe {
             let even_top = _mm512_test_epi16_mask(self.0, _mm512_set1_epi16(0x80));
             PairIndices {
+                bytes: self,
                 pair: [Self(_mm512_srli_epi16::<1>(self.0)), Self(_mm512_srli_epi16::<9>(self.0))],
                 upper_half: [even_top, _mm512_movepi16_mask(self.0)],
                 in_pair,
@@ -156,10 +171,14 @@ impl Scan for Zmm {
     }
 
     #[inline(always)]
-    fn scan(indices: &PairIndices, table: &ScanTable) -> Self {
+    fn scan(indices: &PairIndices<Self>, table: &ScanTable) -> Self {
         const ODD_BYTES: __mmask64 = 0xaaaa_aaaa_aaaa_aaaa;
         let in_pair = indices.in_pair;
         let [a, b, c, d] = generate!(|quarter| in_pair.simd().load(&table.0[4 * quarter..]).0);
+        if GFNI {
+            // SAFETY: a vector exists only on a processor that has its instructions.
+            return Self(unsafe { scan_quarters(indices.bytes.0, [a, b, c, d]) });
+        }
         // SAFETY: a vector exists only on a processor that has its instructions.
         unsafe {
             let [even, odd] = generate!(|i| {
@@ -216,5 +235,25 @@ impl Scan for Zmm {
     #[inline(always)]
     fn unless_top_bit(self, splat: Self) -> Self {
         splat.shuffle(self)
+    }
+
+    #[inline(always)]
+    fn double_plus<const POLYNOMIAL: i32>(self, splat: Self) -> Self {
+        if !GFNI {
+            return self.add_bytes(self) ^ self.unless_top_bit(splat);
+        }
+        // Byte `7 - i` of the matrix selects the bits whose sum is bit `i`.
+        let matrix = const {
+            let (mut rows, mut i) = ([0; 8], 0);
+            while i < 8 {
+                rows[7 - i] = (1 << i) >> 1 | (POLYNOMIAL as u8 >> i) << 7;
+                i += 1;
+            }
+            i64::from_le_bytes(rows)
+        };
+        // SAFETY: a vector exists only on a processor that has its instructions.
+        Self(unsafe {
+            _mm512_gf2p8affine_epi64_epi8::<POLYNOMIAL>(self.0, _mm512_set1_epi64(matrix))
+        })
     }
 }

@@ -69,7 +69,7 @@ impl Simd for Ssse3 {
     }
 }
 
-bitwise!(Xmm: _mm_xor_si128, _mm_and_si128, _mm_or_si128);
+bitwise!(for Xmm: _mm_xor_si128, _mm_and_si128, _mm_or_si128);
 
 impl Word for Xmm {
     shifts! {
