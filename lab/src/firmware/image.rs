@@ -97,6 +97,15 @@ impl Image {
         Ok(Self { path: path.into(), sections, blocks, symbols, elf })
     }
 
+    /// An image with one function and no file.
+    #[cfg(test)]
+    pub fn of_function(name: &str, code: &[u16]) -> Self {
+        let (address, bytes) = (0x1000, code.iter().flat_map(|it| it.to_le_bytes()).collect());
+        let sections = vec![Section { contents: Contents::Code, address, bytes }];
+        let symbols = [(name.into(), address)].into();
+        Self { path: name.into(), sections, blocks: Vec::new(), symbols, elf: Vec::new() }
+    }
+
     /// Bytes of code and constants.
     pub fn rom(&self) -> usize {
         self.size(Contents::Code) + self.size(Contents::Constants)
@@ -164,7 +173,7 @@ impl Image {
                 });
             }
             if frames.is_empty() {
-                frames.push(Frame { function: self.symbol_before(address), location: None });
+                frames.push(self.bare_frame(address));
             }
             Ok(frames)
         };
@@ -172,8 +181,8 @@ impl Image {
     }
 
     /// The instruction at `address` and the source lines that led to it, for a report.
-    pub fn describe(&self, address: u32) -> Result<String> {
-        Ok(self.disassemble(address) + &self.source_lines(&[address])?.concat())
+    pub fn describe(&self, address: u32) -> String {
+        self.disassemble(address) + &self.source_lines(&[address]).concat()
     }
 
     pub fn disassemble(&self, address: u32) -> String {
@@ -181,25 +190,26 @@ impl Image {
     }
 
     /// For each address, an indented line for each function that it is part of.
-    pub fn source_lines(&self, addresses: &[u32]) -> Result<Vec<String>> {
-        let line = |frame: &Frame| {
-            let location = frame.location.as_deref().unwrap_or_default();
-            format!("\n        in {}  {location}", frame.function)
+    ///
+    /// Debug information that cannot be read must not hide the finding that asks for it.
+    pub fn source_lines(&self, addresses: &[u32]) -> Vec<String> {
+        let bare = |_| addresses.iter().map(|&address| vec![self.bare_frame(address)]).collect();
+        let line = |frame: Frame| {
+            let location = frame.location.map(|it| format!("  {it}")).unwrap_or_default();
+            format!("\n        in {}{location}", frame.function)
         };
-        let lines = |frames: &Vec<Frame>| {
-            let outermost = frames.len() - 1;
-            let shown = frames.iter().enumerate();
-            shown
-                .filter(|&(at, it)| at == outermost || !it.is_from_core())
-                .map(|it| line(it.1))
-                .collect()
+        let lines = |mut frames: Vec<Frame>| {
+            let outermost = frames.pop();
+            frames.into_iter().filter(|it| !it.is_from_core()).chain(outermost).map(line).collect()
         };
-        Ok(self.frames(addresses)?.iter().map(lines).collect())
+        self.frames(addresses).unwrap_or_else(bare).into_iter().map(lines).collect()
     }
 
-    fn symbol_before(&self, address: u32) -> String {
+    /// The last symbol at or before `address`.
+    fn bare_frame(&self, address: u32) -> Frame {
         let earlier = self.symbols.iter().filter(|&(_, &start)| start & !1 <= address);
-        earlier.max_by_key(|&(name, &start)| (start, name)).map_or("?".into(), |it| readable(it.0))
+        let last = earlier.max_by_key(|&(name, &start)| (start, name));
+        Frame { function: last.map_or("?".into(), |it| readable(it.0)), location: None }
     }
 }
 

@@ -94,7 +94,7 @@ impl Foreign {
         ensure!(
             !count.has_seen_enough(),
             "`{ENTRY}` has not returned after {MOST_INSTRUCTIONS} instructions, and is at {}",
-            image.describe(count.address)?
+            image.describe(count.address)
         );
         returned.map(drop)
     }

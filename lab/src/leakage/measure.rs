@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rustc_hash::FxBuildHasher;
 
 use super::experiment::Experiment;
@@ -31,6 +31,8 @@ pub fn target(
     let watch = if window.is_some() { Watch::SamplesAndWords } else { Watch::Samples };
     let experiment = Experiment::new(image, (target.job)(image)?, target.masking, watch)?;
     let (recording, traces) = (&experiment.recording, options.traces(target));
+
+    ensure!(!recording.points.is_empty(), "the code does not use its input");
 
     let fingerprint = FxBuildHasher.hash_one((recording.fingerprint, target.claims));
     let is_current = |saved: &Outcome| {

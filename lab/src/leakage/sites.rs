@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
-
 use crate::replay::Recording;
 
 /// A few words that lead up to an instruction, and its step.
@@ -23,10 +21,10 @@ impl Leak {
 }
 
 /// Leaks with the same source lines share a text, which shows the strongest. The order is kept.
-pub fn describe(recording: &Recording, leaks: impl Iterator<Item = Leak>) -> Result<Vec<String>> {
+pub fn describe(recording: &Recording, leaks: impl Iterator<Item = Leak>) -> Vec<String> {
     let (path, leaks) = (&recording.path, Vec::from_iter(leaks));
     let sites = leaks.iter().flat_map(Leak::mentions).map(|&(_, step)| path.site(step));
-    let places = path.places(recording.image, sites)?;
+    let places = path.places(recording.image, sites);
     let place = |step| &places[&path.site(step)];
 
     let (mut groups, mut numbers) = (Vec::new(), HashMap::new());
@@ -50,5 +48,5 @@ pub fn describe(recording: &Recording, leaks: impl Iterator<Item = Leak>) -> Res
         let mentions: String = leak.mentions().map(mention).collect();
         format!("{}; {count} from these lines{mentions}", leak.evidence)
     };
-    Ok(groups.into_iter().map(text).collect())
+    groups.into_iter().map(text).collect()
 }

@@ -56,7 +56,7 @@ impl TTests<'_> {
         self.repeat(&mut suspects, &mut findings)?;
         for finding in findings.iter_mut().filter(|finding| !finding.passes()) {
             let leaks = suspects.iter().filter(|it| it.repeats && it.test() == finding.test);
-            finding.sites = sites::describe(&self.experiment.recording, leaks.map(leak))?;
+            finding.sites = sites::describe(&self.experiment.recording, leaks.map(leak));
         }
         Ok((findings, peaks))
     }

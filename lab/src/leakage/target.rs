@@ -55,8 +55,8 @@ impl Target {
     }
 
     pub fn tags(&self) -> Vec<String> {
-        let control = self.claims.is_control().then(|| "control".into());
-        self.words.iter().cloned().chain(control).collect()
+        let kind = if self.claims.is_control() { "control" } else { "claim" };
+        self.words.iter().cloned().chain([kind.into()]).collect()
     }
 
     /// How the summary names it.

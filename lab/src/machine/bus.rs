@@ -30,12 +30,22 @@ pub enum Masks {
 }
 
 impl Masks {
-    #[inline(always)]
-    pub fn word(self, position: u32) -> u32 {
+    /// The seed, and the bits of each word that are not blanked.
+    pub fn parts(self) -> (u64, u32) {
         match self {
-            Self::Seeded(seed) => Random::word_at(seed, position.into()) as u32,
-            Self::Zero => 0,
+            Self::Seeded(seed) => (seed, u32::MAX),
+            Self::Zero => (0, 0),
         }
+    }
+
+    pub fn word(self, position: u32) -> u32 {
+        let (seed, bits) = self.parts();
+        Self::word_of(seed, bits, position)
+    }
+
+    #[inline(always)]
+    pub fn word_of(seed: u64, bits: u32, position: u32) -> u32 {
+        Random::word_at(seed, position.into()) as u32 & bits
     }
 }
 
@@ -67,10 +77,7 @@ impl Bus {
 
     /// Refills the pool.
     pub fn set_masks(&self, masks: Masks) {
-        let (seed, bits) = match masks {
-            Masks::Seeded(seed) => (seed, u32::MAX),
-            Masks::Zero => (0, 0),
-        };
+        let (seed, bits) = masks.parts();
         self.seed.store(seed, Relaxed);
         self.pool_bits.store(bits, Relaxed);
         self.pool_read.store(0, Relaxed);
@@ -120,7 +127,7 @@ impl Bus {
 
     fn read_pool(&self, offset: u32) -> u32 {
         self.pool_read.store(self.pool_read().max(offset / 4 * 4 + 4), Relaxed);
-        Masks::Seeded(self.seed.load(Relaxed)).word(offset / 4) & self.pool_bits.load(Relaxed)
+        Masks::word_of(self.seed.load(Relaxed), self.pool_bits.load(Relaxed), offset / 4)
     }
 }
 

@@ -100,10 +100,10 @@ impl<'a> Machine<'a> {
             *after = self.core.regs();
             let transfers = self.bus.take_log(&mut log);
             if after.in_handler() {
-                bail!("`{name}` panicked or faulted at {}", self.image.describe(before.r[PC])?);
+                bail!("`{name}` panicked or faulted at {}", self.image.describe(before.r[PC]));
             }
             if after.r[PC] == before.r[PC] {
-                bail!("`{name}` never returns: it stops at {}", self.image.describe(after.r[PC])?);
+                bail!("`{name}` never returns: it stops at {}", self.image.describe(after.r[PC]));
             }
             observer.step(&Step { before, after, cycles, transfers });
             if after.r[PC] == RETURN {

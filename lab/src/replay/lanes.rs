@@ -36,6 +36,7 @@ pub fn play(tape: &Tape, map: &Map, start: &Start, sink: &mut impl Sink) -> Resu
     let mut rows = vec![Box::new(Row::ZERO); tape.slots];
     let mut spare = Box::new(Row::ZERO);
     let mut memory = Memory { map, masks: start.masks, rows: vec![Vec::new(); map.areas.len()] };
+    let (seeds, bits) = (start.masks.map(|it| it.parts().0), start.masks.map(|it| it.parts().1));
     let (mut samples, mut words, mut outputs) = (0, 0, Vec::new());
     for &op in &tape.ops {
         let row = |slot: u32| &*rows[slot as usize];
@@ -49,7 +50,7 @@ pub fn play(tape: &Tape, map: &Map, start: &Start, sink: &mut impl Sink) -> Resu
                     Source::Apply(it, [a, b]) => function::of_rows(it, row(a), row(b), &mut spare),
                     Source::Constant => spare.0.fill(reference),
                     Source::Input(index) => *spare = start.inputs[index as usize].clone(),
-                    Source::Mask(position) => draw(start.masks, position, &mut spare),
+                    Source::Mask(position) => draw(&seeds, &bits, position, &mut spare),
                     Source::Load { address, step } => memory
                         .load(row(address), &mut spare)
                         .map_err(|address| Stop::BadAddress { address, step })?,
@@ -78,9 +79,9 @@ pub fn play(tape: &Tape, map: &Map, start: &Start, sink: &mut impl Sink) -> Resu
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512dq", "x86_64+avx2"))]
-fn draw(masks: &[Masks; LANES], position: u32, out: &mut Row) {
-    for (word, masks) in out.0.iter_mut().zip(masks) {
-        *word = masks.word(position);
+fn draw(seeds: &[u64; LANES], bits: &[u32; LANES], position: u32, out: &mut Row) {
+    for (word, (&seed, &bits)) in out.0.iter_mut().zip(seeds.iter().zip(bits)) {
+        *word = Masks::word_of(seed, bits, position);
     }
 }
 

@@ -15,6 +15,8 @@ mod path;
 mod probes;
 mod recorder;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use anyhow::{Result, bail, ensure};
@@ -186,7 +188,7 @@ impl<'a> Recording<'a> {
                 (format!("{what} a secret or a mask"), step)
             }
         };
-        bail!("{problem}, in {} at {}", self.call_at(step), self.path.place(self.image, step)?)
+        bail!("{problem}, in {} at {}", self.call_at(step), self.path.place(self.image, step))
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::iter::successors;
 
-use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use crate::firmware::Image;
@@ -68,7 +67,7 @@ impl Path {
         &self,
         image: &Image,
         sites: impl IntoIterator<Item = Site>,
-    ) -> Result<FxHashMap<Site, Place>> {
+    ) -> FxHashMap<Site, Place> {
         let sites: BTreeSet<_> = sites.into_iter().collect();
         let chain = |site| {
             let outwards = |site: &Site| site.caller.map(|call| self.calls[call as usize]);
@@ -76,17 +75,16 @@ impl Path {
         };
         let addresses: BTreeSet<_> = sites.iter().copied().flat_map(chain).collect();
         let addresses = Vec::from_iter(addresses);
-        let lines: FxHashMap<_, _> =
-            addresses.iter().zip(image.source_lines(&addresses)?).collect();
+        let lines: FxHashMap<_, _> = addresses.iter().zip(image.source_lines(&addresses)).collect();
         let place = |site: Site| Place {
             instruction: image.disassemble(site.address),
             lines: chain(site).map(|address| lines[&address].as_str()).collect(),
         };
-        Ok(sites.into_iter().map(|site| (site, place(site))).collect())
+        sites.into_iter().map(|site| (site, place(site))).collect()
     }
 
-    pub fn place(&self, image: &Image, step: u32) -> Result<Place> {
+    pub fn place(&self, image: &Image, step: u32) -> Place {
         let site = self.site(step);
-        Ok(self.places(image, [site])?[&site].clone())
+        self.places(image, [site])[&site].clone()
     }
 }

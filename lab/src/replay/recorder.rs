@@ -101,7 +101,7 @@ impl Recorder<'_> {
         self.is_entering = true;
         let returned = machine.call(&call.function, arguments, self);
         if let Some(failure) = &self.failure {
-            let place = self.path.place(self.image, self.core.tape.step)?;
+            let place = self.path.place(self.image, self.core.tape.step);
             match *failure {
                 Failure::Unsupported => {
                     bail!("the replay does not support the instruction {place}")

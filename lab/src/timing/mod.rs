@@ -161,7 +161,7 @@ impl Comparison {
         }
         for &channel in target.must_not_vary() {
             if let Some((call, address)) = self.varies[channel as usize] {
-                let (channel, place) = (channel.name(), image.describe(address)?);
+                let (channel, place) = (channel.name(), image.describe(address));
                 anyhow::bail!(
                     "a secret {channel} in {call}, at {place}\n    of {}",
                     image.path.display()

@@ -47,12 +47,12 @@ pub fn run(experiment: &Experiment, claims: Claims, window: usize) -> Result<Vec
         let mut finding = Finding::new(test, claims.on(test));
         (finding.tested, finding.suspects, finding.repeats) = (tested, suspects.len(), leaks.len());
         if finding.claim != Claim::MustLeak {
-            finding.sites = describe(recording, &leaks)?;
+            finding.sites = describe(recording, &leaks);
         }
-        Ok(finding)
+        finding
     };
     let tests = [(Test::Pairs, nearby, pairs), (Test::EqualMasks, equal, words.len() as u64)];
-    tests.into_iter().map(conclude).collect()
+    Ok(tests.map(conclude).into())
 }
 
 /// Each suspect's excess under the second seed.
@@ -72,7 +72,7 @@ fn repeat(experiment: &Experiment, suspects: &[Suspect]) -> Result<Vec<Excess>> 
 }
 
 /// Names each word by the instruction at which it first appears.
-fn describe(recording: &Recording, leaks: &[(&Suspect, Excess)]) -> Result<Vec<String>> {
+fn describe(recording: &Recording, leaks: &[(&Suspect, Excess)]) -> Vec<String> {
     let mut firsts = Vec::new();
     for sighting in &recording.sightings {
         if sighting.word as usize == firsts.len() {

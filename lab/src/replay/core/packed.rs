@@ -3,11 +3,12 @@
 //! The Q flag is not kept: only `mrs` can read it, and the replay refuses that.
 
 use rsemu::cpu::arm::v7m::isa::{
-    DualMulOp, ExtendOp, HalfMulOp, Insn, Shift, ShiftType, SimdMode, SimdShape,
+    DualMulOp, ExtendOp, HalfMulOp, Insn, SatQOp, Shift, ShiftType, SimdMode, SimdShape,
 };
 
 use super::{Core, Unsupported};
-use crate::replay::function::Function::*;
+use crate::replay::flags::Flag;
+use crate::replay::function::Function::{self, *};
 use crate::replay::tape::Value;
 
 /// In the place of an accumulator, it means that there is none.
@@ -26,6 +27,14 @@ impl Core<'_> {
                 (rd, self.tape.blend(self.flags.greater_or_equal, a, b))
             }
             Insn::Simd { mode, shape, rd, rn, rm } => (rd, self.parallel(mode, shape, rn, rm)),
+            Insn::SatQ { op, rd, rn, rm } => {
+                let (mut term, word) = (self.first(rn), self.second(rm));
+                if matches!(op, SatQOp::Qdadd | SatQOp::Qdsub) {
+                    term = self.saturating(Add, term, term);
+                }
+                let adds = matches!(op, SatQOp::Qadd | SatQOp::Qdadd);
+                (rd, self.saturating(if adds { Add } else { Sub }, word, term))
+            }
             Insn::Sat { unsigned, halves: false, rd, rn, imm, shift } => {
                 let (word, _) = self.shifted(rn, shift);
                 (rd, self.saturate(word, imm.into(), !unsigned))
@@ -109,6 +118,16 @@ impl Core<'_> {
             self.flags.greater_or_equal = flags;
         }
         result
+    }
+
+    /// Adds or subtracts signed words.
+    fn saturating(&mut self, function: Function, a: Value, b: Value) -> Value {
+        let wrapped = self.apply(function, a, b);
+        let term = self.apply(Xor, b, if function == Sub { u32::MAX } else { 0 });
+        let overflows = Flag::Overflow([a, term, wrapped]).get(&mut self.tape);
+        let sign = self.apply(Asr, a, 31);
+        let limit = self.apply(Xor, sign, i32::MAX as u32);
+        self.tape.select(overflows, limit, wrapped)
     }
 
     /// Clamps a signed word to `bits` bits.

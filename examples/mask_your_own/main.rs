@@ -1,26 +1,18 @@
 //! Masks a cipher that this crate does not have: a round of Speck64, which adds, rotates and XORs.
 //!
 //! The gadgets compose safely, but a compiler or a processor can still bring shares together.
-//! Test the machine code of anything that you build from them; `docs/security.md` shows how.
+//! Test the machine code of anything that you build from them. In the repository, `firmware/`
+//! builds this round for Cortex-M4, and `docs/lab.md` shows how `leakage --elf` tests it.
+
+mod round;
 
 use aes_finalists::Error;
-use aes_finalists::masking::{Arithmetic, Boolean, MaskRng};
+use aes_finalists::masking::MaskRng;
 
-const SHARES: usize = 3;
-type Word = Boolean<SHARES>;
+use round::{Word, masked_round};
 
 fn plain_round([x, y]: [u32; 2], key: u32) -> [u32; 2] {
     let x = x.rotate_right(8).wrapping_add(y) ^ key;
-    [x, y.rotate_left(3) ^ x]
-}
-
-/// XOR and fixed rotations act on each share of a `Boolean` alone, and addition on each share
-/// of an `Arithmetic`. Only the conversions between the two need randomness.
-///
-/// For a lone addition `Boolean::add` does the same. Converting pays when several follow.
-fn masked_round([x, y]: [Word; 2], key: Word, rng: &mut MaskRng) -> [Word; 2] {
-    let sum: Arithmetic<SHARES> = x.rotate_right(8).to_arithmetic(rng) + y.to_arithmetic(rng);
-    let x = sum.to_boolean(rng) ^ key;
     [x, y.rotate_left(3) ^ x]
 }
 
