@@ -22,6 +22,7 @@ pub fn target(
     setting: &Setting,
     target: &Target,
     image: &Image,
+    traces: u32,
 ) -> Result<Outcome> {
     let (name, folder, started) = (target.name(), options.folder(setting), Instant::now());
     // ChaCha's own words would crowd the cipher's out of the window.
@@ -30,7 +31,7 @@ pub fn target(
         (options.pairs || (target.claims.include_pairs() && has_room)).then(|| options.window());
     let watch = if window.is_some() { Watch::SamplesAndWords } else { Watch::Samples };
     let experiment = Experiment::new(image, (target.job)(image)?, target.masking, watch)?;
-    let (recording, traces) = (&experiment.recording, options.traces(target));
+    let recording = &experiment.recording;
 
     ensure!(!recording.points.is_empty(), "the code does not use its input");
 

@@ -60,7 +60,10 @@ pub fn run(options: &Options) -> Result<()> {
     }
     correlation::print(&results.analyses);
     if let Some((setting, outcomes)) = results.stages.first() {
-        plots::draw(outcomes, &options.charts.clone().unwrap_or_else(|| options.folder(setting)))?;
+        // The published plots leave out the gadgets and the wide blocks, which have longer names.
+        let is_shown = |it: &&Outcome| !options.matrix || it.name.split(' ').count() == 2;
+        let shown: Vec<_> = outcomes.iter().filter(is_shown).collect();
+        plots::draw(&shown, &options.charts.clone().unwrap_or_else(|| options.folder(setting)))?;
     }
     ensure!(results.failed.is_empty(), "not passed: {}", results.failed.join(", "));
     Ok(())
@@ -68,15 +71,15 @@ pub fn run(options: &Options) -> Result<()> {
 
 impl Results {
     fn add(&mut self, options: &Options, stage: &Stage) -> Result<()> {
-        let Stage { setting, targets, correlates } = stage;
+        let Stage { setting, targets, correlates, .. } = stage;
         let folder = options.folder(setting);
         let builds = (!options.report).then(|| compile(stage)).transpose()?;
         let mut outcomes = Vec::new();
         for target in targets {
             let outcome = match &builds {
-                Some(builds) => builds[&target.cfg]
-                    .get(&target.program)
-                    .and_then(|image| measure::target(options, setting, target, image)),
+                Some(builds) => builds[&target.cfg].get(&target.program).and_then(|image| {
+                    measure::target(options, setting, target, image, stage.traces(options, target))
+                }),
                 None => saved(&folder, &target.name()),
             };
             if let Ok(outcome) = &outcome {
@@ -101,10 +104,11 @@ impl Results {
     /// Here any error ends the run, since it is in the user's file.
     fn add_foreign(&mut self, options: &Options, path: &Path) -> Result<()> {
         let (image, setting) = (Image::load(path)?, &options.setting);
+        let traces = options.traces.unwrap_or(plan::FULL_TRACES);
         let channels = options.channels.as_deref().unwrap_or(&Channel::ALL);
         let mut outcomes = Vec::new();
         for target in foreign::targets(&image, &setting.fixed_key, channels, options.pairs)? {
-            let outcome = measure::target(options, setting, &target, &image)?;
+            let outcome = measure::target(options, setting, &target, &image, traces)?;
             report::print_leaks(&outcome, &options.folder(setting))?;
             outcomes.extend(self.judge(&target.name(), setting, Ok(outcome), Outcome::passes));
         }

@@ -6,18 +6,11 @@ use clap::builder::{EnumValueParser, RangedU64ValueParser};
 
 use super::setting::Setting;
 use super::t_tests::FEWEST_TRACES;
-use super::target::Target;
 use super::welch::MOST_TRACES;
 use crate::filter::Filter;
 use crate::paths;
 use crate::replay::Channel;
 use crate::threads::Threads;
-
-// Traces in each class.
-const FULL_TRACES: u32 = 10_000;
-const QUICK_TRACES: u32 = 1_024;
-/// A cipher without masks shows in far fewer.
-const CONTROL_TRACES: u32 = 256;
 
 // In words.
 const FULL_WINDOW: usize = 1_000;
@@ -44,7 +37,7 @@ pub struct Options {
     /// Traces in each class [default: 10,000]
     #[arg(long, value_name = "N", conflicts_with = "quick")]
     #[arg(value_parser = clap::value_parser!(u32).range(FEWEST_TRACES as i64..=MOST_TRACES as i64))]
-    traces: Option<u32>,
+    pub traces: Option<u32>,
     /// Run the pair test and the search for equal masks also where they are not claimed
     #[arg(long)]
     pub pairs: bool,
@@ -76,14 +69,6 @@ impl Options {
     pub fn folder(&self, setting: &Setting) -> PathBuf {
         let name = if self.quick { "leakage-quick" } else { "leakage" };
         self.results.clone().unwrap_or_else(|| paths::output().join(name)).join(setting.folder())
-    }
-
-    pub fn traces(&self, target: &Target) -> u32 {
-        self.traces.unwrap_or(match target.subject {
-            Some(_) if target.claims.is_control() => CONTROL_TRACES,
-            Some(_) if self.quick => QUICK_TRACES,
-            _ => FULL_TRACES,
-        })
     }
 
     pub fn window(&self) -> usize {

@@ -7,7 +7,14 @@ use super::options::Options;
 use super::setting::{KeyLength, Setting};
 use super::target::Target;
 use crate::firmware::Generator;
-use crate::subject::{Subject, Variant};
+use crate::subject::{Cipher, Subject, Variant};
+
+// Traces in each class.
+pub const FULL_TRACES: u32 = 10_000;
+const BRIEF_TRACES: u32 = 2_000;
+const QUICK_TRACES: u32 = 1_024;
+/// A cipher without masks shows in far fewer.
+const CONTROL_TRACES: u32 = 256;
 
 /// The targets of one setting.
 pub struct Stage {
@@ -15,30 +22,47 @@ pub struct Stage {
     pub targets: Vec<Target>,
     /// Whether the correlation analysis follows them.
     pub correlates: bool,
+    /// Whether it follows the first stage of the published run.
+    is_variation: bool,
+}
+
+impl Stage {
+    /// In each class.
+    pub fn traces(&self, options: &Options, target: &Target) -> u32 {
+        let is_brief = self.is_variation && reach(target) > Reach::Fragile;
+        options.traces.unwrap_or(match target.subject {
+            Some(_) if target.claims.is_control() => CONTROL_TRACES,
+            Some(_) if options.quick => QUICK_TRACES,
+            Some(_) if is_brief => BRIEF_TRACES,
+            _ => FULL_TRACES,
+        })
+    }
 }
 
 /// Which targets a stage has, each kind with those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reach {
-    /// The types that rest on a check of the compiled code alone, because they claim transitions
-    /// with two shares.
-    Rotated,
-    /// Two and three shares with 16-byte blocks, and the gadgets.
-    Usual,
-    /// Also the controls of ciphers, and the widest block.
+    /// The gadgets, and the types that claim transitions with two shares. No proof backs those,
+    /// so every build counts.
+    Fragile,
+    /// Rijndael and Serpent with two and three shares.
+    Short,
+    /// The same for the other ciphers, whose traces are up to 30 times as long.
+    Long,
+    /// The controls among the ciphers, and the widest block.
     Quick,
     All,
 }
 
 fn reach(target: &Target) -> Reach {
-    match target.subject {
-        Some(Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. }) => {
-            Reach::All
-        }
-        Some(Subject { block: 32, .. }) => Reach::Quick,
-        Some(_) if target.claims.is_control() => Reach::Quick,
-        Some(_) if target.claims.include_pairs() => Reach::Rotated,
-        _ => Reach::Usual,
+    let Some(subject) = target.subject else { return Reach::Fragile };
+    match subject {
+        Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. } => Reach::All,
+        Subject { block: 32, .. } => Reach::Quick,
+        _ if target.claims.is_control() => Reach::Quick,
+        _ if target.claims.include_pairs() => Reach::Fragile,
+        Subject { cipher: Cipher::Rijndael | Cipher::Serpent, .. } => Reach::Short,
+        _ => Reach::Long,
     }
 }
 
@@ -51,11 +75,11 @@ fn matrix() -> Result<Vec<(Setting, Reach)>> {
     const OTHER: &str = "2b7e151628aed2a6abf7158809cf4f3c";
     let rows = [
         ("3", false, Pool, SHORTEST, "00", Reach::All),
-        ("3", true, MaskRng, LONGEST, OTHER, Reach::Rotated),
-        ("s", false, Pool, LONGEST, OTHER, Reach::Rotated),
-        ("s", true, MaskRng, SHORTEST, "00", Reach::Usual),
-        ("z", false, MaskRng, LONGEST, "00", Reach::Rotated),
-        ("z", true, Pool, SHORTEST, OTHER, Reach::Rotated),
+        ("3", true, MaskRng, LONGEST, OTHER, Reach::Short),
+        ("s", false, Pool, LONGEST, OTHER, Reach::Long),
+        ("s", true, MaskRng, SHORTEST, "00", Reach::Short),
+        ("z", false, MaskRng, LONGEST, "00", Reach::Short),
+        ("z", true, Pool, SHORTEST, OTHER, Reach::Short),
     ];
     let stage = |(opt_level, lto, generator, key_bytes, key, reach): (_, _, _, _, &str, _)| {
         Ok((Setting { opt_level, lto, generator, key_bytes, fixed_key: key.parse()? }, reach))
@@ -80,8 +104,13 @@ pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     let tags = |(_, it): &(_, Option<Target>)| {
         it.as_ref().map_or(vec![correlation::NAME.into()], Target::tags)
     };
-    let stage = |(setting, _)| Stage { setting, targets: Vec::new(), correlates: false };
-    let mut stages: Vec<_> = settings.into_iter().map(stage).collect();
+    let stage = |(number, (setting, _))| Stage {
+        setting,
+        targets: Vec::new(),
+        correlates: false,
+        is_variation: number > 0,
+    };
+    let mut stages: Vec<_> = settings.into_iter().enumerate().map(stage).collect();
     for (number, target) in options.filter.select(all, tags)? {
         stages[number].correlates |= target.is_none();
         stages[number].targets.extend(target);

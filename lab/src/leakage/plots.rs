@@ -14,10 +14,10 @@ use crate::table::grouped;
 const HIGHEST_T: f32 = 1000.0;
 
 /// One file for each cipher and one for the gadgets: a row for each target.
-pub fn draw(outcomes: &[Outcome], folder: &Path) -> Result<()> {
+pub fn draw(outcomes: &[&Outcome], folder: &Path) -> Result<()> {
     let group = |outcome: &Outcome| outcome.name.split(' ').next().unwrap_or_default().to_owned();
     for rows in outcomes.chunk_by(|a, b| group(a) == group(b)) {
-        let path = folder.join(format!("leakage-{}.svg", group(&rows[0])));
+        let path = folder.join(format!("leakage-{}.svg", group(rows[0])));
         plot::svg(&path, (1000, 140 * rows.len() as u32), |page| {
             for (panels, outcome) in page.split_evenly((rows.len(), 2)).chunks(2).zip(rows) {
                 for (panel, model) in panels.iter().zip(0..) {

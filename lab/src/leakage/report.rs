@@ -41,7 +41,8 @@ pub fn print_leaks(outcome: &Outcome, folder: &Path) -> Result<()> {
         let text = |sites: &[String]| {
             sites.iter().map(|it| format!("  [{test}] {it}\n")).collect::<String>()
         };
-        let heading = format!("{name}, {test}: {repeats} leaks from {} places\n", sites.len());
+        let heading =
+            format!("{name}, {test}. Leaks: {repeats}. Places in the source: {}.\n", sites.len());
         eprint!("{heading}{}", text(&sites[..SHOWN_SITES.min(sites.len())]));
         all += &format!("{heading}{}\n", text(sites));
     }
@@ -108,7 +109,8 @@ pub fn print_summary(stages: &[(Setting, Vec<Outcome>)]) {
         let select = |tests| row.iter().flat_map(|(_, it)| it.select(tests)).collect::<Vec<_>>();
         let mut builds: Vec<_> = row.iter().map(|(build, _)| build.to_string()).collect();
         builds.dedup();
-        let traces = row.iter().map(|(_, outcome)| outcome.traces).min().unwrap_or(0);
+        let mut traces: Vec<_> = row.iter().map(|(_, it)| grouped(it.traces.into())).collect();
+        traces.dedup();
         let peaks = [VALUES, TRANSITIONS, SECOND_ORDER].map(|tests| peak(&select(tests)));
         let pairs = match &select(ANY_PAIR)[..] {
             [] => "-".into(),
@@ -118,7 +120,7 @@ pub fn print_summary(stages: &[(Setting, Vec<Outcome>)]) {
         let all = select(FIRST_ORDER.and(SECOND_ORDER).and(ANY_PAIR));
         let verdict = if all.iter().all(|finding| finding.passes()) { "passes" } else { "LEAKS" };
         let cells =
-            [title.into(), builds.join(" "), grouped(traces.into())].into_iter().chain(peaks);
+            [title.into(), builds.join(" "), traces.join(", then ")].into_iter().chain(peaks);
         table.row(cells.chain([limit(&all), pairs, verdict.into()]));
     }
     table.print_with_note("Leakage tests on simulated traces", LEGEND);

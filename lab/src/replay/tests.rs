@@ -25,7 +25,8 @@ impl Sink for Ignore {}
 fn is_tested(instruction: Insn) -> bool {
     let is_supported = match instruction {
         Insn::LoadStore { rt, rn, offset, wback, .. } => {
-            !(wback && rt == rn) && !matches!(offset, MemOffset::Reg { rm, .. } if rm == rn)
+            let indexes_itself = matches!(offset, MemOffset::Reg { rm, .. } if rm == rn);
+            !(indexes_itself || (wback && rt == rn))
         }
         Insn::LoadStoreDual { rt, rt2, rn, wback, .. } => !(wback && [rt, rt2].contains(&rn)),
         Insn::LoadStoreMultiple { rn, list, .. } => rn < 13 && (1..1 << 13).contains(&list),
