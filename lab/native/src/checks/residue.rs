@@ -49,11 +49,14 @@ impl Residue {
     /// Sets up a key and drops the value.
     pub fn of_setup(&mut self, subject: &Subject, key_length: usize) {
         let (mut stack, mut secrets) = (Stack::new(), Secrets::new(subject, key_length));
+        // Both runs copy one generator. A new one's padding could hold leftovers of the new key.
+        let original = seeded_masks(1);
         self.compare(&mut |seed| {
             secrets.rekey(seed);
-            let mut masks = Some(seeded_masks(1));
             let used = stack.run(&mut || {
-                subject.scope(&secrets.key, masks.take().unwrap(), &mut |live| {
+                // SAFETY: a generator owns nothing but its own bytes.
+                let masks = unsafe { std::ptr::read(&original) };
+                subject.scope(&secrets.key, masks, &mut |live| {
                     copy_value(&live, &mut secrets.value);
                 });
             });
