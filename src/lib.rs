@@ -204,6 +204,7 @@ use block_cipher::Sealed;
 pub use cipher;
 pub use error::Error;
 pub use mars::Mars;
+pub use rand_core;
 pub use rc6::Rc6;
 pub use rijndael::Rijndael;
 #[cfg(feature = "cipher")]

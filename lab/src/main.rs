@@ -3,6 +3,7 @@
 mod coverage;
 mod device;
 mod firmware;
+mod generator;
 mod hardware;
 mod leakage;
 mod machine;
@@ -30,6 +31,8 @@ enum Command {
     Leakage(leakage::Options),
     /// Check that secrets change no branch or address on Cortex-M4 and Cortex-M0
     Timing(timing::Options),
+    /// Check the Cortex-M code of `MaskRng` against the `chacha20` crate
+    Generator,
     /// Simulate the compact FPGA core against the crate, and synthesise it
     Hardware(hardware::Options),
     /// Compare speed with libgcrypt, Crypto++ and OpenSSL
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
         Command::Study(options) => study::run(&options),
         Command::Leakage(options) => leakage::run(&options),
         Command::Timing(options) => timing::run(&options),
+        Command::Generator => generator::run(),
         Command::Hardware(options) => hardware::run(&options),
         Command::Peers { arguments } => peers(&arguments),
     };

@@ -32,6 +32,7 @@ mod keyed;
 #[cfg(test)]
 pub(crate) mod probing;
 mod rng;
+mod seed;
 mod share;
 #[cfg_attr(not(test), expect(dead_code, reason = "no gadget reserves its masks yet"))]
 pub(crate) mod supply;

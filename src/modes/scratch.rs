@@ -3,7 +3,7 @@
 use crate::engine::{stack, wipe};
 
 /// The most bytes that [`with_scratch`] lends: one pass of the widest bitsliced kernel.
-pub(super) const MAX_LEN: usize = if cfg!(target_os = "none") { 512 } else { 8192 };
+pub(super) const MAX_LEN: usize = if stack::HAS_ROOM { 8192 } else { 512 };
 
 /// Lends `wanted` bytes, or [`MAX_LEN`] if that is less, and wipes them afterwards.
 pub(super) fn with_scratch(wanted: usize, work: &mut dyn FnMut(&mut [u8])) {

@@ -4,8 +4,35 @@
 //! fill a group one block at a time. So a group is the shortest pass of the type's kernel that
 //! runs near its full speed, and no more.
 
-pub(crate) use cipher::consts::U1 as One;
-#[cfg(target_os = "none")]
-pub(crate) use cipher::consts::{U2 as Few, U8 as Vectors, U8 as BytePlanes, U32 as Planes};
-#[cfg(not(target_os = "none"))]
-pub(crate) use cipher::consts::{U8 as Few, U16 as Vectors, U32 as BytePlanes, U512 as Planes};
+use cipher::consts::{U1, U2, U8, U16, U32, U512};
+
+use crate::engine::stack::HAS_ROOM;
+
+pub(crate) type One = U1;
+pub(crate) type Few = <Stack<HAS_ROOM> as Groups>::Few;
+pub(crate) type Vectors = <Stack<HAS_ROOM> as Groups>::Vectors;
+pub(crate) type BytePlanes = <Stack<HAS_ROOM> as Groups>::BytePlanes;
+pub(crate) type Planes = <Stack<HAS_ROOM> as Groups>::Planes;
+
+pub struct Stack<const HAS_ROOM: bool>;
+
+pub trait Groups {
+    type Few;
+    type Vectors;
+    type BytePlanes;
+    type Planes;
+}
+
+impl Groups for Stack<true> {
+    type Few = U8;
+    type Vectors = U16;
+    type BytePlanes = U32;
+    type Planes = U512;
+}
+
+impl Groups for Stack<false> {
+    type Few = U2;
+    type Vectors = U8;
+    type BytePlanes = U8;
+    type Planes = U32;
+}

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::io::{Cursor, Read};
 
 use aes_finalists::Error;
 use aes_finalists::masking::{Arithmetic, Boolean, MaskRng};
-use chacha20::ChaCha12Rng;
 use proptest::prelude::*;
-use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
+use rand_core::{Rng, TryCryptoRng, TryRng, utils};
 
 use crate::support::rng::Masks;
 use crate::support::runner;
@@ -157,11 +157,23 @@ fn failing_and_stuck_sources_are_refused() {
 }
 
 #[test]
-fn the_stream_is_chacha12_of_the_seed() {
-    let mut masks = seeded_from(|i| Some(i as u8)).unwrap();
-    let mut reference = ChaCha12Rng::from_seed(std::array::from_fn(|i| i as u8));
-    let sorted = |rng: &mut dyn Rng| BTreeSet::from_iter((0..1024).map(|_| rng.next_u32()));
-    assert_eq!(sorted(&mut masks), sorted(&mut reference));
+fn a_function_can_be_the_source() {
+    let mut host = Cursor::new(Vec::from_iter(0..100));
+    let mut masks = MaskRng::from_fn(|bytes| host.read_exact(bytes)).unwrap();
+    assert_eq!(host.position(), 64);
+    assert_eq!(masks.next_u64(), seeded_from(|i| Some(i as u8)).unwrap().next_u64());
+
+    let ends_early = MaskRng::from_fn(|bytes| host.read_exact(bytes));
+    assert_eq!(ends_early.unwrap_err(), Error::EntropyFailed);
+    let writes_nothing = MaskRng::from_fn(|_| Ok::<(), ()>(()));
+    assert_eq!(writes_nothing.unwrap_err(), Error::EntropyConstant);
+}
+
+#[test]
+fn every_bit_of_the_seed_changes_the_masks() {
+    let flipped = |bit: usize| move |i| Some(i as u8 ^ u8::from(i == bit / 8) << (bit % 8));
+    let masks = (0..256).map(|bit| seeded_from(flipped(bit)).unwrap().next_u64());
+    assert_eq!(BTreeSet::from_iter(masks).len(), 256);
 }
 
 #[test]

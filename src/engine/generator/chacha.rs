@@ -1,42 +1,34 @@
-//! ChaCha12 (Bernstein, 2008), with a 64-bit block counter and a nonce of zero.
+//! ChaCha12's block function (Bernstein, 2008), with a 32-bit counter and a nonce of zero.
 
 use crate::engine::Alu;
 
 pub(super) const BLOCK_WORDS: usize = 16;
-const DOUBLE_ROUNDS: usize = 6;
+pub(super) const DOUBLE_ROUNDS: usize = 6;
+
+/// The word of the input that counts blocks.
+pub(super) const COUNTER: usize = 12;
 
 /// "expand 32-byte k".
-const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
+pub(super) const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
 
-#[derive(Clone, Copy)]
-pub(super) struct ChaCha {
-    key: [u32; 8],
-    counter: u64,
-}
+pub(super) type Key = [u32; 8];
 
-impl ChaCha {
-    pub fn new(key: [u32; 8]) -> Self {
-        Self { key, counter: 0 }
-    }
-
-    pub fn fill(&mut self, blocks: &mut [[u32; BLOCK_WORDS]]) {
-        for block in blocks {
-            let input: [u32; BLOCK_WORDS] = generate!(|i| match i {
-                0..4 => CONSTANTS[i],
-                4..12 => self.key[i - 4],
-                12 => self.counter as u32,
-                13 => (self.counter >> 32) as u32,
-                _ => 0,
-            });
-            *block = mix(input);
-            self.counter = self.counter.wrapping_add(1);
-        }
-    }
-}
-
-/// The block function.
 #[inline(always)]
-fn mix<W: Alu>(input: [W; BLOCK_WORDS]) -> [W; BLOCK_WORDS] {
+pub(super) fn read_key(bytes: &[u8; 32]) -> Key {
+    generate!(|i| u32::from_le_bytes(bytes.as_chunks().0[i]))
+}
+
+/// The input of block 0.
+#[inline(always)]
+pub(super) fn input(key: &Key) -> [u32; BLOCK_WORDS] {
+    let mut words = [0; BLOCK_WORDS];
+    words[..4].copy_from_slice(&CONSTANTS);
+    words[4..COUNTER].copy_from_slice(key);
+    words
+}
+
+#[inline(always)]
+pub(super) fn block<W: Alu>(input: [W; BLOCK_WORDS]) -> [W; BLOCK_WORDS] {
     let mut x = input;
     for _ in 0..DOUBLE_ROUNDS {
         quarter_round(&mut x, [0, 4, 8, 12]);
@@ -52,7 +44,7 @@ fn mix<W: Alu>(input: [W; BLOCK_WORDS]) -> [W; BLOCK_WORDS] {
 }
 
 #[inline(always)]
-fn quarter_round<W: Alu>(x: &mut [W; BLOCK_WORDS], [a, b, c, d]: [usize; 4]) {
+pub(super) fn quarter_round<W: Alu>(x: &mut [W; BLOCK_WORDS], [a, b, c, d]: [usize; 4]) {
     x[a] = x[a].add(x[b]);
     x[d] = (x[d] ^ x[a]).rotl(16);
     x[c] = x[c].add(x[d]);

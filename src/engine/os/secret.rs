@@ -54,7 +54,7 @@ pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
 
 /// Runs `job` in a frame of its own, and then wipes what the compiler spilled there.
 ///
-/// Firmware has no stack to spare for that, so without an operating system this only runs `job`.
+/// Firmware has no stack to spare for that, so on a small stack this only runs `job`.
 #[inline(always)]
 pub(crate) fn scrubbed(job: impl FnOnce()) {
     /// More than any key schedule spills to.
@@ -65,7 +65,7 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
         job();
     }
 
-    if cfg!(target_os = "none") {
+    if !super::stack::HAS_ROOM {
         job();
     } else {
         in_own_frame(job);

@@ -1,9 +1,35 @@
-//! Stack space that costs nothing to set up.
+//! How much stack there is, and stack space that costs nothing to set up.
 
 use core::mem::MaybeUninit;
 
+/// Whether the target is known to give each thread tens of KiB of stack.
+///
+/// Any other may be firmware or a real-time system, where a task has 3 KiB or so.
+pub(crate) const HAS_ROOM: bool = cfg!(any(
+    windows,
+    target_vendor = "apple",
+    target_family = "wasm",
+    target_env = "sgx",
+    target_os = "aix",
+    target_os = "android",
+    target_os = "cygwin",
+    target_os = "dragonfly",
+    target_os = "freebsd",
+    target_os = "fuchsia",
+    target_os = "haiku",
+    target_os = "hurd",
+    target_os = "illumos",
+    target_os = "linux",
+    target_os = "netbsd",
+    target_os = "nto",
+    target_os = "openbsd",
+    target_os = "redox",
+    target_os = "solaris",
+    target_os = "uefi",
+));
+
 /// Aligned, so that no vector straddles two cache lines.
-#[cfg_attr(not(target_os = "none"), repr(align(64)))]
+#[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
 struct Buffer<const LEN: usize>([u8; LEN]);
 
 /// Lends `LEN` bytes of arbitrary value.

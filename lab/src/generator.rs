@@ -1,0 +1,125 @@
+//! Checks `MaskRng`'s Cortex-M code against the `chacha20` crate.
+
+use anyhow::{Result, ensure};
+use chacha20::rand_core::{Rng, SeedableRng};
+use chacha20::{ChaCha8Rng, ChaCha12Rng};
+
+use crate::device::{DATA, Device};
+use crate::firmware::{Build, Image, Program};
+use crate::machine::{Masks, Observer, Step};
+use crate::random::Random;
+use crate::table::{Table, grouped};
+
+const BUILDS: [Build; 4] = [
+    Build::CORTEX_M4,
+    Build { opt_level: "s", ..Build::CORTEX_M4 },
+    Build { opt_level: "z", lto: true, ..Build::CORTEX_M4 },
+    // This core has no Thumb-2, and runs the portable code.
+    Build { target: "thumbv6m-none-eabi", opt_level: "s", ..Build::CORTEX_M4 },
+];
+
+/// Enough to cross the 16 KiB at which `fill_bytes` splits its work.
+const BYTES: usize = 20 << 10;
+
+const SOURCE: &str = "
+use masking::MaskRng;
+use rand_core::Rng;
+
+setup!(MaskRng, |answers, _| {
+    let mut answers = answers.iter();
+    MaskRng::from_fn(|bytes| bytes.iter_mut().try_for_each(|it| answers.next().map(|&byte| *it = byte).ok_or(())))
+});
+entries! {
+    fn words(rng: &mut MaskRng, start: *mut u32, len: usize) {
+        unsafe { core::slice::from_raw_parts_mut(start, len / 4) }.fill_with(|| rng.next_u32());
+    }
+    fn bytes(rng: &mut MaskRng, start: *mut u8, len: usize) {
+        rng.fill_bytes(unsafe { core::slice::from_raw_parts_mut(start, len) });
+    }
+    fn unaligned(rng: &mut MaskRng, start: *mut u8, len: usize) {
+        rng.fill_bytes(unsafe { core::slice::from_raw_parts_mut(start.add(1), len) });
+    }
+}
+";
+
+/// The cost of a call, and the addresses of its instructions and data.
+#[derive(Default, PartialEq)]
+struct Trace {
+    cycles: u64,
+    addresses: Vec<u32>,
+}
+
+impl Observer for Trace {
+    fn step(&mut self, step: &Step) {
+        self.cycles += step.cycles;
+        self.addresses.push(step.address());
+        self.addresses.extend(step.transfers.iter().map(|it| it.address));
+    }
+}
+
+struct Run {
+    seeding: Trace,
+    drawing: Trace,
+    output: Vec<u8>,
+}
+
+fn draw(image: &Image, function: &str, answers: &[u8]) -> Result<Run> {
+    let (mut seeding, mut drawing) = Default::default();
+    let mut device = Device::new(image)?;
+    device.set_key(answers, Masks::Zero, &mut seeding)?;
+    device.call(function, BYTES, &mut drawing)?;
+    let output = device.machine.bus.load(DATA, BYTES + 4);
+    Ok(Run { seeding, drawing, output })
+}
+
+/// Whether `function` wrote the stream of `R` for this seed, and nothing else.
+fn is_stream<R>(run: &Run, function: &str, answers: &[u8]) -> bool
+where
+    R: Rng + SeedableRng<Seed = [u8; 32]>,
+{
+    let mut expected = vec![0; run.output.len()];
+    let stream = &mut expected[usize::from(function == "unaligned")..][..BYTES];
+    R::from_seed(std::array::from_fn(|i| answers[i])).fill_bytes(stream);
+    if function == "words" {
+        // The buffer of four blocks is read from its top.
+        stream.chunks_mut(256).for_each(|buffer| buffer.as_chunks_mut::<4>().0.reverse());
+    }
+    run.output == expected
+}
+
+/// The cycles of seeding, and those of a byte through `function`.
+fn check(image: &Image, function: &str) -> Result<(u64, f64)> {
+    let mut runs = Vec::new();
+    for seed in 0..2 {
+        let answers = Random::new(seed).bytes(64);
+        let run = draw(image, function, &answers)?;
+        ensure!(is_stream::<ChaCha12Rng>(&run, function, &answers), "`{function}` is not ChaCha12");
+        ensure!(!is_stream::<ChaCha8Rng>(&run, function, &answers), "the control, ChaCha8, passed");
+        runs.push(run);
+    }
+    let (first, second) = (&runs[0], &runs[1]);
+    ensure!(
+        first.seeding == second.seeding && first.drawing == second.drawing,
+        "the seed changes a branch or an address"
+    );
+    Ok((first.seeding.cycles, first.drawing.cycles as f64 / BYTES as f64))
+}
+
+pub fn run() -> Result<()> {
+    let program = Program::new("generator", SOURCE);
+    let mut table = Table::new("Build,next_u32,fill_bytes,Unaligned,Seeding,ROM".split(','));
+    for build in BUILDS {
+        let images = build.compile([program.clone()].into_iter())?;
+        let image = images.get(&program)?;
+        ensure!(draw(image, "words", &[7; 64]).is_err(), "a constant seed was accepted");
+        let (seeding, words) = check(image, "words")?;
+        let per_byte = [words, check(image, "bytes")?.1, check(image, "unaligned")?.1];
+        let cells = [build.to_string()].into_iter().chain(per_byte.map(|it| format!("{it:.2}")));
+        table.row(cells.chain([seeding, image.rom() as u64].map(grouped)));
+    }
+    table.print_with_note(
+        "MaskRng gives the chacha20 crate's ChaCha12",
+        "Estimated Cortex-M4 cycles for a byte and for seeding, and bytes of ROM for all of it.",
+    );
+    Ok(())
+}
