@@ -31,6 +31,7 @@ pub enum Variant {
     #[value(name = "masked-4")]
     Masked4,
     MaskedTable,
+    Hardened,
     Compact,
 }
 
@@ -46,18 +47,25 @@ pub fn build(cipher: Cipher, variant: Variant, key: &[u8]) -> Result<AnyCipher> 
                 Variant::Masked3 => Box::new($module::Masked::<3>::with_key(key, rng()?)?),
                 Variant::Masked4 => Box::new($module::Masked::<4>::with_key(key, rng()?)?),
                 $(Variant::$extra => Box::new($module::$extra::with_key $arguments?),)*
-                #[allow(unreachable_patterns, reason = "two ciphers have every variant")]
+                #[allow(unreachable_patterns, reason = "Rijndael has every variant")]
                 Variant::MaskedTable => Err("masked-table is for Rijndael, Twofish and MARS")?,
+                #[allow(unreachable_patterns)]
+                Variant::Hardened => Err("hardened is for Rijndael, Serpent and RC6")?,
                 #[allow(unreachable_patterns)]
                 Variant::Compact => Err("compact is for Rijndael, Serpent and Twofish")?,
             }
         };
     }
     Ok(match cipher {
-        Cipher::Rijndael => variant_of!(rijndael::Rijndael, MaskedTable(key, rng()?), Compact(key)),
-        Cipher::Serpent => variant_of!(serpent::Serpent, Compact(key)),
+        Cipher::Rijndael => variant_of!(
+            rijndael::Rijndael,
+            MaskedTable(key, rng()?),
+            Hardened(key, rng()?),
+            Compact(key)
+        ),
+        Cipher::Serpent => variant_of!(serpent::Serpent, Hardened(key, rng()?), Compact(key)),
         Cipher::Twofish => variant_of!(twofish::Twofish, MaskedTable(key, rng()?), Compact(key)),
-        Cipher::Rc6 => variant_of!(rc6::Rc6),
+        Cipher::Rc6 => variant_of!(rc6::Rc6, Hardened(key, rng()?)),
         Cipher::Mars => variant_of!(mars::Mars, MaskedTable(key, rng()?)),
     })
 }

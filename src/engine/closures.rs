@@ -17,3 +17,11 @@ macro_rules! generate {
         $crate::engine::generate(#[inline(always)] $($closure)*)
     };
 }
+
+/// Calls an inlined closure with 0 to 7. At opt-levels s and z a loop would stay a loop, and the
+/// distances and addresses that depend on its counter would be computed.
+macro_rules! unrolled {
+    ($($closure:tt)*) => {
+        $crate::engine::eight_times(#[inline(always)] $($closure)*)
+    };
+}

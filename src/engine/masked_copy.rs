@@ -3,11 +3,12 @@
 use core::mem::MaybeUninit;
 
 use super::for_each_four;
+use super::frames::WordEntries;
 
 /// Entry `i` is `table[(i ^ index_mask) % 512] ^ entry_mask`. It holds nothing but masks and
 /// public data, and is read at addresses that vary.
 pub(crate) struct MaskedCopy {
-    pub entries: [u32; 512],
+    pub table: WordEntries,
     pub index_mask: u32,
     pub entry_mask: u32,
 }
@@ -32,7 +33,8 @@ impl MaskedCopy {
         let columns: [*mut u32; 4] = unsafe {
             (&raw mut (*fields).index_mask).write(index_mask);
             (&raw mut (*fields).entry_mask).write(entry_mask);
-            let entries = (&raw mut (*fields).entries).cast::<u32>();
+            (&raw mut (*fields).table.guard).write(0);
+            let entries = (&raw mut (*fields).table.entries).cast::<u32>();
             generate!(|column| entries.add((column ^ index_mask as usize) % 4))
         };
         let (groups, _) = table.as_chunks::<4>().0.as_chunks::<8>();

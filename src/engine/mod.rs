@@ -40,7 +40,7 @@ pub(crate) mod scan;
 pub(crate) mod simd;
 mod words;
 
-pub(crate) use arch::{AesInstructions, VectorOnly, dispatch, for_each_four};
+pub(crate) use arch::{AesInstructions, VectorOnly, dispatch, for_each_four, frames};
 pub(crate) use gate_words::GateWords;
 pub(crate) use gates::{Bits, Gates, Plain, Wire};
 pub(crate) use in_registers::in_registers;
@@ -86,4 +86,17 @@ pub(crate) fn generate<T: Copy, const N: usize>(mut f: impl FnMut(usize) -> T) -
     }
     // SAFETY: the loop wrote all `N` items, and `MaybeUninit<T>` has the layout of `T`.
     unsafe { items.as_ptr().cast::<[T; N]>().read() }
+}
+
+/// The body of `unrolled!`.
+#[inline(always)]
+pub(crate) fn eight_times(mut f: impl FnMut(usize)) {
+    f(0);
+    f(1);
+    f(2);
+    f(3);
+    f(4);
+    f(5);
+    f(6);
+    f(7);
 }

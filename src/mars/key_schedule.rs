@@ -1,6 +1,7 @@
 //! The specification's revised key expansion, for any engine of one block.
 
 use core::hint::black_box;
+use core::ops::{BitAnd, BitXor};
 
 use super::rounds::Engine;
 use super::spec::{PATTERNS, Subkeys};
@@ -13,8 +14,8 @@ pub(crate) trait Scheduler: Engine<Word: Word> {
 
     fn and(&mut self, a: Self::Word, b: Self::Word) -> Self::Word;
 
-    /// All ones if the top bit is set, else zero.
-    fn spread_top_bit(word: Self::Word) -> Self::Word;
+    /// The one of `PATTERNS` that the low two bits of `key` choose.
+    fn pattern(&mut self, key: Self::Word) -> Self::Word;
 }
 
 /// A version of the key schedule, for the kernels that run it on plain words.
@@ -41,11 +42,11 @@ pub(crate) fn expand<E: Scheduler>(
     key_word: impl Fn(&mut E, usize) -> E::Word,
     keys: &mut Subkeys<E::Word>,
 ) {
-    let mut pool = Secret::new([engine.constant(0); 15]);
-    for (i, word) in pool.iter_mut().enumerate().take(length) {
-        *word = key_word(engine, i);
+    let mut pool = Secret::new([keys[0]; 15]);
+    for (i, word) in pool.iter_mut().enumerate() {
+        let padding = if i == length { length as u32 } else { 0 };
+        *word = if i < length { key_word(engine, i) } else { engine.constant(padding) };
     }
-    pool[length] = engine.constant(length as u32);
 
     // `black_box` keeps the pool in its own storage, which is wiped, and out of spill slots.
     for (pass, keys) in (0..).zip(keys.as_chunks_mut::<10>().0) {
@@ -81,20 +82,23 @@ fn behind(i: usize, distance: usize) -> usize {
 #[inline(always)]
 fn fix<E: Scheduler>(engine: &mut E, key: E::Word, previous: E::Word) -> E::Word {
     let word = !(!key).shr(2).shl(2);
-    let pattern = pattern(engine, key);
+    let pattern = engine.pattern(key);
     let pattern = engine.rotl_by(pattern, previous);
     let inside = inside_runs(engine, word);
     word ^ engine.and(pattern, inside)
 }
 
-/// The pattern that the low two bits of `key` choose.
+/// [`Scheduler::pattern`] from gates. `spread` gives all ones if the top bit is set, else zero.
 #[inline(always)]
-pub(super) fn pattern<E: Scheduler>(engine: &mut E, key: E::Word) -> E::Word {
-    let (bit_0, bit_1) = (E::spread_top_bit(key.shl(31)), E::spread_top_bit(key.shl(30)));
-    let [a, b, c, d] = PATTERNS.map(|pattern| engine.constant(pattern));
-    let low = a ^ engine.and(bit_0, a ^ b);
-    let high = c ^ engine.and(bit_0, c ^ d);
-    low ^ engine.and(bit_1, low ^ high)
+pub(crate) fn pattern_by_gates<W: Word + BitXor<u32, Output = W> + BitAnd<u32, Output = W>>(
+    key: W,
+    spread: impl Fn(W) -> W,
+    and: impl FnOnce(W, W) -> W,
+) -> W {
+    let (bit_0, bit_1) = (spread(key.shl(31)), spread(key.shl(30)));
+    let [a, b, c, d] = PATTERNS;
+    let (low, high) = ((bit_0 & (a ^ b)) ^ a, (bit_0 & (c ^ d)) ^ c);
+    low ^ and(bit_1, low ^ high)
 }
 
 /// The bits from 2 to 30 that lie in a run of ten or more, but at neither of its ends.

@@ -1,6 +1,6 @@
 //! The key expansion of IBM's first-round submission, of 1998.
 
-use super::key_schedule::{Scheduler, Version, inside_runs, pattern};
+use super::key_schedule::{Scheduler, Version, inside_runs};
 use super::spec::{SBOX, Subkeys};
 use crate::engine::Secret;
 use crate::key::{self, KeyLengths};
@@ -44,6 +44,6 @@ fn fix(engine: &mut impl Scheduler<Word = u32>, key: u32, rotation: u32) -> u32 
     let word = key | 3;
     let inside = inside_runs(engine, word);
     let top = inside << 1 & !word & 1 << 31;
-    let pattern = pattern(engine, key);
+    let pattern = engine.pattern(key);
     word ^ engine.rotl_by(pattern, rotation) & (inside | top)
 }

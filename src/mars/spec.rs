@@ -12,6 +12,9 @@ pub(crate) const CORE_ROUNDS: usize = 16;
 /// The expanded key: four whitening words, two words for each keyed round, and four more.
 pub(crate) type Subkeys<K = u32> = [K; 40];
 
+/// The index in `S` of the first of [`PATTERNS`].
+pub(crate) const FIRST_PATTERN: u32 = 265;
+
 /// `S[265]` to `S[268]`, which break up runs in multiplication keys.
 pub(crate) const PATTERNS: [u32; 4] = [0xa4a8_d57b, 0x5b5d_193b, 0xc8a8_309b, 0x73f9_a978];
 

@@ -162,7 +162,7 @@ impl Variant for Bitsliced {
 /// assert_eq!(&block, b"sixteen bytes in");
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
-pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddresses, SHARES>, R>);
+pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddresses<SHARES>>, R>);
 
 shell!(Masked<SHARES, R>, name = "MARS", group = Few, shares = SHARES);
 
@@ -187,6 +187,6 @@ shell!(Masked<SHARES, R>, name = "MARS", group = Few, shares = SHARES);
 /// assert_eq!(&block, b"sixteen bytes in");
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
-pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy, 2>, R>);
+pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy>, R>);
 
 shell!(MaskedTable<R>, name = "MARS", group = One, shares = 2);

@@ -24,8 +24,6 @@ use super::{Boolean, Share, gadgets};
 pub struct Arithmetic<const SHARES: usize>(pub(crate) [u32; SHARES]);
 
 impl<const SHARES: usize> Arithmetic<SHARES> {
-    pub(crate) const ZERO: Self = Self::constant(0);
-
     /// Takes a word that is already shared.
     #[inline(always)]
     pub const fn from_shares(shares: [u32; SHARES]) -> Self {

@@ -34,8 +34,6 @@ use crate::engine::Word;
 pub struct Boolean<const SHARES: usize>(pub(crate) [u32; SHARES]);
 
 impl<const SHARES: usize> Boolean<SHARES> {
-    pub(crate) const ZERO: Self = Self::constant(0);
-
     /// Takes a word that is already shared.
     #[inline(always)]
     pub const fn from_shares(shares: [u32; SHARES]) -> Self {

@@ -4,17 +4,19 @@ use core::cell::RefCell;
 
 use rand_core::CryptoRng;
 
-use super::Boolean;
+use super::{Shares, Sharing};
 use crate::Error;
 use crate::direction::Direction;
 use crate::engine::{Secret, build_in_place, scrubbed, wipe};
-use crate::key::{self, KeyLengths};
+use crate::key::KeyLengths;
 
 /// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
 const GROUP_WORDS: usize = 8;
 
 /// A cipher's masked subkeys, and its rounds on shares.
 pub(crate) trait Scheme<const SHARES: usize>: Copy {
+    type Word: Shares<SHARES>;
+
     const KEY_LENGTHS: KeyLengths;
 
     /// Storage for `expand` to fill.
@@ -25,7 +27,7 @@ pub(crate) trait Scheme<const SHARES: usize>: Copy {
 
     /// Takes the freshly masked little-endian words of one block, or of two 16-byte blocks,
     /// through the rounds, and refreshes the stored subkeys.
-    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R);
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Self::Word], rng: &mut R);
 }
 
 /// The XOR shares of a key. An empty share after the first stands for zeros.
@@ -40,43 +42,40 @@ impl<const SHARES: usize> KeyShares<'_, SHARES> {
     }
 
     /// Little-endian word `index`, freshly masked. The key is padded with zeros.
-    #[inline]
-    pub fn word<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
-        Boolean::from_shares(generate!(|i| key::word(self.0[i], index))).refresh(rng)
+    #[inline(always)]
+    pub fn word<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
+        W::read_key(&self.0, index, rng)
     }
 }
 
 /// A block as the caller holds it: whole, or as shares.
 pub(crate) trait Shared<const BLOCK: usize, const SHARES: usize> {
-    fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES>;
+    fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W;
 
-    fn write<R: CryptoRng>(&mut self, index: usize, word: Boolean<SHARES>, rng: &mut R);
+    fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R);
 }
 
 impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [u8; BLOCK] {
     #[inline(always)]
-    fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
-        Boolean::mask(u32::from_le_bytes(self.as_chunks().0[index]), rng)
+    fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
+        W::mask(u32::from_le_bytes(self.as_chunks().0[index]), rng)
     }
 
     #[inline(always)]
-    fn write<R: CryptoRng>(&mut self, index: usize, word: Boolean<SHARES>, rng: &mut R) {
+    fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R) {
         self.as_chunks_mut().0[index] = word.unmask(rng).to_le_bytes();
     }
 }
 
 impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [[u8; BLOCK]; SHARES] {
     #[inline(always)]
-    fn read<R: CryptoRng>(&self, index: usize, rng: &mut R) -> Boolean<SHARES> {
-        let shares = generate!(|i| u32::from_le_bytes(self[i].as_chunks().0[index]));
-        Boolean::from_shares(shares).refresh(rng)
+    fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
+        W::read(generate!(|i| &self[i].as_chunks().0[index]), rng)
     }
 
     #[inline(always)]
-    fn write<R: CryptoRng>(&mut self, index: usize, word: Boolean<SHARES>, rng: &mut R) {
-        for (block, share) in self.iter_mut().zip(word.refresh(rng).0) {
-            block.as_chunks_mut().0[index] = share.to_le_bytes();
-        }
+    fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R) {
+        word.write(self, index, rng);
     }
 }
 
@@ -143,7 +142,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         };
         let (scheme, rng) = &mut *state;
         let width = BLOCK / 4;
-        let mut words = [Boolean::ZERO; GROUP_WORDS];
+        let mut words = [S::Word::ZERO; GROUP_WORDS];
         for group in blocks.chunks_mut(GROUP_WORDS / width) {
             let words = &mut words[..group.len() * width];
             for (block, words) in group.iter().zip(words.chunks_exact_mut(width)) {
@@ -158,6 +157,6 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
                 }
             }
         }
-        wipe(&mut words, Boolean::ZERO);
+        wipe(&mut words, S::Word::ZERO);
     }
 }

@@ -10,7 +10,8 @@
 //! intermediate values of the result stay independent of the secrets.
 //!
 //! That model covers values. Where two shares follow each other through one register or bus, the
-//! transition leaks their XOR and so halves the order: use three shares to resist that too.
+//! transition leaks their XOR and so halves the order. `Masked<3>` resists that at first order, and
+//! so do the types below, for much less.
 //!
 //! ```
 //! use aes_finalists::masking::{Boolean, MaskRng};
@@ -22,11 +23,29 @@
 //! assert_eq!(mixed.unmask(rng), 42u32.rotate_left(7) ^ 40);
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
+//!
+//! # Two shares that resist transitions
+//!
+//! `Hardened` and `MaskedTable` store their second share rotated, so that no register or bus
+//! combines two shares of one bit, whatever the compiler does. The few steps that need both shares
+//! aligned are short blocks of assembly.
+//!
+//! - The design is this project's own. It is of first order, has had no outside review, and has
+//!   been tested in simulation only. Until a board has been measured, three shares are the careful
+//!   choice.
+//! - The assembly is Thumb-2, for the `thumbv7m`, `thumbv7em` and `thumbv8m.main` targets. It is
+//!   tested on an emulated Cortex-M4. On every other target, `thumbv6m` and hosts included, these
+//!   types give the same bytes and keep every value masked, but **nothing is claimed about
+//!   transitions**.
+//! - An interrupt inside a block of assembly pushes its registers one after another, and they may
+//!   then hold both shares unrotated. Mask interrupts during a call if an attacker can cause them.
+//! - The shares that you pass in and get back are not rotated. Code of yours that copies them may
+//!   leak their XOR.
 
 mod arithmetic;
 mod boolean;
-pub(crate) mod byte_table;
 mod engine;
+pub(crate) mod frames;
 pub(crate) mod gadgets;
 mod keyed;
 #[cfg(test)]
@@ -34,12 +53,12 @@ pub(crate) mod probing;
 mod rng;
 mod seed;
 mod share;
-#[cfg_attr(not(test), expect(dead_code, reason = "no gadget reserves its masks yet"))]
+mod sharing;
 pub(crate) mod supply;
 
 pub use arithmetic::Arithmetic;
 pub use boolean::Boolean;
-pub(crate) use engine::Masking;
 pub(crate) use keyed::{KeyShares, Keyed, Scheme};
 pub use rng::MaskRng;
 pub(crate) use share::{Random, Share};
+pub(crate) use sharing::{MaskedWords, Shares, Sharing};

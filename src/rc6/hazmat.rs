@@ -160,7 +160,7 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rc6Wr<BLOCK> {
         Self::with_words(block, |words| {
             rounds::crypt_with::<_, D, 1>(
                 &mut Quarters,
-                |_, i| self.subkeys[i],
+                |_, i| [self.subkeys[2 * i], self.subkeys[2 * i + 1]],
                 self.size(),
                 words,
             );

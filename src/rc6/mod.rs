@@ -12,7 +12,7 @@
 //! | [`Rc6`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/one_block` |
 //! | [`Table`] | `kernels/one_block` | the same | the same |
 //! | [`Bitsliced`] | `kernels/one_block`, on gates | `kernels/bit_planes` | `kernels/bit_planes` |
-//! | [`Masked`] | `masked` | the same | the same |
+//! | [`Masked`] and [`Hardened`] | `masked` | the same | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;
@@ -23,4 +23,4 @@ mod rounds;
 mod spec;
 mod types;
 
-pub use types::{Bitsliced, Masked, Rc6, Table};
+pub use types::{Bitsliced, Hardened, Masked, Rc6, Table};

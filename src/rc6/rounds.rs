@@ -1,7 +1,7 @@
 //! The rounds, for any engine: section 2.2 of the specification.
 //!
 //! `WAYS` independent states advance together, which hides the multiplier's latency.
-//! `key(engine, i)` is the subkey `S[i]`. Each is asked for once.
+//! `key(engine, i)` is the pair of subkeys `S[2i]` and `S[2i + 1]`. Each is asked for once.
 
 use super::spec::LG_32;
 use crate::direction::Direction;
@@ -45,17 +45,17 @@ fn minus<E: Words>(e: &mut E, number: E::Number, key: E::Number) -> E::Word {
 #[inline(always)]
 fn encrypt<E: Words, const WAYS: usize>(
     e: &mut E,
-    mut key: impl FnMut(&mut E, usize) -> E::Number,
+    mut key: impl FnMut(&mut E, usize) -> [E::Number; 2],
     (rounds, lg): (usize, u32),
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
-    let keys = [key(e, 0), key(e, 1)];
+    let keys = key(e, 0);
     let mut states: [State<E>; WAYS] = generate!(|way| {
         let [a, b, c, d] = blocks[way];
         State { a, b: plus(e, b, keys[0]), c, d: plus(e, d, keys[1]) }
     });
     for round in 1..rounds + 1 {
-        let keys = [key(e, 2 * round), key(e, 2 * round + 1)];
+        let keys = key(e, round);
         for state in &mut states {
             let State { a, b, c, d } = *state;
             let (x, y) = (f(e, b, lg), f(e, d, lg));
@@ -66,7 +66,7 @@ fn encrypt<E: Words, const WAYS: usize>(
             *state = State { a: e.to_word(b), b: c, c: e.to_word(d), d: a };
         }
     }
-    let keys = [key(e, 2 * rounds + 2), key(e, 2 * rounds + 3)];
+    let keys = key(e, rounds + 1);
     for way in 0..WAYS {
         let State { a, b, c, d } = states[way];
         let (a, c) = (plus(e, a, keys[0]), plus(e, c, keys[1]));
@@ -78,17 +78,17 @@ fn encrypt<E: Words, const WAYS: usize>(
 #[inline(always)]
 fn decrypt<E: Words, const WAYS: usize>(
     e: &mut E,
-    mut key: impl FnMut(&mut E, usize) -> E::Number,
+    mut key: impl FnMut(&mut E, usize) -> [E::Number; 2],
     (rounds, lg): (usize, u32),
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
-    let keys = [key(e, 2 * rounds + 2), key(e, 2 * rounds + 3)];
+    let keys = key(e, rounds + 1);
     let mut states: [State<E>; WAYS] = generate!(|way| {
         let [a, b, c, d] = generate!(|i| e.to_number(blocks[way][i]));
         State { a: minus(e, a, keys[0]), b, c: minus(e, c, keys[1]), d }
     });
     for round in (1..rounds + 1).rev() {
-        let keys = [key(e, 2 * round), key(e, 2 * round + 1)];
+        let keys = key(e, round);
         for state in &mut states {
             let (a, b, c, d) = (state.d, e.to_number(state.a), state.b, e.to_number(state.c));
             let (x, y) = (f(e, b, lg), f(e, d, lg));
@@ -99,7 +99,7 @@ fn decrypt<E: Words, const WAYS: usize>(
             *state = State { a, b, c, d };
         }
     }
-    let keys = [key(e, 0), key(e, 1)];
+    let keys = key(e, 0);
     for way in 0..WAYS {
         let State { a, b, c, d } = states[way];
         blocks[way] = [a, minus(e, b, keys[0]), c, minus(e, d, keys[1])];
@@ -110,7 +110,7 @@ fn decrypt<E: Words, const WAYS: usize>(
 #[inline(always)]
 pub(crate) fn crypt_with<E: Words, D: Direction, const WAYS: usize>(
     e: &mut E,
-    key: impl FnMut(&mut E, usize) -> E::Number,
+    key: impl FnMut(&mut E, usize) -> [E::Number; 2],
     size: (usize, u32),
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
@@ -124,7 +124,12 @@ pub(crate) fn crypt<E: Words, D: Direction, const WAYS: usize>(
     subkeys: &[u32],
     blocks: &mut [[E::Word; 4]; WAYS],
 ) {
-    let (key, size) =
-        (inlined!(|e: &mut E, i: usize| e.constant(subkeys[i])), (subkeys.len() / 2 - 2, LG_32));
+    let (key, size) = (
+        inlined!(|e: &mut E, i: usize| [
+            e.constant(subkeys[2 * i]),
+            e.constant(subkeys[2 * i + 1])
+        ]),
+        (subkeys.len() / 2 - 2, LG_32),
+    );
     crypt_with::<E, D, WAYS>(&mut engine, key, size, blocks);
 }

@@ -5,7 +5,8 @@ use super::spec::{KEY_LENGTHS, SUBKEYS, Subkeys};
 use super::{key_schedule, masked};
 use crate::direction::Direction;
 use crate::engine::{Block, GateWords, Native, Scalar, Secret, backend_name};
-use crate::masking::{Keyed, MaskRng};
+use crate::masking::frames::Framed;
+use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
 /// RC6 in constant time, on this processor's widest vectors.
@@ -151,6 +152,30 @@ impl Variant for Bitsliced {
 /// # use aes_finalists::{masking::MaskRng, rc6};
 /// rc6::Masked::<1>::with_key(b"key", MaskRng::from_os().unwrap());
 /// ```
-pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<SHARES>, R>);
+pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<Boolean<SHARES>>, R>);
 
 shell!(Masked<SHARES, R>, name = "RC6", group = Few, shares = SHARES);
+
+/// RC6 on two shares that also resist transitions, key schedule included, in constant time.
+///
+/// Like [`Rc6`], it relies on a multiplier and a rotator whose time does not depend on their
+/// operands. Its key schedule costs as much as three blocks.
+///
+/// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
+/// order, and tested in simulation only. **Transitions are resisted only on Thumb-2 targets**;
+/// see [`masking`](crate::masking#two-shares-that-resist-transitions).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Rc6, rc6};
+///
+/// let key_shares: [&[u8]; 2] = [&[3; 16], &[4; 16]];
+/// let mut block = *b"sixteen bytes in";
+/// rc6::Hardened::with_key_shares(key_shares, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Rc6::with_key(&[3 ^ 4; 16])?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Hardened<R = MaskRng>(Keyed<masked::Subkeys<Framed>, R>);
+
+shell!(Hardened<R>, name = "RC6", group = Few, shares = 2);

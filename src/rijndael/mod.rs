@@ -25,7 +25,7 @@
 //! | [`Table`] | `kernels/tables` | the same | the same |
 //! | [`Bitsliced`] | `kernels/bit_planes` | `kernels/bit_planes` | `kernels/fixsliced` |
 //! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
-//! | [`Masked`] | `masked/circuit` | the same | the same |
+//! | [`Masked`] and [`Hardened`] | `masked/circuit` | the same | the same |
 //! | [`MaskedTable`] | `masked/table` | the same | the same |
 
 #[cfg(feature = "hazmat")]
@@ -39,7 +39,7 @@ mod sbox;
 mod spec;
 mod types;
 
-pub use types::{Compact, MaskedTable};
+pub use types::{Compact, Hardened, MaskedTable};
 
 use crate::masking::MaskRng;
 

@@ -16,7 +16,7 @@ pub(crate) const MAX_ROUND_KEYS: usize = 15;
 /// would otherwise link the formatting of panics, which takes 2 KiB of a firmware.
 #[inline(always)]
 pub(crate) fn bounded(rounds: usize) -> usize {
-    rounds.clamp(1, MAX_ROUND_KEYS - 1)
+    rounds.min(MAX_ROUND_KEYS - 1)
 }
 
 /// The number of rounds. Every constructor calls this, so it also vets the block size.

@@ -10,7 +10,8 @@ use crate::direction::Direction;
 use crate::engine::aes::RoundKeys;
 use crate::engine::{AesInstructions, Block, Secret, backend_name, scrubbed};
 use crate::key::KeyLengths;
-use crate::masking::{Keyed, MaskRng};
+use crate::masking::frames::Framed;
+use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
 /// Rijndael in constant time, key schedule included, on the fastest code that this processor runs.
@@ -230,7 +231,7 @@ impl Variant for Compact {
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
 pub struct Masked<const BLOCK: usize, const SHARES: usize, R = MaskRng>(
-    Keyed<circuit::RoundKeys<BLOCK, SHARES>, R>,
+    Keyed<circuit::RoundKeys<BLOCK, Boolean<SHARES>>, R>,
 );
 
 shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = Few, shares = SHARES);
@@ -255,3 +256,26 @@ shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = Few, shares = SHARES
 pub struct MaskedTable<R = MaskRng>(Keyed<table::RoundKeys, R>);
 
 shell!(MaskedTable<R>, name = "Rijndael", group = One, shares = 2);
+
+/// Rijndael on two shares that also resist transitions, key schedule included, in constant time.
+///
+/// Blocks have 16 bytes. Two fit in its state, so a pair costs little more than one.
+///
+/// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
+/// order, and tested in simulation only. **Transitions are resisted only on Thumb-2 targets**;
+/// see [`masking`](crate::masking#two-shares-that-resist-transitions).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Rijndael, rijndael};
+///
+/// let key_shares: [&[u8]; 2] = [&[3; 16], &[4; 16]];
+/// let mut block = *b"sixteen bytes in";
+/// rijndael::Hardened::with_key_shares(key_shares, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Rijndael::with_key(&[3 ^ 4; 16])?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Hardened<R = MaskRng>(Keyed<circuit::RoundKeys<16, Framed>, R>);
+
+shell!(Hardened<R>, name = "Rijndael", group = Few, shares = 2);

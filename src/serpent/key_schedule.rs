@@ -24,7 +24,7 @@ pub(crate) struct Prekeys([u32; 8]);
 impl Prekeys {
     /// Puts the words of a key of `len` bytes in a window of zeros.
     #[inline(always)]
-    pub fn load(&mut self, len: usize, word: impl Fn(usize) -> u32) {
+    pub fn load(&mut self, len: usize, mut word: impl FnMut(usize) -> u32) {
         for i in 0..len.div_ceil(4) {
             self.0[i % 8] = word(i);
         }

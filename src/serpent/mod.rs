@@ -28,7 +28,7 @@
 //! | [`Table`] | `kernels/one_block` | the same | the same |
 //! | [`Bitsliced`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/word_lanes` |
 //! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
-//! | [`Masked`] | `masked` | the same | the same |
+//! | [`Masked`] and [`Hardened`] | `masked` | the same | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;
@@ -40,4 +40,4 @@ mod sbox;
 mod spec;
 mod types;
 
-pub use types::{Bitsliced, Compact, Masked, Serpent, Table};
+pub use types::{Bitsliced, Compact, Hardened, Masked, Serpent, Table};

@@ -7,7 +7,8 @@ use super::spec::{KEY_LENGTHS, ROUNDS};
 use super::{kernels, key_schedule, masked};
 use crate::direction::Direction;
 use crate::engine::{Block, Secret, backend_name};
-use crate::masking::{Keyed, MaskRng};
+use crate::masking::frames::Framed;
+use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
 /// Serpent in constant time, on the fastest code that this processor runs.
@@ -190,6 +191,29 @@ impl Variant for Compact {
 /// assert_eq!(&block, b"sixteen bytes in");
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
-pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<SHARES>, R>);
+pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<Boolean<SHARES>>, R>);
 
 shell!(Masked<SHARES, R>, name = "Serpent", group = Few, shares = SHARES);
+
+/// Serpent on two shares that also resist transitions, key schedule included, in constant time.
+///
+/// Of all the types that resist transitions at fixed addresses, this one is the cheapest.
+///
+/// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
+/// order, and tested in simulation only. **Transitions are resisted only on Thumb-2 targets**;
+/// see [`masking`](crate::masking#two-shares-that-resist-transitions).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Serpent, serpent};
+///
+/// let key_shares: [&[u8]; 2] = [&[3; 16], &[4; 16]];
+/// let mut block = *b"sixteen bytes in";
+/// serpent::Hardened::with_key_shares(key_shares, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Serpent::with_key(&[3 ^ 4; 16])?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Hardened<R = MaskRng>(Keyed<masked::Subkeys<Framed>, R>);
+
+shell!(Hardened<R>, name = "Serpent", group = Few, shares = 2);

@@ -189,7 +189,7 @@ impl Variant for Compact {
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(
-    Keyed<masked::Schedule<masked::circuit::Circuit<SHARES>, SHARES>, R>,
+    Keyed<masked::Schedule<masked::circuit::Circuit<SHARES>>, R>,
 );
 
 shell!(Masked<SHARES, R>, name = "Twofish", group = Few, shares = SHARES);
@@ -212,6 +212,6 @@ shell!(Masked<SHARES, R>, name = "Twofish", group = Few, shares = SHARES);
 /// assert_eq!(&block, b"sixteen bytes in");
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
-pub struct MaskedTable<R = MaskRng>(Keyed<masked::Schedule<masked::table::Tables, 2>, R>);
+pub struct MaskedTable<R = MaskRng>(Keyed<masked::Schedule<masked::table::Tables>, R>);
 
 shell!(MaskedTable<R>, name = "Twofish", group = One, shares = 2);

@@ -17,7 +17,8 @@ masked_conformance! {
     rijndael_2: RIJNDAEL, rijndael::Masked<2, Masks>, 2, [324, 416, 416, 424];
     rijndael_3: RIJNDAEL, rijndael::Masked<3, Masks>, 3, [972, 1248, 1248, 1272];
     rijndael_4: RIJNDAEL, rijndael::Masked<4, Masks>, 4, [1944, 2496, 2496, 2544];
-    rijndael_table: RIJNDAEL, rijndael::MaskedTable<Masks>, 2, [15, 93, 93, 186];
+    rijndael_table: RIJNDAEL, rijndael::MaskedTable<Masks>, 2, [15, 60, 60, 120];
+    rijndael_hardened: RIJNDAEL, rijndael::Hardened<Masks>, 2, [356, 339, 339, 347];
     rijndael_block_20: with_block::<20>(), wide::Masked<20, 2, Masks>, 2, [452, 458, 458, 916];
     rijndael_block_24: with_block::<24>(), wide::Masked<24, 2, Masks>, 2, [612, 500, 500, 1000];
     rijndael_block_28: with_block::<28>(), wide::Masked<28, 3, Masks>, 3, [2316, 1626, 1626, 3252];
@@ -26,18 +27,20 @@ masked_conformance! {
     serpent_2: SERPENT, serpent::Masked<2, Masks>, 2, [145, 276, 276, 552];
     serpent_3: SERPENT, serpent::Masked<3, Masks>, 3, [435, 828, 828, 1656];
     serpent_4: SERPENT, serpent::Masked<4, Masks>, 4, [870, 1656, 1656, 3312];
+    serpent_hardened: SERPENT, serpent::Hardened<Masks>, 2, [178, 177, 177, 354];
 
     twofish_2: TWOFISH, twofish::Masked<2, Masks>, 2, [908, 786, 786, 1572];
     twofish_3: TWOFISH, twofish::Masked<3, Masks>, 3, [3140, 2870, 2870, 5740];
     twofish_4: TWOFISH, twofish::Masked<4, Masks>, 4, [6504, 5868, 5868, 11736];
-    twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [230, 244, 244, 488];
+    twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [390, 352, 352, 704];
 
     rc6_2: RC6, rc6::Masked<2, Masks>, 2, [1464, 592, 592, 1184];
     rc6_3: RC6, rc6::Masked<3, Masks>, 3, [9808, 3480, 3480, 6960];
     rc6_4: RC6, rc6::Masked<4, Masks>, 4, [21480, 7536, 7536, 15072];
+    rc6_hardened: RC6, rc6::Hardened<Masks>, 2, [1989, 699, 699, 1398];
 
-    mars_2: MARS, mars::Masked<2, Masks>, 2, [5508, 1584, 1584, 3168];
-    mars_3: MARS, mars::Masked<3, Masks>, 3, [19564, 6496, 6496, 12992];
-    mars_4: MARS, mars::Masked<4, Masks>, 4, [39288, 13440, 13440, 26880];
-    mars_table: MARS, mars::MaskedTable<Masks>, 2, [1190, 658, 658, 1316];
+    mars_2: MARS, mars::Masked<2, Masks>, 2, [5476, 1584, 1584, 3168];
+    mars_3: MARS, mars::Masked<3, Masks>, 3, [19468, 6496, 6496, 12992];
+    mars_4: MARS, mars::Masked<4, Masks>, 4, [39096, 13440, 13440, 26880];
+    mars_table: MARS, mars::MaskedTable<Masks>, 2, [2190, 885, 885, 1770];
 }

@@ -24,9 +24,9 @@ fn stored_keys_stay_within_their_limits() {
         4256: twofish::Table;
         // Without the generator.
         328: mars::Masked<2, ()>, mars::MaskedTable<()>;
-        360: rc6::Masked<2, ()>;
+        360: rc6::Masked<2, ()>, rc6::Hardened<()>;
         368: twofish::Masked<2, ()>, twofish::MaskedTable<()>;
-        1064: serpent::Masked<2, ()>;
+        1064: serpent::Masked<2, ()>, serpent::Hardened<()>;
     }
 }
 
@@ -64,6 +64,9 @@ fn masked_types_can_be_sent_but_not_cloned_or_shared() {
         rijndael::Masked<2, Generator>,
         rijndael::wide::Masked<32, 3, Generator>,
         rijndael::MaskedTable<Generator>,
+        rijndael::Hardened<Generator>,
+        serpent::Hardened<Generator>,
+        rc6::Hardened<Generator>,
         serpent::Masked<2, Generator>,
         twofish::Masked<2, Generator>,
         twofish::MaskedTable<Generator>,

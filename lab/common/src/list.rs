@@ -24,6 +24,7 @@ macro_rules! list {
             }
             two_shares {
                 MaskedTable "masked-table" [Rijndael Twofish Mars]
+                Hardened "hardened" [Rijndael Serpent Rc6]
             }
         }
     };

@@ -12,7 +12,6 @@ use crate::subject::Variant;
 pub fn of(variant: Variant) -> Claims {
     Claims::clean(match variant {
         Variant::Masked(2) => VALUES,
-        Variant::MaskedTable => VALUES,
         Variant::Masked(_) => FIRST_ORDER.and(SECOND_ORDER),
         _ => FIRST_ORDER.and(ANY_PAIR),
     })

@@ -6,6 +6,7 @@
 #[macro_use]
 mod operators;
 mod arm;
+pub(crate) mod frames;
 
 #[cfg_attr(all(target_arch = "x86_64", target_feature = "sse2"), path = "x86_64/mod.rs")]
 #[cfg_attr(

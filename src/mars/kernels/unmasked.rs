@@ -102,7 +102,7 @@ impl<A: Words<Word = u32, Number = u32>, S: Sbox<u32>> Scheduler for Unmasked<A,
     }
 
     #[inline(always)]
-    fn spread_top_bit(word: u32) -> u32 {
-        GateWords::spread_top_bit(word)
+    fn pattern(&mut self, key: u32) -> u32 {
+        crate::mars::key_schedule::pattern_by_gates(key, GateWords::spread_top_bit, |a, b| a & b)
     }
 }

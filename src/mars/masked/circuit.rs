@@ -7,13 +7,16 @@ use rand_core::CryptoRng;
 
 use super::MaskedSbox;
 use crate::engine::in_registers;
+use crate::mars::key_schedule::pattern_by_gates;
 use crate::mars::sbox::diagonals::{DIAGONALS, Matrix, apply};
 use crate::masking::gadgets::{and, xor};
-use crate::masking::{Boolean, Random, Share};
+use crate::masking::{Boolean, MaskedWords, Random, Share};
 
-pub(crate) struct FixedAddresses;
+pub(crate) struct FixedAddresses<const SHARES: usize>;
 
-impl<const SHARES: usize> MaskedSbox<SHARES> for FixedAddresses {
+impl<const SHARES: usize> MaskedSbox for FixedAddresses<SHARES> {
+    type Word = Boolean<SHARES>;
+
     #[inline(always)]
     fn with<R: CryptoRng>(rng: &mut R, f: impl FnOnce(&Self, &mut R)) {
         f(&Self, rng);
@@ -32,6 +35,15 @@ impl<const SHARES: usize> MaskedSbox<SHARES> for FixedAddresses {
         rng: &mut R,
     ) -> Boolean<SHARES> {
         look_up(DIAGONALS.half(half), index, rng)
+    }
+
+    #[inline(always)]
+    fn pattern(
+        &self,
+        key: Self::Word,
+        engine: &mut impl MaskedWords<Word = Self::Word>,
+    ) -> Self::Word {
+        pattern_by_gates(key, |word| word.spread(31), |a, b| engine.and_words(a, b))
     }
 }
 

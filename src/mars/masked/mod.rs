@@ -1,126 +1,121 @@
-//! The engine of the masked variants. Words and subkeys are Boolean shares throughout; only the
-//! multiplication and the rotations pass through arithmetic ones.
+//! The rounds and the key schedule on shares. Words and subkeys are Boolean shares throughout; only
+//! the multiplication and the rotations pass through arithmetic ones.
 
 pub(super) mod circuit;
 pub(super) mod table;
 
-use core::marker::PhantomData;
-
 use rand_core::CryptoRng;
 
-use super::key_schedule::Scheduler;
-use super::rounds::{Adder, Engine, Mixer, Mixing};
+use super::key_schedule::{self, Scheduler};
+use super::rounds::{self, Adder, Engine, Mixer, Mixing};
 use super::spec::{CORE_ROUNDS, KEY_LENGTHS, Subkeys};
-use super::{key_schedule, rounds};
 use crate::direction::{AnyDirection, Direction};
-use crate::engine::in_registers;
+use crate::engine::{Word, in_registers};
 use crate::key::KeyLengths;
-use crate::masking::{Boolean, KeyShares, Scheme};
+use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
 
 /// A way to look shares up in the S-box.
-pub(crate) trait MaskedSbox<const SHARES: usize>: Sized {
+pub(crate) trait MaskedSbox: Sized {
+    type Word: Sharing;
+
     /// Calls `f` with an S-box that serves one block or one key schedule.
     fn with<R: CryptoRng>(rng: &mut R, f: impl FnOnce(&Self, &mut R));
 
     /// `S` of the low nine bits of `index`.
-    fn entry<R: CryptoRng>(&self, index: Boolean<SHARES>, rng: &mut R) -> Boolean<SHARES>;
+    fn entry<R: CryptoRng>(&self, index: Self::Word, rng: &mut R) -> Self::Word;
 
     /// `S0` or `S1` of the low byte of `index`.
-    fn half_entry<R: CryptoRng>(
+    fn half_entry<R: CryptoRng>(&self, half: usize, index: Self::Word, rng: &mut R) -> Self::Word;
+
+    /// See [`Scheduler::pattern`].
+    fn pattern(
         &self,
-        half: usize,
-        index: Boolean<SHARES>,
-        rng: &mut R,
-    ) -> Boolean<SHARES>;
+        key: Self::Word,
+        engine: &mut impl MaskedWords<Word = Self::Word>,
+    ) -> Self::Word;
 }
 
 /// The subkeys of a variant whose S-box is `S`.
-pub(crate) struct SharedKeys<S, const SHARES: usize> {
-    keys: Subkeys<Boolean<SHARES>>,
-    sbox: PhantomData<S>,
-}
+pub(crate) struct SharedKeys<S: MaskedSbox>(Subkeys<S::Word>);
 
-impl<S, const SHARES: usize> Clone for SharedKeys<S, SHARES> {
+impl<S: MaskedSbox> Clone for SharedKeys<S> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<S, const SHARES: usize> Copy for SharedKeys<S, SHARES> {}
+impl<S: MaskedSbox> Copy for SharedKeys<S> {}
 
-impl<S: MaskedSbox<SHARES>, const SHARES: usize> SharedKeys<S, SHARES> {
+impl<S: MaskedSbox> SharedKeys<S> {
     #[inline(never)]
-    fn run<R: CryptoRng>(
-        &mut self,
-        direction: AnyDirection,
-        words: &mut [Boolean<SHARES>],
-        rng: &mut R,
-    ) {
+    fn run<R: CryptoRng>(&mut self, direction: AnyDirection, words: &mut [S::Word], rng: &mut R) {
         for block in words.as_chunks_mut().0 {
-            with_engine::<S, R, SHARES>(
+            with_sbox::<S, R>(
                 rng,
-                inlined!(|engine| {
-                    for key in &mut self.keys {
-                        *key = key.refresh(engine.rng);
+                inlined!(|sbox, rng| {
+                    for keys in self.0.as_chunks_mut::<4>().0 {
+                        S::Word::refresh_key(keys, rng);
                     }
-                    *block = rounds::crypt(engine, &self.keys, CORE_ROUNDS, direction, *block);
+                    let engine = &mut Shared { sbox, words: S::Word::words(rng) };
+                    *block = rounds::crypt(engine, &self.0, CORE_ROUNDS, direction, *block);
                 }),
             );
         }
     }
 }
 
-impl<S: MaskedSbox<SHARES>, const SHARES: usize> Scheme<SHARES> for SharedKeys<S, SHARES> {
+impl<S: MaskedSbox<Word = W>, W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES>
+    for SharedKeys<S>
+{
+    type Word = W;
+
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
-    const BLANK: Self = Self { keys: [Boolean::ZERO; 40], sbox: PhantomData };
+    const BLANK: Self = Self([W::ZERO; 40]);
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
-        let length = key.len() / 4;
-        with_engine::<S, R, SHARES>(
+        with_sbox::<S, R>(
             rng,
-            inlined!(|engine| {
-                key_schedule::expand(engine, length, |e, i| key.word(i, e.rng), &mut self.keys);
+            inlined!(|sbox, rng| {
+                let engine = &mut Shared { sbox, words: W::words(rng) };
+                key_schedule::expand(
+                    engine,
+                    key.len() / 4,
+                    |e, i| key.word(i, e.words.rng()),
+                    &mut self.0,
+                );
             }),
         );
     }
 
     #[inline]
-    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [W], rng: &mut R) {
         self.run(D::ANY, words, rng);
     }
 }
 
-struct Shared<'a, S, R, const SHARES: usize> {
-    sbox: &'a S,
-    rng: &'a mut R,
-}
-
-/// Lends `f` an engine for one block or one key schedule.
 #[inline(always)]
-fn with_engine<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize>(
-    rng: &mut R,
-    f: impl FnOnce(&mut Shared<'_, S, R, SHARES>),
-) {
-    in_registers(
-        rng,
-        inlined!(|rng| {
-            S::with(rng, inlined!(|sbox, rng| f(&mut Shared { sbox, rng })));
-        }),
-    );
+fn with_sbox<S: MaskedSbox, R: CryptoRng>(rng: &mut R, f: impl FnOnce(&S, &mut R)) {
+    in_registers(rng, inlined!(|rng| S::with(rng, f)));
 }
 
-impl<S, R: CryptoRng, const SHARES: usize> Adder for Shared<'_, S, R, SHARES> {
-    type Word = Boolean<SHARES>;
+/// The engine of one block or one key schedule.
+struct Shared<'a, S, E> {
+    sbox: &'a S,
+    words: E,
+}
+
+impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Adder for Shared<'_, S, E> {
+    type Word = S::Word;
 
     #[inline(always)]
     fn rotl(word: Self::Word, distance: u32) -> Self::Word {
-        word.rotate_left(distance)
+        word.rotl(distance)
     }
 
     #[inline(always)]
     fn add(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        a.add(b, self.rng)
+        self.words.add_words(a, b)
     }
 
     #[inline(always)]
@@ -129,14 +124,19 @@ impl<S, R: CryptoRng, const SHARES: usize> Adder for Shared<'_, S, R, SHARES> {
     }
 }
 
-impl<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize> Mixer for Shared<'_, S, R, SHARES> {
+impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Mixer for Shared<'_, S, E> {
     #[inline(always)]
     fn byte_entries(&mut self, word: Self::Word) -> [Self::Word; 4] {
-        generate!(|i| self.sbox.half_entry(i % 2, word >> (8 * i as u32), self.rng))
+        let mut entry = inlined!(|i: u32| self.sbox.half_entry(
+            i as usize % 2,
+            word.rotr(8 * i),
+            self.words.rng()
+        ));
+        [entry(0), entry(1), entry(2), entry(3)]
     }
 }
 
-impl<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize> Engine for Shared<'_, S, R, SHARES> {
+impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Engine for Shared<'_, S, E> {
     type Key = Self::Word;
 
     #[inline(always)]
@@ -146,18 +146,19 @@ impl<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize> Engine for Shared
 
     #[inline(always)]
     fn mul(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        let (a, b) = (a.to_arithmetic(self.rng), b.to_arithmetic(self.rng));
-        a.mul(b, self.rng).to_boolean(self.rng)
+        let (a, b) = (self.words.to_number(a), self.words.to_number(b));
+        let product = self.words.mul(a, b);
+        self.words.to_word(product)
     }
 
     #[inline(always)]
     fn rotl_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word {
-        word.rotate_left_by(amount, self.rng)
+        self.words.rotl_by(word, amount)
     }
 
     #[inline(always)]
     fn entry(&mut self, index: Self::Word) -> Self::Word {
-        self.sbox.entry(index, self.rng)
+        self.sbox.entry(index, self.words.rng())
     }
 
     #[inline(always)]
@@ -166,21 +167,19 @@ impl<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize> Engine for Shared
     }
 }
 
-impl<S: MaskedSbox<SHARES>, R: CryptoRng, const SHARES: usize> Scheduler
-    for Shared<'_, S, R, SHARES>
-{
+impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Scheduler for Shared<'_, S, E> {
     #[inline(always)]
     fn constant(&mut self, value: u32) -> Self::Word {
-        Boolean::constant(value)
+        self.words.constant_word(value)
     }
 
     #[inline(always)]
     fn and(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        a.and(b, self.rng)
+        self.words.and_words(a, b)
     }
 
     #[inline(always)]
-    fn spread_top_bit(word: Self::Word) -> Self::Word {
-        word.spread(31)
+    fn pattern(&mut self, key: Self::Word) -> Self::Word {
+        self.sbox.pattern(key, &mut self.words)
     }
 }

@@ -39,7 +39,10 @@ fn a_masked_copy_holds_every_entry() {
     for (index_mask, entry_mask) in indices().zip(TABLE.0) {
         MaskedCopy::with(&TABLE.0, index_mask, entry_mask, |copy| {
             assert_eq!((copy.index_mask, copy.entry_mask), (index_mask, entry_mask));
-            assert_eq!(copy.entries, generate!(|i| entry(i as u32 ^ index_mask) ^ entry_mask));
+            assert_eq!(
+                copy.table.entries,
+                generate!(|i| entry(i as u32 ^ index_mask) ^ entry_mask)
+            );
         });
     }
 }

@@ -1,56 +1,55 @@
-//! The rounds and the key schedule on shares.
+//! The rounds and the key schedule on shares. Subkeys are stored as arithmetic ones.
 
 use rand_core::CryptoRng;
 
-use super::key_schedule::MAX_KEY_WORDS;
+use super::key_schedule::{self, MAX_KEY_WORDS};
+use super::rounds;
 use super::spec::{INITIAL, KEY_LENGTHS, LG_32, ROUNDS, SUBKEYS};
-use super::{key_schedule, rounds};
 use crate::direction::Direction;
-use crate::engine::{in_registers, wipe};
+use crate::engine::{Words, in_registers, wipe};
 use crate::key::KeyLengths;
-use crate::masking::{Arithmetic, Boolean, KeyShares, Masking, Scheme};
+use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Subkeys<const SHARES: usize>([Arithmetic<SHARES>; SUBKEYS]);
+pub(crate) struct Subkeys<W: Sharing>([[W::Number; 2]; SUBKEYS / 2]);
 
-impl<const SHARES: usize> Subkeys<SHARES> {
-    #[inline(always)]
-    fn refreshed<R: CryptoRng>(&mut self, index: usize, rng: &mut R) -> Arithmetic<SHARES> {
-        self.0[index] = self.0[index].refresh(rng);
-        self.0[index]
-    }
-}
+impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
+    type Word = W;
 
-impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
-    const BLANK: Self = Self([Arithmetic::ZERO; SUBKEYS]);
+    const BLANK: Self = Self([[W::ZERO_NUMBER; 2]; SUBKEYS / 2]);
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
-        for (subkey, &initial) in self.0.iter_mut().zip(&INITIAL) {
-            *subkey = Arithmetic::constant(initial);
-        }
-        let mut words = [Arithmetic::ZERO; MAX_KEY_WORDS];
+        let subkeys = self.0.as_flattened_mut();
+        let mut words = [W::ZERO_NUMBER; MAX_KEY_WORDS];
         let words = &mut words[..key_schedule::key_words(key.len(), 4)];
-        for (index, word) in words.iter_mut().enumerate() {
-            *word = key.word(index, rng).to_arithmetic(rng);
-        }
         in_registers(
             rng,
-            inlined!(|rng| key_schedule::mix(&mut Masking(rng), &mut self.0, words, |sum| sum)),
+            inlined!(|rng| {
+                let e = &mut W::words(rng);
+                for (subkey, &initial) in subkeys.iter_mut().zip(&INITIAL) {
+                    *subkey = e.constant(initial);
+                }
+                for (index, number) in words.iter_mut().enumerate() {
+                    let word = key.word(index, e.rng());
+                    *number = e.to_number(word);
+                }
+                key_schedule::mix(e, subkeys, words, |sum| sum);
+            }),
         );
-        wipe(words, Arithmetic::ZERO);
+        wipe(words, W::ZERO_NUMBER);
     }
 
     #[inline(never)]
-    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [W], rng: &mut R) {
         for block in words.as_chunks_mut().0 {
             in_registers(
                 rng,
                 inlined!(|rng| {
                     rounds::crypt_with::<_, D, 1>(
-                        &mut Masking(rng),
-                        inlined!(|e, index| self.refreshed(index, e.0)),
+                        &mut W::words(rng),
+                        inlined!(|e, pair| e.refresh_pair(&mut self.0[pair])),
                         (ROUNDS, LG_32),
                         core::array::from_mut(block),
                     )

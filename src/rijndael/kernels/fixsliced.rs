@@ -7,15 +7,15 @@
 //! state lags by one ShiftRows for each round, modulo 4. MixColumns follows the slanted columns,
 //! the round keys lag alike, and the state catches up at the end. Wider blocks never lag.
 
+use core::marker::PhantomData;
+
+use super::linear_layers::{First, Last, Layer, Middle, SliceKey};
 use super::ordered_wire::Plane;
-use super::plane_mixing::mix_columns;
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::bit_swaps::transpose_bytes;
-use crate::engine::{Plain, Secret, Word};
+use crate::engine::{Plain, Secret};
 use crate::rijndael::key_schedule::expand;
 use crate::rijndael::sbox::circuit;
-use crate::rijndael::sbox::circuit::undo_affine;
-use crate::rijndael::spec::{AFFINE_CONSTANT, MAX_ROUND_KEYS, bounded, row_shift};
+use crate::rijndael::spec::{AFFINE_CONSTANT, MAX_ROUND_KEYS, bounded};
 
 pub(crate) type Planes = [Plane; 8];
 
@@ -29,140 +29,30 @@ pub(crate) trait State {
     /// The circuit of [`circuit::sub_bytes`].
     fn sub_bytes(&mut self);
 
-    /// Applies `before`, adds a round key, and applies `after`. Both maps are linear.
-    fn add_key(
-        &mut self,
-        before: impl Fn(Planes) -> Planes,
-        round: usize,
-        after: impl Fn(Planes) -> Planes,
-    );
+    /// Runs `layer` with the key of round `round`.
+    fn linear(&mut self, layer: impl Layer, round: usize);
 }
 
 /// Runs the cipher on a state that holds columns before and after, and planes in between.
 #[inline(always)]
 pub(crate) fn crypt<const BLOCK: usize, D: Direction>(state: &mut impl State, rounds: usize) {
-    if D::DECRYPTS { decrypt::<BLOCK>(state, rounds) } else { encrypt::<BLOCK>(state, rounds) }
-}
-
-#[inline(always)]
-fn encrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize) {
-    let rounds = bounded(rounds);
-    state.add_key(slice, 0, |x| x);
-    for round in 1.. {
+    let (rounds, direction) = (bounded(rounds), PhantomData::<D>);
+    let key_of = inlined!(|step: usize| bounded(if D::DECRYPTS { rounds - step } else { step }));
+    state.linear(First::<BLOCK, D> { rounds, direction }, key_of(0));
+    for step in 1.. {
         state.sub_bytes();
-        if round >= rounds {
+        if step >= rounds {
             break;
         }
-        between_sub_bytes::<BLOCK, Encrypt>(state, round);
-    }
-    state.add_key(inlined!(|x| last_shift::<BLOCK, Encrypt>(x, rounds)), rounds, slice);
-}
-
-/// The inverse of [`encrypt`].
-#[inline(always)]
-fn decrypt<const BLOCK: usize>(state: &mut impl State, rounds: usize) {
-    let rounds = bounded(rounds);
-    state.add_key(
-        slice,
-        rounds,
-        inlined!(|x| undo_affine(last_shift::<BLOCK, Decrypt>(x, rounds))),
-    );
-    for round in (0..rounds).rev() {
-        state.sub_bytes();
-        if round == 0 {
-            break;
-        }
-        between_sub_bytes::<BLOCK, Decrypt>(state, round);
-    }
-    state.add_key(undo_affine, 0, slice);
-}
-
-/// Turns eight columns into planes, or back.
-#[inline(always)]
-pub(crate) fn slice(words: Planes) -> Planes {
-    transpose_bytes(words, Plane)
-}
-
-/// ShiftRows, MixColumns and the key of round `round`, or their inverse.
-#[inline(always)]
-fn between_sub_bytes<const BLOCK: usize, D: Direction>(state: &mut impl State, round: usize) {
-    match if BLOCK == 16 { round % 4 } else { 0 } {
-        0 => linear_layer::<BLOCK, D, 0>(state, round),
-        1 => linear_layer::<BLOCK, D, 1>(state, round),
-        2 => linear_layer::<BLOCK, D, 2>(state, round),
-        _ => linear_layer::<BLOCK, D, 3>(state, round),
-    }
-}
-
-#[inline(always)]
-fn linear_layer<const BLOCK: usize, D: Direction, const LAG: usize>(
-    state: &mut impl State,
-    round: usize,
-) {
-    let shifts = usize::from(BLOCK > 16);
-    if D::DECRYPTS {
-        state.add_key(
-            undo_affine,
-            round,
-            inlined!(|x| {
-                let x = mix_columns::<_, Decrypt>(x, below::<LAG>);
-                undo_affine(shift_rows_times::<BLOCK, Decrypt>(x, shifts))
-            }),
-        );
-    } else {
-        state.add_key(
-            inlined!(|x| {
-                let x = shift_rows_times::<BLOCK, Encrypt>(x, shifts);
-                mix_columns::<_, Encrypt>(x, below::<LAG>)
-            }),
-            round,
-            |x| x,
-        );
-    }
-}
-
-/// Gives each byte the one `rows` rows below it in its column, in a state that lags by `LAG`.
-#[inline(always)]
-fn below<const LAG: usize>(plane: Plane, rows: usize) -> Plane {
-    // Bits move down by `rows` bytes, and by `slant` places within their byte.
-    let slant = (2 * LAG * rows % 8) as u32;
-    let wrapping = Plane(u32::from_ne_bytes([!(0xff << slant); 4]));
-    let turned = if slant == 0 { plane } else { (plane & wrapping).rotl(8) | plane & !wrapping };
-    turned.rotr(8 * rows as u32 + slant)
-}
-
-/// The last round's ShiftRows, with all those that earlier rounds skipped, or their inverse.
-#[inline(always)]
-fn last_shift<const BLOCK: usize, D: Direction>(x: Planes, rounds: usize) -> Planes {
-    shift_rows_times::<BLOCK, D>(x, if BLOCK == 16 { rounds } else { 1 })
-}
-
-/// ShiftRows or its inverse, `times` modulo 4 times.
-#[inline(always)]
-fn shift_rows_times<const BLOCK: usize, D: Direction>(mut x: Planes, times: usize) -> Planes {
-    if times & 1 != 0 {
-        x = shift_rows::<BLOCK, D>(x);
-    }
-    if times & 2 != 0 {
-        // Twice, on 16-byte blocks, exchanges the halves of the odd rows.
-        for plane in &mut x {
-            let difference = (*plane ^ plane.shr(4)) & Plane(0x0f00_0f00);
-            *plane = *plane ^ difference ^ difference.shl(4);
+        let round = key_of(step);
+        match if BLOCK == 16 { round % 4 } else { 0 } {
+            0 => state.linear(Middle::<BLOCK, D, 0>(direction), round),
+            1 => state.linear(Middle::<BLOCK, D, 1>(direction), round),
+            2 => state.linear(Middle::<BLOCK, D, 2>(direction), round),
+            _ => state.linear(Middle::<BLOCK, D, 3>(direction), round),
         }
     }
-    x
-}
-
-#[inline(always)]
-fn shift_rows<const BLOCK: usize, D: Direction>(x: Planes) -> Planes {
-    let width = state_len(BLOCK) / 4;
-    let rotate = |Plane(plane), row: usize| {
-        let by = row_shift::<D>(BLOCK / 4, row) * (state_len(BLOCK) / BLOCK) % width;
-        let all = ((1 << width) - 1) << (8 * row);
-        let wrapping = ((1 << by) - 1) << (8 * row);
-        (plane & (all ^ wrapping)) >> by | (plane & wrapping) << (width - by)
-    };
-    generate!(|i| Plane(rotate(x[i], 0) | rotate(x[i], 1) | rotate(x[i], 2) | rotate(x[i], 3)))
+    state.linear(Last::<BLOCK, D> { rounds, direction }, key_of(rounds));
 }
 
 /// The columns of a state, from its blocks' bytes. A missing second block reads as zeros.
@@ -196,29 +86,15 @@ pub(crate) fn write_columns<const BLOCK: usize>(
 
 /// Spreads one column over the planes. Only the lowest bit of each byte counts.
 #[inline(always)]
-pub(crate) fn spread_column(column: u32) -> Planes {
+fn spread_column(column: u32) -> Planes {
     generate!(|i| Plane(column >> i))
 }
 
 /// The inverse of [`spread_column`].
 #[inline(always)]
-pub(crate) fn gather_column(planes: Planes) -> u32 {
+fn gather_column(planes: Planes) -> u32 {
     let bits: [u32; 8] = generate!(|i| (planes[i].0 & 0x0101_0101) << i);
     bits.into_iter().fold(0, |column, bit| column | bit)
-}
-
-/// Turns the columns of a round key, which include the S-box's constant, into planes.
-#[inline(always)]
-pub(crate) fn slice_key<const BLOCK: usize>(
-    columns: Planes,
-    round: usize,
-    rounds: usize,
-) -> Planes {
-    if BLOCK > 16 {
-        return slice(columns);
-    }
-    let planes = slice(generate!(|slot| columns[slot / 2]));
-    shift_rows_times::<BLOCK, Decrypt>(planes, if round < rounds { round } else { 0 })
 }
 
 /// The S-box, for all unmasked scalar code but the rounds on 16-byte blocks.
@@ -247,9 +123,11 @@ impl SlicedKeys {
         for round in (0..rounds + 1).rev() {
             let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
             let columns = &self.keys.as_flattened()[width * round..][..width];
+            let column = inlined!(|slot| columns.get(SliceKey::<BLOCK>::column(slot)));
             let columns =
-                generate!(|c| Plane(columns.get(c).map_or(0, |column| column ^ constant)));
-            self.keys[round] = slice_key::<BLOCK>(columns, round, rounds).map(|plane| plane.0);
+                generate!(|slot| Plane(column(slot).map_or(0, |column| column ^ constant)));
+            let planes = SliceKey::<BLOCK> { round, rounds }.apply(columns, |x| x);
+            self.keys[round] = planes.map(|plane| plane.0);
         }
     }
 
@@ -312,13 +190,8 @@ impl<const BLOCK: usize> State for PlainState<'_, BLOCK> {
     }
 
     #[inline(always)]
-    fn add_key(
-        &mut self,
-        before: impl Fn(Planes) -> Planes,
-        round: usize,
-        after: impl Fn(Planes) -> Planes,
-    ) {
-        let (x, key) = (before(self.planes), &self.keys[round]);
-        self.planes = after(generate!(|i| x[i] ^ Plane(key[i])));
+    fn linear(&mut self, layer: impl Layer, round: usize) {
+        let key = &self.keys[round];
+        self.planes = layer.apply(self.planes, inlined!(|x| generate!(|i| x[i] ^ Plane(key[i]))));
     }
 }

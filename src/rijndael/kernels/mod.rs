@@ -5,6 +5,7 @@ pub(super) mod aes_instructions;
 pub(super) mod aes_key_schedule;
 pub(super) mod bit_planes;
 pub(super) mod fixsliced;
+pub(super) mod linear_layers;
 pub(super) mod on_the_fly;
 pub(super) mod ordered_wire;
 pub(super) mod plane_mixing;

@@ -1,6 +1,7 @@
 //! One block, with the round keys computed as it goes.
 
-use super::fixsliced::{Planes, slice, sub_bytes};
+use super::fixsliced::{Planes, sub_bytes};
+use super::linear_layers::slice;
 use super::ordered_wire::Plane;
 use crate::direction::{AnyDirection, Decrypt, Encrypt};
 use crate::engine::{Bits, Block, Secret, read_words, scrubbed, write_words};

@@ -2,7 +2,9 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::engine::{Word, opaque};
+use crate::engine::frames::FRAME;
+use crate::engine::{Bits, Word, opaque};
+use crate::masking::frames::Rotated;
 
 /// 32 bits whose gates run in the order in which they are written.
 ///
@@ -62,5 +64,55 @@ impl Word for Plane {
     #[inline(always)]
     fn rotl(self, distance: u32) -> Self {
         Self(self.0.rotate_left(distance))
+    }
+}
+
+/// A plane, or one share of it, whose bits may be stored rotated.
+pub(crate) trait Stored: Word + Bits {
+    /// How far to the left the bits are rotated.
+    const ROTATION: u32;
+
+    fn from_bits(bits: u32) -> Self;
+
+    fn bits(self) -> u32;
+
+    /// The bits that `mask` selects, rotated left by `distance`. The barrier in the AND keeps the
+    /// compiler from moving the others too.
+    #[inline(always)]
+    fn moved(self, mask: u32, distance: u32) -> u32 {
+        (self & Self::constant(mask)).rotl(distance).bits()
+    }
+
+    #[inline(always)]
+    fn constant(value: u32) -> Self {
+        Self::from_bits(value.rotate_left(Self::ROTATION))
+    }
+}
+
+impl Stored for Plane {
+    const ROTATION: u32 = 0;
+
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.0
+    }
+}
+
+impl Stored for Rotated {
+    const ROTATION: u32 = FRAME;
+
+    #[inline(always)]
+    fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.0
     }
 }

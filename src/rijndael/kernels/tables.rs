@@ -106,7 +106,7 @@ pub(crate) fn rounds<const BLOCK: usize, D: Direction>(
 ) {
     let tables = if D::DECRYPTS { &DECRYPTION } else { &ENCRYPTION };
     let ([first, rest @ ..], count) =
-        (&schedule.keys[usize::from(D::DECRYPTS)], bounded(schedule.rounds));
+        (&schedule.keys[usize::from(D::DECRYPTS)], bounded(schedule.rounds).max(1));
     let (middle, last) = (&rest[..count - 1], &rest[count - 1]);
     let (input, first) = (read_columns(block), read_columns(first));
     let mut state = generate!(|c| input[c] ^ first[c]);

@@ -1,134 +1,176 @@
-//! The fixsliced rounds on any number of shares.
+//! The fixsliced rounds on shares.
 
 use rand_core::CryptoRng;
 
-use super::{expand_masked, for_each_share, set_share, share};
+use super::expand_masked;
 use crate::direction::Direction;
 use crate::engine::{Secret, in_registers, opaque};
 use crate::key::KeyLengths;
-use crate::masking::{Boolean, KeyShares, Masking, Scheme};
-use crate::rijndael::kernels::fixsliced;
-use crate::rijndael::kernels::fixsliced::{
-    Planes, State, gather_column, slice_key, spread_column, state_len,
-};
-use crate::rijndael::kernels::ordered_wire::Plane;
+use crate::masking::frames::{Framed, Rotated};
+use crate::masking::{Boolean, KeyShares, Scheme, Shares, Sharing};
+use crate::rijndael::kernels::fixsliced::{self, State, state_len};
+use crate::rijndael::kernels::linear_layers::{Layer, SliceKey};
+use crate::rijndael::kernels::ordered_wire::{Plane, Stored};
 use crate::rijndael::sbox::circuit;
 use crate::rijndael::spec::{AFFINE_CONSTANT, KEY_LENGTHS, MAX_ROUND_KEYS, bounded, round_count};
 
-type MaskedPlanes<const SHARES: usize> = [Boolean<SHARES>; 8];
+/// A masked plane. A linear layer runs on all of one share and then on the next, so that it has
+/// the registers to itself.
+pub(crate) trait MaskedPlane: Sharing {
+    /// Whether the S-box is small enough to be inlined into the rounds.
+    const INLINE_SBOX: bool;
+
+    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &[Self; 8]);
+}
+
+impl<const SHARES: usize> MaskedPlane for Boolean<SHARES> {
+    const INLINE_SBOX: bool = SHARES == 2;
+
+    #[inline(always)]
+    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &[Self; 8]) {
+        if SHARES == 2 {
+            on_share::<Plane, Self, SHARES>(0, planes, layer, key);
+            on_share::<Plane, Self, SHARES>(1, planes, layer, key);
+        } else {
+            (0..SHARES)
+                .for_each(|share| on_share::<Plane, Self, SHARES>(share, planes, layer, key));
+        }
+    }
+}
+
+impl MaskedPlane for Framed {
+    const INLINE_SBOX: bool = false;
+
+    #[inline(always)]
+    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &[Self; 8]) {
+        on_share::<Plane, Self, 2>(0, planes, layer, key);
+        on_share::<Rotated, Self, 2>(1, planes, layer, key);
+    }
+}
+
+/// No function of one share alone tells anything of a secret.
+#[inline(always)]
+fn on_share<P: Stored, W: Shares<SHARES>, const SHARES: usize>(
+    share: usize,
+    planes: &mut [W; 8],
+    layer: impl Layer,
+    key: &[W; 8],
+) {
+    let mut x = [P::from_bits(0); 8];
+    unrolled!(|i| x[i] = P::from_bits(planes[i].stored()[share]));
+    let x = layer.apply(
+        x,
+        inlined!(|mut x| {
+            unrolled!(|i| x[i] = x[i] ^ P::from_bits({ key[i] }.stored()[share]));
+            x
+        }),
+    );
+    unrolled!(|i| planes[i].stored()[share] = opaque(x[i].bits()));
+}
 
 #[derive(Clone, Copy)]
-pub(crate) struct RoundKeys<const BLOCK: usize, const SHARES: usize> {
-    keys: [MaskedPlanes<SHARES>; MAX_ROUND_KEYS],
+pub(crate) struct RoundKeys<const BLOCK: usize, W> {
+    keys: [[W; 8]; MAX_ROUND_KEYS],
     rounds: usize,
 }
 
-impl<const BLOCK: usize, const SHARES: usize> Scheme<SHARES> for RoundKeys<BLOCK, SHARES> {
+impl<const BLOCK: usize, const SHARES: usize, W> Scheme<SHARES> for RoundKeys<BLOCK, W>
+where
+    W: MaskedPlane + Shares<SHARES>,
+{
+    type Word = W;
+
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
-    const BLANK: Self = Self { keys: [[Boolean::ZERO; 8]; MAX_ROUND_KEYS], rounds: 0 };
+    const BLANK: Self = Self { keys: [[W::ZERO; 8]; MAX_ROUND_KEYS], rounds: 0 };
 
     #[inline(never)]
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
         let (rounds, width) = (bounded(round_count::<BLOCK>(key.len())), BLOCK / 4);
         self.rounds = rounds;
-        let mut planes = Secret::new([Boolean::ZERO; 8]);
+        let mut planes = Secret::new([W::ZERO; 8]);
         let columns = &mut self.keys.as_flattened_mut()[..width * (rounds + 1)];
-        expand_masked(columns, key, rng, |column, rng| {
-            *planes = generate!(|i| column.linear(|share| spread_column(share)[i].0));
-            sub_bytes(&mut planes, rng);
-            let shares = generate!(|i| opaque(gather_column(share(&planes, i))));
-            Boolean::from_shares(shares) ^ AFFINE_CONSTANT
-        });
+        expand_masked(columns, key, rng, |column, rng| sub_word(column, &mut planes, rng));
         // Planes take more room than columns, so work from the end.
         for round in (0..rounds + 1).rev() {
             let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
             let columns = &self.keys.as_flattened()[width * round..][..width];
-            *planes = generate!(|c| columns.get(c).map_or(Boolean::ZERO, |&word| word ^ constant));
-            for i in 0..SHARES {
-                let sliced = slice_key::<BLOCK>(share(&planes, i), round, rounds);
-                set_share(&mut self.keys[round], i, sliced);
-            }
+            let column = inlined!(|slot| columns.get(SliceKey::<BLOCK>::column(slot)));
+            *planes = generate!(|slot| column(slot).map_or(W::ZERO, |&word| word ^ constant));
+            let key = &mut self.keys[round];
+            *key = *planes;
+            W::decouple(key, rng);
+            W::linear(key, SliceKey::<BLOCK> { round, rounds }, &planes);
+            W::decouple(key, rng);
         }
     }
 
     #[inline(never)]
-    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
-        let mut planes = Secret::new(Self::place(words));
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [W], rng: &mut R) {
+        let mut planes = Secret::new([W::ZERO; 8]);
+        for (index, &word) in words.iter().take(8).enumerate() {
+            planes[slot::<BLOCK>(index)] = word;
+        }
         let state = &mut MaskedState { planes: &mut planes, keys: &mut self.keys, rng };
         fixsliced::crypt::<BLOCK, D>(state, self.rounds);
-        Self::collect(&planes, words);
-    }
-}
-
-impl<const BLOCK: usize, const SHARES: usize> RoundKeys<BLOCK, SHARES> {
-    /// Where a state holds word `index` of its blocks.
-    #[inline(always)]
-    fn slot(index: usize) -> usize {
-        if state_len(BLOCK) > BLOCK { index % 4 * 2 + index / 4 } else { index }
-    }
-
-    #[inline(always)]
-    fn place(words: &[Boolean<SHARES>]) -> MaskedPlanes<SHARES> {
-        let mut columns = [Boolean::ZERO; 8];
-        for (index, &word) in words.iter().take(8).enumerate() {
-            columns[Self::slot(index)] = word;
-        }
-        columns
-    }
-
-    #[inline(always)]
-    fn collect(columns: &MaskedPlanes<SHARES>, words: &mut [Boolean<SHARES>]) {
         for (index, word) in words.iter_mut().take(8).enumerate() {
-            *word = columns[Self::slot(index)];
+            *word = planes[slot::<BLOCK>(index)];
         }
     }
 }
 
-struct MaskedState<'a, const SHARES: usize, R> {
-    planes: &'a mut MaskedPlanes<SHARES>,
-    keys: &'a mut [MaskedPlanes<SHARES>; MAX_ROUND_KEYS],
+/// Where a state holds word `index` of its blocks.
+#[inline(always)]
+fn slot<const BLOCK: usize>(index: usize) -> usize {
+    if state_len(BLOCK) > BLOCK { index % 4 * 2 + index / 4 } else { index }
+}
+
+/// The S-box on one column, in the lowest bit of each byte of `planes`.
+#[inline(always)]
+fn sub_word<W: Sharing, R: CryptoRng>(column: W, planes: &mut [W; 8], rng: &mut R) -> W {
+    unrolled!(|i| planes[i] = column.rotr(i as u32));
+    W::decouple(planes, rng);
+    sub_bytes(planes, rng);
+    let mut column = W::ZERO ^ AFFINE_CONSTANT;
+    unrolled!(|i| column = column ^ (planes[i] & 0x0101_0101).rotl(i as u32));
+    column
+}
+
+struct MaskedState<'a, W, R> {
+    planes: &'a mut [W; 8],
+    keys: &'a mut [[W; 8]; MAX_ROUND_KEYS],
     rng: &'a mut R,
 }
 
-impl<const SHARES: usize, R: CryptoRng> State for MaskedState<'_, SHARES, R> {
+impl<W: MaskedPlane, R: CryptoRng> State for MaskedState<'_, W, R> {
     #[inline(always)]
     fn sub_bytes(&mut self) {
-        if SHARES == 2 {
-            in_registers(
-                self.rng,
-                inlined!(|rng| circuit::sub_bytes(&mut Masking(rng), self.planes)),
-            );
+        if W::INLINE_SBOX {
+            sub_bytes_inline(self.planes, self.rng)
         } else {
-            sub_bytes(self.planes, self.rng);
+            sub_bytes(self.planes, self.rng)
         }
     }
 
     #[inline(always)]
-    fn add_key(
-        &mut self,
-        before: impl Fn(Planes) -> Planes,
-        round: usize,
-        after: impl Fn(Planes) -> Planes,
-    ) {
+    fn linear(&mut self, layer: impl Layer, round: usize) {
         let key = &mut self.keys[round];
         refresh(key, self.rng);
-        for_each_share::<SHARES>(inlined!(|i| {
-            let x = before(share(self.planes, i));
-            let keyed = generate!(|plane| x[plane] ^ Plane(key[plane].0[i]));
-            set_share(self.planes, i, after(keyed));
-        }));
+        W::linear(self.planes, layer, key);
     }
 }
 
 /// Not inlined, or the new shares would be copied to the stack until they are used.
 #[inline(never)]
-fn refresh<const SHARES: usize, R: CryptoRng>(key: &mut MaskedPlanes<SHARES>, rng: &mut R) {
-    for plane in key {
-        *plane = plane.refresh(rng);
-    }
+fn refresh<W: Sharing, R: CryptoRng>(key: &mut [W; 8], rng: &mut R) {
+    W::refresh_key(key, rng);
 }
 
 #[inline(never)]
-fn sub_bytes<const SHARES: usize, R: CryptoRng>(planes: &mut MaskedPlanes<SHARES>, rng: &mut R) {
-    in_registers(rng, inlined!(|rng| circuit::sub_bytes(&mut Masking(rng), planes)));
+fn sub_bytes<W: Sharing, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
+    sub_bytes_inline(planes, rng);
+}
+
+#[inline(always)]
+fn sub_bytes_inline<W: Sharing, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
+    in_registers(rng, inlined!(|rng| circuit::sub_bytes(&mut W::gates::<32, R>(rng), planes)));
 }

@@ -2,22 +2,76 @@
 
 use rand_core::CryptoRng;
 
-use super::key_schedule::{Prekeys, RoundKeys};
-use super::rounds::Layers;
-use super::sbox::fewest_ands;
+use super::key_schedule::{self, Prekeys, RoundKeys};
+use super::rounds::{self, Layers};
+use super::sbox::fewest_ands::apply;
 use super::spec::{KEY_LENGTHS, ROUNDS};
-use super::{key_schedule, rounds};
 use crate::direction::{Direction, Encrypt};
 use crate::engine::{Secret, in_registers};
 use crate::key::KeyLengths;
-use crate::masking::{Boolean, KeyShares, Masking, Scheme};
+use crate::masking::{KeyShares, Scheme, Shares, Sharing};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Subkeys<const SHARES: usize>(RoundKeys<Boolean<SHARES>>);
+pub(crate) struct Subkeys<W>(RoundKeys<W>);
 
-impl<const SHARES: usize> Subkeys<SHARES> {
-    #[inline(always)]
-    fn run<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
+impl<W> Subkeys<W> {
+    /// Computes one share of all the prekeys, from that share of a key of `len` bytes.
+    /// The `FIRST` share also takes the padding and the constants.
+    #[inline(never)]
+    fn run_recurrence<const FIRST: bool, const SHARES: usize>(
+        &mut self,
+        share: usize,
+        key: &mut [W; 8],
+        len: usize,
+    ) where
+        W: Shares<SHARES>,
+    {
+        let mut prekeys = Secret::new(Prekeys::default());
+        prekeys.load(len, |i| key[i % 8].stored()[share]);
+        if FIRST {
+            prekeys.pad(len);
+        }
+        for (n, words) in self.0.iter_mut().enumerate() {
+            let constants = if FIRST { key_schedule::constants(n) } else { [0; 4] };
+            for (word, prekey) in words.iter_mut().zip(prekeys.advance(constants)) {
+                word.stored()[share] = prekey;
+            }
+        }
+    }
+}
+
+impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
+    type Word = W;
+
+    const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
+    const BLANK: Self = Self([[W::ZERO; 4]; ROUNDS + 1]);
+
+    #[inline(never)]
+    fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
+        let mut words = Secret::new([W::ZERO; 8]);
+        for i in 0..key.len().div_ceil(4) {
+            words[i % 8] = key.word(i, rng);
+        }
+        self.run_recurrence::<true, SHARES>(0, &mut words, key.len());
+        for share in 1..SHARES {
+            self.run_recurrence::<false, SHARES>(share, &mut words, key.len());
+        }
+        in_registers(
+            rng,
+            inlined!(|rng| {
+                key_schedule::finish(
+                    &mut self.0,
+                    inlined!(|index, mut words| {
+                        W::decouple(&mut words, rng);
+                        substitute::<Encrypt, W, R>(index, words, rng)
+                    }),
+                )
+            }),
+        );
+    }
+
+    #[inline(never)]
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [W], rng: &mut R) {
         for block in words.as_chunks_mut().0 {
             in_registers(
                 rng,
@@ -25,85 +79,44 @@ impl<const SHARES: usize> Subkeys<SHARES> {
             );
         }
     }
-
-    /// Computes one share of all the prekeys, from that share of a key of `len` bytes.
-    /// The `FIRST` share also takes the padding and the constants.
-    #[inline(never)]
-    fn run_recurrence<const FIRST: bool>(
-        &mut self,
-        share: usize,
-        key: &[Boolean<SHARES>; 8],
-        len: usize,
-    ) {
-        let mut prekeys = Secret::new(Prekeys::default());
-        prekeys.load(len, |i| key[i % 8].0[share]);
-        if FIRST {
-            prekeys.pad(len);
-        }
-        for (n, words) in self.0.iter_mut().enumerate() {
-            let constants = if FIRST { key_schedule::constants(n) } else { [0; 4] };
-            for (word, prekey) in words.iter_mut().zip(prekeys.advance(constants)) {
-                word.0[share] = prekey;
-            }
-        }
-    }
 }
 
-impl<const SHARES: usize> Scheme<SHARES> for Subkeys<SHARES> {
-    const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
-    const BLANK: Self = Self([[Boolean::ZERO; 4]; ROUNDS + 1]);
-
-    #[inline(never)]
-    fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
-        let mut words = Secret::new([Boolean::ZERO; 8]);
-        for i in 0..key.len().div_ceil(4) {
-            words[i % 8] = key.word(i, rng);
-        }
-        self.run_recurrence::<true>(0, &words, key.len());
-        for share in 1..SHARES {
-            self.run_recurrence::<false>(share, &words, key.len());
-        }
-        in_registers(
-            rng,
-            inlined!(|rng| {
-                key_schedule::finish(
-                    &mut self.0,
-                    inlined!(|index, words| fewest_ands::select::<Encrypt, _>(
-                        &mut Masking(rng),
-                        index,
-                        words
-                    )),
-                )
-            }),
-        );
-    }
-
-    #[inline(never)]
-    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
-        self.run::<D, R>(words, rng);
+/// Applies circuit `index % 8`, or its inverse. S3 and S7 have five ANDs, and the others four.
+#[inline(always)]
+fn substitute<D: Direction, W: Sharing, R: CryptoRng>(
+    index: usize,
+    x: [W; 4],
+    rng: &mut R,
+) -> [W; 4] {
+    match index % 8 {
+        0 => apply::<0, D, _>(&mut W::gates::<4, R>(rng), x),
+        1 => apply::<1, D, _>(&mut W::gates::<4, R>(rng), x),
+        2 => apply::<2, D, _>(&mut W::gates::<4, R>(rng), x),
+        3 => apply::<3, D, _>(&mut W::gates::<5, R>(rng), x),
+        4 => apply::<4, D, _>(&mut W::gates::<4, R>(rng), x),
+        5 => apply::<5, D, _>(&mut W::gates::<4, R>(rng), x),
+        6 => apply::<6, D, _>(&mut W::gates::<4, R>(rng), x),
+        _ => apply::<7, D, _>(&mut W::gates::<5, R>(rng), x),
     }
 }
 
 /// A block's pass through the rounds, which refreshes each round key as it uses it.
-struct Pass<'a, R, const SHARES: usize> {
-    keys: &'a mut RoundKeys<Boolean<SHARES>>,
+struct Pass<'a, W, R> {
+    keys: &'a mut RoundKeys<W>,
     rng: &'a mut R,
 }
 
-impl<R: CryptoRng, const SHARES: usize> Layers for Pass<'_, R, SHARES> {
-    type Word = Boolean<SHARES>;
+impl<W: Sharing, R: CryptoRng> Layers for Pass<'_, W, R> {
+    type Word = W;
 
     #[inline(always)]
-    fn round_key<D: Direction>(&mut self, n: usize) -> [Self::Word; 4] {
-        let key = &mut self.keys[n];
-        generate!(|i| {
-            key[i] = key[i].refresh(self.rng);
-            key[i]
-        })
+    fn round_key<D: Direction>(&mut self, n: usize) -> [W; 4] {
+        W::refresh_key(&mut self.keys[n], self.rng);
+        self.keys[n]
     }
 
     #[inline(always)]
-    fn substitute<D: Direction>(&mut self, n: usize, x: [Self::Word; 4]) -> [Self::Word; 4] {
-        fewest_ands::select::<D, _>(&mut Masking(self.rng), n, x)
+    fn substitute<D: Direction>(&mut self, n: usize, x: [W; 4]) -> [W; 4] {
+        substitute::<D, W, R>(n, x, self.rng)
     }
 }

@@ -8,20 +8,20 @@ use super::fewest_gates::Nibble;
 use crate::direction::Direction;
 use crate::engine::Gates;
 
-/// Computes the same as [`fewest_gates::select`].
+/// Computes the same as [`fewest_gates::apply`]. No left operand of a gate is a bare product,
+/// which two shares in frames would leak.
 #[inline(always)]
-pub(crate) fn select<D: Direction, G: Gates>(
+pub(crate) fn apply<const BOX: usize, D: Direction, G: Gates>(
     gates: &mut G,
-    index: usize,
     x: Nibble<G>,
 ) -> Nibble<G> {
-    match (index % 8, D::DECRYPTS) {
+    match const { (BOX, D::DECRYPTS) } {
         (3, false) => s3(gates, x),
         (4, false) => s4(gates, x),
         (5, false) => s5(gates, x),
         (4, true) => inverse_s4(gates, x),
         (5, true) => inverse_s5(gates, x),
-        _ => fewest_gates::select::<D, G>(gates, index, x),
+        _ => fewest_gates::apply::<BOX, D, G>(gates, x),
     }
 }
 
@@ -34,7 +34,7 @@ fn s3<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
     let t4 = t2 ^ t3;
     let t5 = g.or(t4, t0 ^ x2);
     let t6 = t5 ^ x0;
-    let y1 = t3 ^ x2 ^ g.and_not(t5, x0);
+    let y1 = t3 ^ x2 ^ g.and(!x0, t5);
     let y0 = g.and(t6, y1) ^ t4;
     let y2 = y1 ^ t6;
     let y3 = t5 ^ t2;
@@ -110,26 +110,64 @@ mod tests {
     use crate::engine::Plain;
     use crate::serpent::sbox::fewest_gates::EVERY_INPUT;
 
+    /// A wire that knows whether it is a product, or a product's complement.
+    #[derive(Clone, Copy)]
+    struct Traced {
+        bits: u32,
+        is_product: bool,
+    }
+
+    impl core::ops::BitXor for Traced {
+        type Output = Self;
+
+        fn bitxor(self, other: Self) -> Self {
+            Self { bits: self.bits ^ other.bits, is_product: false }
+        }
+    }
+
+    impl core::ops::Not for Traced {
+        type Output = Self;
+
+        fn not(self) -> Self {
+            Self { bits: !self.bits, ..self }
+        }
+    }
+
     /// Counts the non-linear gates.
     struct Counter(usize);
 
     impl Gates for Counter {
-        type Wire = u32;
+        type Wire = Traced;
 
-        fn and(&mut self, a: u32, b: u32) -> u32 {
+        fn and(&mut self, a: Traced, b: Traced) -> Traced {
+            assert!(!a.is_product, "AND number {} has a bare product on its left", self.0);
             self.0 += 1;
-            a & b
+            Traced { bits: a.bits & b.bits, is_product: true }
         }
+    }
+
+    fn run<const BOX: usize, D: Direction>(inputs: [u32; 4]) -> ([u32; 4], usize) {
+        let mut counter = Counter(0);
+        let outputs =
+            apply::<BOX, D, _>(&mut counter, inputs.map(|bits| Traced { bits, is_product: false }));
+        (outputs.map(|wire| wire.bits), counter.0)
+    }
+
+    fn check<const BOX: usize>(ands: usize) {
+        let outputs = fewest_gates::apply::<BOX, Encrypt, _>(&mut Plain::new(), EVERY_INPUT);
+        assert_eq!(run::<BOX, Encrypt>(EVERY_INPUT), (outputs, ands), "S{BOX}");
+        assert_eq!(run::<BOX, Decrypt>(outputs), (EVERY_INPUT, ands), "S{BOX}");
     }
 
     #[test]
     fn circuits_match_the_fast_ones_with_the_fewest_ands() {
-        for (index, ands) in [4, 4, 4, 5, 4, 4, 4, 5].into_iter().enumerate() {
-            let outputs = fewest_gates::select::<Encrypt, _>(&mut Plain::new(), index, EVERY_INPUT);
-            let (mut forward, mut inverse) = (Counter(0), Counter(0));
-            assert_eq!(select::<Encrypt, _>(&mut forward, index, EVERY_INPUT), outputs, "S{index}");
-            assert_eq!(select::<Decrypt, _>(&mut inverse, index, outputs), EVERY_INPUT, "S{index}");
-            assert_eq!((forward.0, inverse.0), (ands, ands), "S{index}");
-        }
+        check::<0>(4);
+        check::<1>(4);
+        check::<2>(4);
+        check::<3>(5);
+        check::<4>(4);
+        check::<5>(4);
+        check::<6>(4);
+        check::<7>(5);
     }
 }

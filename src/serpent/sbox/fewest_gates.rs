@@ -166,7 +166,7 @@ fn s7<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
     let t3 = x0 ^ x2;
     let t4 = x0 ^ g.or(t3, t1);
     let t5 = g.or(y3, t4);
-    let t6 = g.or(t2, t0) ^ t1;
+    let t6 = g.or(t0, t2) ^ t1;
     let y0 = t5 ^ t6;
     let y1 = t6 ^ t3;
     let y2 = t4 ^ t1 ^ t5;

@@ -2,11 +2,30 @@
 
 use rand_core::CryptoRng;
 
-use super::{MaskedH, Pair, share_by_share};
-use crate::engine::{Scalar, Secret};
-use crate::masking::Boolean;
+use super::MaskedH;
+use crate::engine::{Scalar, Secret, opaque};
+use crate::masking::{Boolean, Sharing};
 use crate::twofish::sbox::polynomials::{POLYNOMIALS, Polynomial, finish, mix_nibbles, slice};
-use crate::twofish::spec::LAST_LAYER;
+use crate::twofish::spec::{LAST_LAYER, reed_solomon};
+
+/// Two words on shares.
+type Pair<const SHARES: usize> = [Boolean<SHARES>; 2];
+
+/// Applies a public function that is linear over XOR to one whole share after another.
+#[inline(always)]
+fn share_by_share<const SHARES: usize, const IN: usize, const OUT: usize>(
+    words: [Boolean<SHARES>; IN],
+    f: impl Fn([u32; IN]) -> [u32; OUT],
+) -> [Boolean<SHARES>; OUT] {
+    let mut outputs = [Boolean::ZERO; OUT];
+    for share in 0..SHARES {
+        let results = f(generate!(|i| opaque(words[i].0[share])));
+        for (output, result) in outputs.iter_mut().zip(results) {
+            output.0[share] = opaque(result);
+        }
+    }
+    outputs
+}
 
 /// `h` as `sbox::polynomials` computes it, with the monomials from masked gates.
 pub(crate) struct Circuit<const SHARES: usize> {
@@ -14,9 +33,17 @@ pub(crate) struct Circuit<const SHARES: usize> {
     first_layer: usize,
 }
 
-impl<const SHARES: usize> MaskedH<SHARES> for Circuit<SHARES> {
+impl<const SHARES: usize> MaskedH for Circuit<SHARES> {
+    type Word = Boolean<SHARES>;
+
     const BLANK: Self =
         Self { keys: Secret::new([[Boolean::ZERO; 2]; LAST_LAYER]), first_layer: 0 };
+
+    #[inline(always)]
+    fn reed_solomon<R: CryptoRng>(pair: Pair<SHARES>, _: &mut R) -> Boolean<SHARES> {
+        let [word] = share_by_share(pair, |pair| [reed_solomon(pair)]);
+        word
+    }
 
     #[inline(always)]
     fn start<R: CryptoRng>(&mut self, first_layer: usize, _: &mut R) {

@@ -3,59 +3,58 @@
 pub(super) mod circuit;
 pub(super) mod table;
 
-use core::marker::PhantomData;
-
 use rand_core::CryptoRng;
 
 use super::key_schedule::{PAIRS, counters, first_layer, subkey_pair};
-use super::rounds;
-use super::rounds::{Network, mix};
-use super::spec::{KEY_LENGTHS, LAST_LAYER, ROUNDS, WHITENING, reed_solomon};
+use super::rounds::{self, Network, mix};
+use super::spec::{KEY_LENGTHS, LAST_LAYER, ROUNDS, WHITENING};
 use crate::direction::Direction;
-use crate::engine::opaque;
+use crate::engine::{Word, Words};
 use crate::key::KeyLengths;
-use crate::masking::{Arithmetic, Boolean, KeyShares, Masking, Scheme};
-
-/// Two words on shares.
-pub(crate) type Pair<const SHARES: usize> = [Boolean<SHARES>; 2];
+use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
 
 /// A way to compute `h` of two masked words, with what it needs for one block or key schedule.
-pub(crate) trait MaskedH<const SHARES: usize> {
+pub(crate) trait MaskedH {
+    type Word: Sharing;
+
     const BLANK: Self;
+
+    /// The key word of the S-boxes that two words of the key give.
+    fn reed_solomon<R: CryptoRng>(pair: [Self::Word; 2], rng: &mut R) -> Self::Word;
 
     /// Begins a block or a key schedule.
     fn start<R: CryptoRng>(&mut self, first_layer: usize, rng: &mut R);
 
     /// Sets the two words' key words that follow `layer`.
-    fn set_key(&mut self, layer: usize, pair: &Pair<SHARES>);
+    fn set_key(&mut self, layer: usize, pair: &[Self::Word; 2]);
 
-    fn apply<R: CryptoRng>(&self, words: &mut Pair<SHARES>, rng: &mut R);
+    fn apply<R: CryptoRng>(&self, words: &mut [Self::Word; 2], rng: &mut R);
 }
 
-pub(crate) struct Schedule<H, const SHARES: usize> {
-    whitening: [Pair<SHARES>; WHITENING],
-    rounds: [[Arithmetic<SHARES>; 2]; ROUNDS],
-    sbox: [Boolean<SHARES>; LAST_LAYER],
+pub(crate) struct Schedule<H: MaskedH> {
+    whitening: [[H::Word; 2]; WHITENING],
+    rounds: [[<H::Word as Sharing>::Number; 2]; ROUNDS],
+    sbox: [H::Word; LAST_LAYER],
     first_layer: usize,
-    h: PhantomData<H>,
 }
 
-impl<H, const SHARES: usize> Clone for Schedule<H, SHARES> {
+impl<H: MaskedH> Clone for Schedule<H> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<H, const SHARES: usize> Copy for Schedule<H, SHARES> {}
+impl<H: MaskedH> Copy for Schedule<H> {}
 
-impl<H: MaskedH<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H, SHARES> {
+impl<H: MaskedH<Word = W>, W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H> {
+    type Word = W;
+
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
     const BLANK: Self = Self {
-        whitening: [[Boolean::ZERO; 2]; WHITENING],
-        rounds: [[Arithmetic::ZERO; 2]; ROUNDS],
-        sbox: [Boolean::ZERO; LAST_LAYER],
+        whitening: [[W::ZERO; 2]; WHITENING],
+        rounds: [[W::ZERO_NUMBER; 2]; ROUNDS],
+        sbox: [W::ZERO; LAST_LAYER],
         first_layer: 0,
-        h: PhantomData,
     };
 
     #[inline(never)]
@@ -66,28 +65,22 @@ impl<H: MaskedH<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H, SHA
         for (i, sbox) in self.sbox.iter_mut().skip(self.first_layer).enumerate() {
             let pair = [key.word(2 * i, rng), key.word(2 * i + 1, rng)];
             h.set_key(LAST_LAYER - 1 - i, &pair);
-            [*sbox] = share_by_share(pair, |pair| [reed_solomon(pair)]);
+            *sbox = H::reed_solomon(pair, rng);
         }
+        let e = &mut W::words(rng);
         for pair in 0..PAIRS {
-            let mut outputs = counters(pair).map(Boolean::constant);
-            h.apply(&mut outputs, rng);
-            let (even, odd) = subkey_pair(&mut Masking(&mut *rng), outputs);
+            let mut outputs = counters(pair).map(|counter| W::ZERO ^ counter);
+            h.apply(&mut outputs, e.rng());
+            let (even, odd) = subkey_pair(e, outputs);
             match pair.checked_sub(WHITENING) {
-                None => self.whitening[pair] = [even.to_boolean(rng), odd],
-                Some(round) => self.rounds[round] = [even, odd.to_arithmetic(rng)],
+                None => self.whitening[pair] = [e.to_word(even), odd],
+                Some(round) => self.rounds[round] = [even, e.to_number(odd)],
             }
         }
     }
 
-    #[inline(always)]
-    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
-        self.run::<D, R>(words, rng);
-    }
-}
-
-impl<H: MaskedH<SHARES>, const SHARES: usize> Schedule<H, SHARES> {
     #[inline(never)]
-    fn run<D: Direction, R: CryptoRng>(&mut self, words: &mut [Boolean<SHARES>], rng: &mut R) {
+    fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [W], rng: &mut R) {
         let mut h = H::BLANK;
         for block in words.as_chunks_mut().0 {
             h.start(self.first_layer, rng);
@@ -95,50 +88,35 @@ impl<H: MaskedH<SHARES>, const SHARES: usize> Schedule<H, SHARES> {
                 self.sbox[layer] = self.sbox[layer].refresh(rng);
                 h.set_key(layer, &[self.sbox[layer]; 2]);
             }
-            *block =
-                rounds::crypt::<D, _>(&mut Rounds { schedule: self, h: &h, rng }, *block, ROUNDS);
+            let network = &mut Rounds { schedule: self, h: &h, engine: W::words(rng) };
+            *block = rounds::crypt::<D, _>(network, *block, ROUNDS);
         }
     }
 }
 
-struct Rounds<'a, H, R, const SHARES: usize> {
-    schedule: &'a mut Schedule<H, SHARES>,
+struct Rounds<'a, H: MaskedH, E> {
+    schedule: &'a mut Schedule<H>,
     h: &'a H,
-    rng: &'a mut R,
+    engine: E,
 }
 
-impl<H: MaskedH<SHARES>, R: CryptoRng, const SHARES: usize> Network for Rounds<'_, H, R, SHARES> {
-    type Word = Boolean<SHARES>;
+impl<H: MaskedH, E> Network for Rounds<'_, H, E>
+where
+    E: MaskedWords<Word = H::Word, Number = <H::Word as Sharing>::Number>,
+{
+    type Word = H::Word;
 
     #[inline(always)]
-    fn whitening(&mut self, pair: usize) -> Pair<SHARES> {
-        let keys = &mut self.schedule.whitening[pair];
-        *keys = [keys[0].refresh(self.rng), keys[1].refresh(self.rng)];
-        *keys
+    fn whitening(&mut self, pair: usize) -> [H::Word; 2] {
+        H::Word::refresh_key(&mut self.schedule.whitening[pair], self.engine.rng());
+        self.schedule.whitening[pair]
     }
 
     #[inline(always)]
-    fn f(&mut self, a: Self::Word, b: Self::Word, round: usize) -> Pair<SHARES> {
-        let mut t = [a, b.rotate_left(8)];
-        self.h.apply(&mut t, self.rng);
-        let keys = &mut self.schedule.rounds[round % ROUNDS];
-        *keys = [keys[0].refresh(self.rng), keys[1].refresh(self.rng)];
-        mix(&mut Masking(&mut *self.rng), t, *keys)
+    fn f(&mut self, a: H::Word, b: H::Word, round: usize) -> [H::Word; 2] {
+        let mut t = [a, b.rotl(8)];
+        self.h.apply(&mut t, self.engine.rng());
+        let keys = self.engine.refresh_pair(&mut self.schedule.rounds[round % ROUNDS]);
+        mix(&mut self.engine, t, keys)
     }
-}
-
-/// Applies a public function that is linear over XOR to one whole share after another.
-#[inline(always)]
-fn share_by_share<const SHARES: usize, const IN: usize, const OUT: usize>(
-    words: [Boolean<SHARES>; IN],
-    f: impl Fn([u32; IN]) -> [u32; OUT],
-) -> [Boolean<SHARES>; OUT] {
-    let mut outputs = [Boolean::ZERO; OUT];
-    for share in 0..SHARES {
-        let results = f(generate!(|i| opaque(words[i].0[share])));
-        for (output, result) in outputs.iter_mut().zip(results) {
-            output.0[share] = opaque(result);
-        }
-    }
-    outputs
 }

@@ -2,76 +2,115 @@
 
 use rand_core::CryptoRng;
 
-use super::{MaskedH, Pair};
-use crate::engine::{Scalar, Secret};
-use crate::masking::Boolean;
-use crate::masking::byte_table::{Address, ByteTable, Collector, Entry, Link, Recomputed};
-use crate::twofish::spec::{LAST_LAYER, LAYERS, Q, mds};
+use super::MaskedH;
+use crate::engine::{Secret, Word};
+use crate::masking::Sharing;
+use crate::masking::frames::{ByteTable, Framed, Recomputed};
+use crate::masking::supply::reserve;
+use crate::twofish::spec::{LAST_LAYER, LAYERS, Q};
 
 static Q_TABLES: [ByteTable; 2] = [ByteTable::new(&Q::Q0.table()), ByteTable::new(&Q::Q1.table())];
 
-/// The key bytes that follow each layer, for one word.
-type Links = [[Link; 4]; LAST_LAYER];
-
 pub(crate) struct Tables {
-    /// Holds no secret, and so is not wiped.
     q: Recomputed<2>,
-    collector: Collector,
-    links: Secret<[Links; 2]>,
+    keys: Secret<[[Framed; 2]; LAST_LAYER]>,
     first_layer: usize,
 }
 
-impl MaskedH<2> for Tables {
+impl MaskedH for Tables {
+    type Word = Framed;
+
     const BLANK: Self = Self {
         q: Recomputed::BLANK,
-        collector: Collector::BLANK,
-        links: Secret::new([[[Link::BLANK; 4]; LAST_LAYER]; 2]),
+        keys: Secret::new([[Framed::ZERO; 2]; LAST_LAYER]),
         first_layer: 0,
     };
 
+    /// [`reed_solomon`](crate::twofish::spec::reed_solomon), with new masks between the moves by
+    /// bytes and the moves by bits. Together those would add up to the frame.
     #[inline(never)]
+    fn reed_solomon<R: CryptoRng>([low, high]: [Framed; 2], rng: &mut R) -> Framed {
+        let mut remainder = Framed::ZERO;
+        for word in [high, low] {
+            remainder = remainder ^ word;
+            for _ in 0..4 {
+                let top = remainder.shr(24).refresh(rng);
+                let (highest, lowest) = (top & 0x80, top & 1);
+                // The polynomial is 0x14d, and half of it is 0xa6.
+                let double = (top & 0x7f).rotl(1)
+                    ^ highest.rotr(7)
+                    ^ highest.rotr(5)
+                    ^ highest.rotr(4)
+                    ^ highest.rotr(1);
+                let half = (top & 0xfe).rotr(1)
+                    ^ lowest.rotl(1)
+                    ^ lowest.rotl(2)
+                    ^ lowest.rotl(5)
+                    ^ lowest.rotl(7);
+                let (both, double) = ((double ^ half).refresh(rng), double.refresh(rng));
+                let product = both.shl(24) ^ double.shl(16) ^ both.shl(8) ^ top.refresh(rng);
+                remainder = remainder.shl(8) ^ product;
+            }
+        }
+        remainder
+    }
+
+    #[inline(always)]
     fn start<R: CryptoRng>(&mut self, first_layer: usize, rng: &mut R) {
         self.first_layer = first_layer;
         self.q.recompute(&Q_TABLES, rng);
-        self.collector = self.q.collector(inlined!(|y| mds(Scalar, y)), rng);
     }
 
-    #[inline(never)]
-    fn set_key(&mut self, layer: usize, pair: &Pair<2>) {
-        for (links, &key) in self.links.iter_mut().zip(pair) {
-            links[layer % LAST_LAYER] = self.q.links(key);
-        }
+    #[inline(always)]
+    fn set_key(&mut self, layer: usize, pair: &[Framed; 2]) {
+        self.keys[layer % LAST_LAYER] = *pair;
     }
 
-    #[inline(never)]
-    fn apply<R: CryptoRng>(&self, words: &mut Pair<2>, rng: &mut R) {
-        words[0] = self.h(words[0], &self.links[0], rng);
-        words[1] = self.h(words[1], &self.links[1], rng);
+    #[inline(always)]
+    fn apply<R: CryptoRng>(&self, words: &mut [Framed; 2], rng: &mut R) {
+        *words = [self.h(words[0], 0, rng), self.h(words[1], 1, rng)];
     }
 }
 
 impl Tables {
-    #[inline(always)]
-    fn h<R: CryptoRng>(&self, word: Boolean<2>, links: &Links, rng: &mut R) -> Boolean<2> {
-        let mut bytes = self.q.addresses(word);
+    /// `h` under the key words of the first or the second word.
+    #[inline(never)]
+    fn h<R: CryptoRng>(&self, mut word: Framed, which: usize, rng: &mut R) -> Framed {
+        let key = inlined!(|layer: usize| self.keys[layer][which % 2]);
         if self.first_layer < 2 {
             if self.first_layer < 1 {
-                bytes = self.keyed_layer(0, bytes, links);
+                word = self.q.substitute(word, tables(0), rng) ^ key(0);
             }
-            bytes = self.keyed_layer(1, bytes, links);
+            word = self.q.substitute(word, tables(1), rng) ^ key(1);
         }
-        bytes = self.keyed_layer(3, self.keyed_layer(2, bytes, links), links);
-        self.collector.collect(self.layer(LAST_LAYER, bytes), inlined!(|y| mds(Scalar, y)), rng)
+        let masks = &mut reserve::<3, R>(rng);
+        word = self.q.substitute(word, tables(2), masks) ^ key(2);
+        word = self.q.substitute(word, tables(3), masks) ^ key(3);
+        mds(self.q.substitute(word, tables(LAST_LAYER), masks))
     }
+}
 
-    #[inline(always)]
-    fn layer(&self, layer: usize, bytes: [Address; 4]) -> [Entry; 4] {
-        generate!(|column| self.q.look_up(LAYERS[layer][column] as usize, bytes[column]))
-    }
+/// The table of each byte in `layer`.
+#[inline(always)]
+const fn tables(layer: usize) -> [usize; 4] {
+    let [a, b, c, d] = LAYERS[layer];
+    [a as usize, b as usize, c as usize, d as usize]
+}
 
-    #[inline(always)]
-    fn keyed_layer(&self, layer: usize, bytes: [Address; 4], links: &Links) -> [Address; 4] {
-        let entries = self.layer(layer, bytes);
-        generate!(|column| entries[column] ^ links[layer][column])
-    }
+/// [`mds`](crate::twofish::spec::mds), grouped so that no sum of bytes is seen in two places.
+#[inline(always)]
+fn mds(y: Framed) -> Framed {
+    let opposite = y ^ y.rotr(16);
+    let all = opposite ^ opposite.rotr(8);
+    let last = all ^ (y ^ (opposite & 0xff00_ff00));
+    let middle = y.rotr(8) ^ (y & 0x0000_ff00) ^ (y & 0xff).rotl(16) ^ (y & 0x00ff_0000).rotl(8);
+    all ^ halve(middle ^ halve(last))
+}
+
+/// Divides each byte by `x`. A low bit that falls off comes back as `0xb4`.
+#[inline(always)]
+fn halve(y: Framed) -> Framed {
+    let low = y & 0x0101_0101;
+    let twice = low ^ low.rotl(2);
+    twice.rotl(2) ^ (y ^ low).rotr(1) ^ twice.rotl(5)
 }

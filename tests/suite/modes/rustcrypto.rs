@@ -97,6 +97,7 @@ fn masked_types_work_through_the_traits() {
     check!(rijndael::Masked<2, _>, serpent::Masked<2, _>, twofish::Masked<2, _>);
     check!(rc6::Masked<2, _>, mars::Masked<2, _>);
     check!(rijndael::MaskedTable<_>, twofish::MaskedTable<_>, mars::MaskedTable<_>);
+    check!(rijndael::Hardened<_>, serpent::Hardened<_>, rc6::Hardened<_>);
 }
 
 fn builds_with_iv<M: KeyIvInit>(key: &[u8]) {

@@ -1,0 +1,230 @@
+//! Boolean words in frames, with their linear operations and their way in and out.
+
+use core::ops::{BitAnd, BitOr, BitXor, Not};
+
+use rand_core::CryptoRng;
+
+use super::engine::{FramedGates, FramedNumber, FramedWords};
+use super::gadgets::{remask, xor};
+use super::rotations::KEY_WORD_STEP;
+use crate::engine::frames::{self, FRAME};
+use crate::engine::{Gates, Word, opaque};
+use crate::key;
+use crate::masking::supply::reserve;
+use crate::masking::{Random, Shares, Sharing};
+
+/// Share 1 on its own, as it is stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Rotated(pub u32);
+
+impl Rotated {
+    #[inline(always)]
+    pub const fn constant(value: u32) -> Self {
+        Self(value.rotate_left(FRAME))
+    }
+}
+
+impl BitXor for Rotated {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(opaque(self.0 ^ other.0))
+    }
+}
+
+impl BitAnd for Rotated {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self(opaque(self.0 & other.0))
+    }
+}
+
+impl BitOr for Rotated {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(opaque(self.0 | other.0))
+    }
+}
+
+impl Not for Rotated {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+/// A shift is an AND and a rotation.
+impl Word for Rotated {
+    #[inline(always)]
+    fn shl(self, distance: u32) -> Self {
+        (self & Self::constant(!0 >> distance)).rotl(distance)
+    }
+
+    #[inline(always)]
+    fn shr(self, distance: u32) -> Self {
+        (self & Self::constant(!0 << distance)).rotr(distance)
+    }
+
+    #[inline(always)]
+    fn rotl(self, distance: u32) -> Self {
+        Self(self.0.rotate_left(distance))
+    }
+}
+
+/// A secret word as two Boolean shares, of which share 1 is stored rotated.
+#[derive(Clone, Copy)]
+pub(crate) struct Framed(pub [u32; 2]);
+
+impl BitXor for Framed {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(xor(self.0, other.0))
+    }
+}
+
+impl BitXor<u32> for Framed {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, public: u32) -> Self {
+        Self([self.0[0] ^ public, self.0[1]])
+    }
+}
+
+impl BitAnd<u32> for Framed {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, public: u32) -> Self {
+        Self([opaque(self.0[0] & public), (Rotated(self.0[1]) & Rotated::constant(public)).0])
+    }
+}
+
+impl Not for Framed {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ u32::MAX
+    }
+}
+
+impl Word for Framed {
+    #[inline(always)]
+    fn shl(self, distance: u32) -> Self {
+        Self([self.0[0] << distance, Rotated(self.0[1]).shl(distance).0])
+    }
+
+    #[inline(always)]
+    fn shr(self, distance: u32) -> Self {
+        Self([self.0[0] >> distance, Rotated(self.0[1]).shr(distance).0])
+    }
+
+    #[inline(always)]
+    fn rotl(self, distance: u32) -> Self {
+        let [x0, x1] = self.0;
+        // Rotated by the frame, one share would line up with the other. But then the other is
+        // already where the result needs a share, so they change places.
+        Self(match distance {
+            FRAME => [x1, x0.rotate_left(2 * FRAME)],
+            _ if distance + FRAME == 32 => [x1.rotate_right(2 * FRAME), x0],
+            _ => [x0.rotate_left(distance), x1.rotate_left(distance)],
+        })
+    }
+}
+
+impl Sharing for Framed {
+    type Number = FramedNumber;
+    type Engine<'r, R: CryptoRng + 'r> = FramedWords<'r, R>;
+
+    const ZERO: Self = Self([0; 2]);
+    const ZERO_NUMBER: FramedNumber = FramedNumber([0; 2]);
+
+    #[inline(always)]
+    fn words<R: CryptoRng>(rng: &mut R) -> FramedWords<'_, R> {
+        FramedWords::new(rng)
+    }
+
+    #[inline(always)]
+    fn gates<const ANDS: usize, R: CryptoRng>(rng: &mut R) -> impl Gates<Wire = Self> {
+        FramedGates(reserve::<ANDS, R>(rng))
+    }
+
+    #[inline(always)]
+    fn mask<R: CryptoRng>(value: u32, rng: &mut R) -> Self {
+        Self([value, 0]).refresh(rng)
+    }
+
+    #[inline(always)]
+    fn unmask<R: CryptoRng>(self, rng: &mut R) -> u32 {
+        let [x0, x1] = self.refresh(rng).0;
+        x0 ^ x1.rotate_right(FRAME)
+    }
+
+    #[inline(always)]
+    fn refresh<R: CryptoRng>(self, rng: &mut R) -> Self {
+        Self(remask(self.0, rng.draw(), 0))
+    }
+
+    /// One mask serves them all, at a different rotation for each. The stored masks differ, so
+    /// this only has to change them.
+    #[inline(always)]
+    fn refresh_key<const N: usize, R: CryptoRng>(key: &mut [Self; N], rng: &mut R) {
+        const { assert!(N <= 8) };
+        let mask: u32 = rng.draw();
+        unrolled!(|i| if let Some(word) = key.get_mut(i) {
+            word.0 = remask(word.0, mask, KEY_WORD_STEP * i as i32);
+        });
+    }
+
+    #[inline(always)]
+    fn decouple<const N: usize, R: CryptoRng>(words: &mut [Self; N], rng: &mut R) {
+        Self::refresh_key(words, rng);
+    }
+}
+
+impl Shares<2> for Framed {
+    #[inline(always)]
+    fn read<R: CryptoRng>([first, second]: [&[u8; 4]; 2], rng: &mut R) -> Self {
+        let second = frames::read_word(second);
+        Self([u32::from_le_bytes(*first), second]).refresh(rng)
+    }
+
+    #[inline]
+    fn read_key<R: CryptoRng>([first, second]: &[&[u8]; 2], index: usize, rng: &mut R) -> Self {
+        let rest = second.get(4 * index..).unwrap_or_default();
+        let second = match rest.first_chunk() {
+            Some(bytes) => frames::read_word(bytes),
+            None => rest
+                .iter()
+                .rfold(0, |word: u32, byte| word.rotate_left(8) | frames::read_byte(byte)),
+        };
+        Self([key::word(first, index), second]).refresh(rng)
+    }
+
+    #[inline(always)]
+    fn write<const BLOCK: usize, R: CryptoRng>(
+        self,
+        [first, second]: &mut [[u8; BLOCK]; 2],
+        index: usize,
+        rng: &mut R,
+    ) {
+        let [x0, x1] = self.refresh(rng).0;
+        frames::write_word(x1, &mut second.as_chunks_mut().0[index]);
+        first.as_chunks_mut().0[index] = x0.to_le_bytes();
+    }
+
+    #[inline(always)]
+    fn stored(&mut self) -> &mut [u32; 2] {
+        &mut self.0
+    }
+}
