@@ -42,12 +42,12 @@ impl MaskedCopy {
         for group in groups {
             for_each_four(
                 group,
-                inlined!(|words| {
+                inlined!(|words: [u32; 4]| {
                     let offset = row ^ ((index_mask << 2) as usize & 0x7f0);
-                    for (column, word) in columns.into_iter().zip(words) {
+                    unrolled!(|i| if i < 4 {
                         // SAFETY: a row's offset is a multiple of 16 bytes below 2048.
-                        unsafe { column.byte_add(offset).write(word ^ entry_mask) };
-                    }
+                        unsafe { columns[i].byte_add(offset).write(words[i] ^ entry_mask) };
+                    });
                     row += 16;
                 }),
             );

@@ -82,6 +82,18 @@ impl Word for Rotated {
 #[derive(Clone, Copy)]
 pub(crate) struct Framed(pub [u32; 2]);
 
+impl Framed {
+    /// Refreshes a round key with one mask, at a different rotation for each word. The stored
+    /// masks differ already, so this only has to change them.
+    #[inline(always)]
+    pub fn remask_key<const N: usize>(key: &mut [Self; N], mask: u32) {
+        const { assert!(N <= 8) };
+        unrolled!(|i| if let Some(word) = key.get_mut(i) {
+            word.0 = remask(word.0, mask, KEY_WORD_STEP * i as i32);
+        });
+    }
+}
+
 impl BitXor for Framed {
     type Output = Self;
 
@@ -175,15 +187,9 @@ impl Sharing for Framed {
         Self(remask(self.0, rng.draw(), 0))
     }
 
-    /// One mask serves them all, at a different rotation for each. The stored masks differ, so
-    /// this only has to change them.
     #[inline(always)]
     fn refresh_key<const N: usize, R: CryptoRng>(key: &mut [Self; N], rng: &mut R) {
-        const { assert!(N <= 8) };
-        let mask: u32 = rng.draw();
-        unrolled!(|i| if let Some(word) = key.get_mut(i) {
-            word.0 = remask(word.0, mask, KEY_WORD_STEP * i as i32);
-        });
+        Self::remask_key(key, rng.draw());
     }
 
     #[inline(always)]

@@ -20,14 +20,14 @@ pub(crate) trait MaskedPlane: Sharing {
     /// Whether the S-box is small enough to be inlined into the rounds.
     const INLINE_SBOX: bool;
 
-    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &[Self; 8]);
+    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &mut [Self; 8]);
 }
 
 impl<const SHARES: usize> MaskedPlane for Boolean<SHARES> {
     const INLINE_SBOX: bool = SHARES == 2;
 
     #[inline(always)]
-    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &[Self; 8]) {
+    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &mut [Self; 8]) {
         if SHARES == 2 {
             on_share::<Plane, Self, SHARES>(0, planes, layer, key);
             on_share::<Plane, Self, SHARES>(1, planes, layer, key);
@@ -42,7 +42,7 @@ impl MaskedPlane for Framed {
     const INLINE_SBOX: bool = false;
 
     #[inline(always)]
-    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &[Self; 8]) {
+    fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &mut [Self; 8]) {
         on_share::<Plane, Self, 2>(0, planes, layer, key);
         on_share::<Rotated, Self, 2>(1, planes, layer, key);
     }
@@ -54,14 +54,14 @@ fn on_share<P: Stored, W: Shares<SHARES>, const SHARES: usize>(
     share: usize,
     planes: &mut [W; 8],
     layer: impl Layer,
-    key: &[W; 8],
+    key: &mut [W; 8],
 ) {
     let mut x = [P::from_bits(0); 8];
     unrolled!(|i| x[i] = P::from_bits(planes[i].stored()[share]));
     let x = layer.apply(
         x,
         inlined!(|mut x| {
-            unrolled!(|i| x[i] = x[i] ^ P::from_bits({ key[i] }.stored()[share]));
+            unrolled!(|i| x[i] = x[i] ^ P::from_bits(key[i].stored()[share]));
             x
         }),
     );
@@ -91,15 +91,18 @@ where
         let columns = &mut self.keys.as_flattened_mut()[..width * (rounds + 1)];
         expand_masked(columns, key, rng, |column, rng| sub_word(column, &mut planes, rng));
         // Planes take more room than columns, so work from the end.
-        for round in (0..rounds + 1).rev() {
+        for round in (0..rounds + 1).rev().map(bounded) {
             let constant = if round == 0 { 0 } else { AFFINE_CONSTANT };
-            let columns = &self.keys.as_flattened()[width * round..][..width];
-            let column = inlined!(|slot| columns.get(SliceKey::<BLOCK>::column(slot)));
-            *planes = generate!(|slot| column(slot).map_or(W::ZERO, |&word| word ^ constant));
+            // Within a key too, since its planes may lie on its own columns.
+            let words = self.keys.as_flattened_mut();
+            unrolled!(|i| {
+                let (slot, column) = (7 - i, SliceKey::<BLOCK>::column(7 - i));
+                words[8 * round + slot] =
+                    if column < width { words[width * round + column] ^ constant } else { W::ZERO };
+            });
             let key = &mut self.keys[round];
-            *key = *planes;
             W::decouple(key, rng);
-            W::linear(key, SliceKey::<BLOCK> { round, rounds }, &planes);
+            W::linear(key, SliceKey::<BLOCK> { round, rounds }, &mut planes);
             W::decouple(key, rng);
         }
     }
@@ -130,9 +133,8 @@ fn sub_word<W: Sharing, R: CryptoRng>(column: W, planes: &mut [W; 8], rng: &mut 
     unrolled!(|i| planes[i] = column.rotr(i as u32));
     W::decouple(planes, rng);
     sub_bytes(planes, rng);
-    let mut column = W::ZERO ^ AFFINE_CONSTANT;
-    unrolled!(|i| column = column ^ (planes[i] & 0x0101_0101).rotl(i as u32));
-    column
+    let bit = inlined!(|i: usize| (planes[i] & 0x0101_0101).rotl(i as u32));
+    bit(0) ^ bit(1) ^ bit(2) ^ bit(3) ^ bit(4) ^ bit(5) ^ bit(6) ^ bit(7) ^ AFFINE_CONSTANT
 }
 
 struct MaskedState<'a, W, R> {

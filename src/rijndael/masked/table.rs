@@ -8,7 +8,7 @@ use crate::engine::Word;
 use crate::key::KeyLengths;
 use crate::masking::frames::{ByteTable, Framed, Recomputed};
 use crate::masking::supply::reserve;
-use crate::masking::{KeyShares, Scheme, Sharing};
+use crate::masking::{KeyShares, Random, Scheme, Sharing};
 use crate::rijndael::sbox::sbox;
 use crate::rijndael::spec::{KEY_LENGTHS, MAX_ROUND_KEYS, bounded, round_count, row_shift};
 
@@ -52,13 +52,14 @@ impl Scheme<2> for RoundKeys {
         for rows in words.as_chunks_mut().0 {
             self.sbox.recompute(if D::DECRYPTS { &INVERSE_SBOX } else { &SBOX }, rng);
             transpose(rows);
-            let mut x = add_key(*rows, &mut self.keys[key_of(0)], rng);
+            let mut x = add_key(*rows, &mut self.keys[key_of(0)], rng.draw());
             for step in 1..rounds + 1 {
-                x = shift_rows::<D>(sub_bytes(&self.sbox, x, rng));
+                let masks = &mut reserve::<5, R>(rng);
+                x = shift_rows::<D>(sub_bytes(&self.sbox, x, masks));
                 if !D::DECRYPTS && step < rounds {
                     x = mix_columns::<D>(x);
                 }
-                x = add_key(x, &mut self.keys[key_of(step)], rng);
+                x = add_key(x, &mut self.keys[key_of(step)], masks.draw());
                 if D::DECRYPTS && step < rounds {
                     x = mix_columns::<D>(x);
                 }
@@ -70,16 +71,15 @@ impl Scheme<2> for RoundKeys {
 }
 
 #[inline(always)]
-fn sub_bytes<R: CryptoRng>(sbox: &Recomputed<1>, [a, b, c, d]: Rows, rng: &mut R) -> Rows {
-    let masks = &mut reserve::<4, R>(rng);
+fn sub_bytes(sbox: &Recomputed<1>, [a, b, c, d]: Rows, masks: &mut impl Random<u32>) -> Rows {
     let mut substitute = inlined!(|row| sbox.substitute(row, [0; 4], masks));
     [substitute(a), substitute(b), substitute(c), substitute(d)]
 }
 
 /// Refreshes `key`, and adds it.
 #[inline(always)]
-fn add_key<R: CryptoRng>([a, b, c, d]: Rows, key: &mut Rows, rng: &mut R) -> Rows {
-    Framed::refresh_key(key, rng);
+fn add_key([a, b, c, d]: Rows, key: &mut Rows, mask: u32) -> Rows {
+    Framed::remask_key(key, mask);
     [a ^ key[0], b ^ key[1], c ^ key[2], d ^ key[3]]
 }
 
