@@ -18,6 +18,8 @@ lint_targets() {
     cargo clippy --quiet --all-features --target aarch64-unknown-linux-gnu --target thumbv6m-none-eabi \
         -- -D warnings
     (cd lab/firmware && cargo fmt --check && cargo clippy --quiet --target thumbv7em-none-eabi -- -D warnings)
+    (cd examples/mask_your_own/firmware && cargo fmt --check &&
+        cargo clippy --quiet --target thumbv7em-none-eabi --features flaw -- -D warnings)
     cd lab/native/guest
     cargo fmt --check
     cargo clippy --quiet --locked --target aarch64-unknown-linux-gnu --target riscv32imac-unknown-none-elf \

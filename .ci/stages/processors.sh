@@ -14,9 +14,12 @@ processors_x86() {
     done
 }
 
+# The kernel for 256-bit registers.
 processors_vaes() {
     need_x86_64
-    if ! has_cpu vaes; then
+    if has_cpu vaes; then
+        export FINALISTS_BACKEND=avx2
+    else
         need_qemu_with_vaes
         export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="$qemu -cpu max"
     fi
