@@ -2,12 +2,13 @@
 //! for one block, and the ranking that follows from them.
 
 use crate::message_length::{self, Version};
+use aes_finalists::hazmat::mars_1998;
 use common::race::{Race, Times};
 use common::subject::Cipher::{Mars, Rc6, Rijndael, Serpent, Twofish};
 use common::subject::{Cipher, Variant};
 use common::{host, options::Options, table::Table, units};
 use contenders::Direction::{Decrypt, Encrypt};
-use contenders::{Work, ours};
+use contenders::{Contender, Work, ours};
 
 const WORKS: [Work; 3] = [Work::KeySetup, Work::Block(Encrypt), Work::Block(Decrypt)];
 
@@ -41,8 +42,13 @@ const PUBLISHED_RANKING: [(usize, [Cipher; 5]); 3] = [
 pub fn run(options: &Options) {
     let mut race = Race::new("Gladman");
     for (cipher, bits, _) in PUBLISHED {
+        // He timed MARS with its first key schedule, which only the default type has.
+        let default = match cipher {
+            Mars => Contender::new(mars_1998),
+            _ => ours::default(cipher),
+        };
         for (variant, contender) in
-            [(Variant::Table, ours::table(cipher)), (Variant::Default, ours::default(cipher))]
+            [(Variant::Table, ours::table(cipher)), (Variant::Default, default)]
         {
             for work in WORKS {
                 if options.selects(&format!("gladman {cipher} {variant} {bits} {work}")) {
@@ -73,7 +79,8 @@ pub fn run(options: &Options) {
     }
     table.print_with_note(
         "Cycles beside Gladman's",
-        "Cycles per key or per chained block. Gladman's are for C on a Pentium Pro.",
+        "Cycles per key or per chained block. Gladman's are for C on a Pentium Pro.\n\
+         His MARS and our default have the key schedule of 1998, and our Table the revised one.",
     );
 }
 
