@@ -32,6 +32,21 @@ need_lints() {
     cargo fmt --version >/dev/null || rustup_alone component add rustfmt
 }
 
+# Puts this version of Rust first on the path. It comes from rustup, or else from conda-forge.
+need_rust() {
+    local folder=$target/ci/rust-$1
+    if [ ! -x "$folder/bin/cargo" ]; then
+        if rustup_alone toolchain install "$1" --profile minimal --no-self-update; then
+            folder=$(rustc "+$1" --print sysroot)
+        else
+            micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "rust=$1" ||
+                give_up "neither rustup nor micromamba could install Rust $1"
+        fi
+    fi
+    export PATH=$folder/bin:$PATH
+    rustc --version | grep -F "rustc $1"
+}
+
 # Sets FIRMWARE_SYSROOT to a sysroot that has these Rust targets.
 need_targets() {
     local name

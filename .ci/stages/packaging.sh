@@ -23,3 +23,30 @@ packaging_targets() {
     RUSTFLAGS="-D warnings --sysroot $FIRMWARE_SYSROOT" \
         cargo build --quiet --locked --release --lib --all-features "${triples[@]/#/--target=}"
 }
+
+# The oldest version of every dependency that the manifests allow, as in an app with an old lock file.
+packaging_oldest_dependencies() {
+    own_build_folder
+    local app=$CI_RESULTS/oldest
+    mkdir -p "$app/src"
+    touch "$app/src/lib.rs"
+    cat >"$app/Cargo.toml" <<EOF
+[package]
+name = "oldest"
+edition = "2024"
+[dependencies]
+aes-finalists = { path = '$PWD', features = ["alloc", "hazmat"] }
+EOF
+    cd "$app"
+    # The variable lets stable cargo take this one unstable option. The check runs without it.
+    RUSTC_BOOTSTRAP=1 cargo -Z minimal-versions generate-lockfile --quiet
+    cargo tree --locked --edges normal --prefix none | sed 's/ (.*//' | sort -u
+    cargo check --quiet --locked
+}
+
+# The compiler that `rust-version` names.
+packaging_oldest_rust() {
+    need_rust "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)"
+    own_build_folder
+    cargo check --quiet --locked --lib --all-features
+}
