@@ -1,4 +1,5 @@
-//! Tells the crate what `cfg` cannot on stable Rust, which hides the features of Arm targets.
+//! Tells the crate what `cfg` cannot on stable Rust, which hides the features of Arm targets
+//! and the opt-level.
 
 use std::env;
 
@@ -17,5 +18,12 @@ fn main() {
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     if flags.contains("+reserve-r9") || flags.contains("rwpi") {
         println!("cargo::rustc-cfg=aes_finalists_reserved_r9");
+    }
+
+    // See `engine/closures.rs`. Debug assertions would not tell: many optimised builds have them.
+    let optimised_by_flag =
+        flags.split('\x1f').any(|flag| flag == "-O" || flag.contains("opt-level"));
+    if env::var("OPT_LEVEL").is_ok_and(|level| level == "0") && !optimised_by_flag {
+        println!("cargo::rustc-cfg=aes_finalists_unoptimised");
     }
 }

@@ -134,7 +134,9 @@
 //! the BSDs. The AES instructions are not detected there, so [`Rijndael`] uses them only if you
 //! build with `-C target-feature=+aes`. Otherwise it runs the slower bitsliced code.
 //!
-//! A debug build stays fast, except for masked types and RustCrypto's own code, with:
+//! A plain debug build is slow. It fits on a thread with 128 KiB of stack, except for the
+//! `Bitsliced` types, which need up to 512 KiB. These lines make it fast, except for masked types
+//! and RustCrypto's own code:
 //!
 //! ```toml
 //! [profile.dev.package.aes-finalists]
@@ -148,6 +150,9 @@
 //! Every cipher wipes itself when it is dropped, and `Debug` shows no secret. A move in Rust is
 //! a copy that nothing wipes, so keep a long-lived cipher in one place and lend it by reference.
 //! The key that you pass in is yours to wipe.
+//!
+//! In an optimised build, `with_key` leaves nothing of the key on the stack. A debug build leaves
+//! many copies. On bare metal the stack is not scrubbed, so the compiler's own copies may stay.
 //!
 //! # Features and targets
 //!

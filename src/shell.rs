@@ -47,17 +47,9 @@ macro_rules! shell {
             /// # Errors
             ///
             /// [`Error::KeyLength`](crate::Error::KeyLength) if this type takes no key of that length.
-            #[inline(always)]
             pub fn with_key(key: &[u8]) -> Result<Self, $crate::Error> {
                 $keys.check(key)?;
-                Ok(Self::set_up(key))
-            }
-
-            /// Takes a legal key. The `Result` stays outside, where the caller's `?` cancels it, so
-            /// that this can write the cipher straight to its final place.
-            #[inline(never)]
-            pub(crate) fn set_up(key: &[u8]) -> Self {
-                Self::expand(key)
+                $crate::engine::without_copies(inlined!(|| Ok(Self::expand(key))))
             }
         }
 

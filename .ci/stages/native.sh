@@ -2,7 +2,7 @@
 # that passes. A build's name is its opt-level, and then any of -lto, -native and -assertions.
 
 taint_builds=(s-lto s-assertions 3)
-memory_builds=(3)
+memory_builds=(3-native z s-lto 3)
 
 # build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
 # makes it much cheaper.

@@ -2,11 +2,15 @@
 //!
 //! A closure that the compiler leaves as a function has no processor features, so each intrinsic
 //! in it would become a call. At opt-levels s and z it would also hide constant arguments.
+//!
+//! At opt-level 0 they stay functions. Intrinsics are calls there anyway, and each inlined copy
+//! would get stack slots of its own, which add up to hundreds of KiB in a kernel. The
+//! longest steps of kernels stay functions there too, by the same attribute.
 
 /// Marks a closure `#[inline(always)]`.
 macro_rules! inlined {
     ($($closure:tt)*) => {{
-        #[inline(always)]
+        #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
         $($closure)*
     }};
 }
@@ -14,7 +18,7 @@ macro_rules! inlined {
 /// An array whose item `i` is given by an inlined closure.
 macro_rules! generate {
     ($($closure:tt)*) => {
-        $crate::engine::generate(#[inline(always)] $($closure)*)
+        $crate::engine::generate(#[cfg_attr(not(aes_finalists_unoptimised), inline(always))] $($closure)*)
     };
 }
 

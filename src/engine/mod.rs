@@ -48,7 +48,7 @@ pub(crate) use interleaved::Interleaved;
 pub(crate) use kernel::{Kernel, backend_name};
 pub(crate) use masked_copy::MaskedCopy;
 pub(crate) use os::barrier::opaque;
-pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe};
+pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe, without_copies};
 pub(crate) use os::{fork, stack};
 pub(crate) use planes::{PlaneWords, Planes};
 pub(crate) use recognise::{Recognisable, recognise};
@@ -76,7 +76,7 @@ pub(crate) fn write_words(words: [u32; 4], block: &mut Block) {
 }
 
 /// `core::array::from_fn` for kernels, since the standard one is not always inlined.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub(crate) fn generate<T: Copy, const N: usize>(mut f: impl FnMut(usize) -> T) -> [T; N] {
     let mut items = [const { core::mem::MaybeUninit::<T>::uninit() }; N];
     let mut i = 0;

@@ -62,7 +62,7 @@ impl<R: Register> PlaneWords<R> {
     pub const BLOCKS: usize = 32 * R::LANES;
 
     /// Slices the first `BLOCKS` blocks. Missing ones read as zeros.
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     pub fn load(self, blocks: &[Block]) -> [Planes<R>; 4] {
         self.0.enter(inlined!(|| {
             let mut state = [Planes([self.0.splat(0); 32]); 4];
@@ -80,7 +80,7 @@ impl<R: Register> PlaneWords<R> {
     }
 
     /// The inverse of `load`. It uses `state` as scratch space.
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     pub fn store(self, state: &mut [Planes<R>; 4], blocks: &mut [Block]) {
         self.0.enter(inlined!(|| {
             for planes in state.iter_mut() {

@@ -81,7 +81,7 @@ pub(crate) trait Scan: Copy {
 }
 
 /// Turns four registers of words into four byte planes, the least significant first.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub(crate) fn words_to_bytes<S: Simd>(simd: S, words: [S::Lanes; 4]) -> [S::Lanes; 4] {
     const BY_SIGNIFICANCE: Block = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
     // Without the barrier the compiler merges the three layers into more shuffles and blends.
@@ -90,7 +90,7 @@ pub(crate) fn words_to_bytes<S: Simd>(simd: S, words: [S::Lanes; 4]) -> [S::Lane
 }
 
 /// The inverse of [`words_to_bytes`].
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub(crate) fn bytes_to_words<V: Vector>([b0, b1, b2, b3]: [V; 4]) -> [V; 4] {
     let (first_low, last_low) = (b0.zip_low_8(b1), b0.zip_high_8(b1));
     let (first_high, last_high) = (b2.zip_low_8(b3), b2.zip_high_8(b3));

@@ -6,7 +6,7 @@ use super::types::ENGINE;
 use super::{Mars, Table};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::Block;
+use crate::engine::{Block, without_copies};
 use crate::shell::{Variant, shell};
 
 /// MARS with the key schedule of 1998, which IBM replaced a year later. **Only for data that
@@ -30,7 +30,7 @@ use crate::shell::{Variant, shell};
 /// [`Error::KeyLength`] for a key of another length.
 pub fn mars_1998(key: &[u8]) -> Result<Mars, Error> {
     key_schedule_1998::KEY_LENGTHS.check(key)?;
-    Ok(Mars::expand_with::<FirstRound>(key))
+    without_copies(inlined!(|| Ok(Mars::expand_with::<FirstRound>(key))))
 }
 
 /// MARS with 1 to 16 keyed core rounds. **Not for protecting data.**

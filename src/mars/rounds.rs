@@ -101,7 +101,7 @@ pub(crate) fn mix<M: Mixer>(mixer: &mut M, mixing: Mixing, state: [M::Word; 4]) 
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn mix_forward<M: Mixer>(
     mixer: &mut M,
     [mut a, mut b, mut c, mut d]: [M::Word; 4],
@@ -122,7 +122,7 @@ fn mix_forward<M: Mixer>(
     [a, b, c, d]
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn mix_backward<M: Mixer>(
     mixer: &mut M,
     [mut a, mut b, mut c, mut d]: [M::Word; 4],
@@ -145,7 +145,7 @@ fn mix_backward<M: Mixer>(
 }
 
 /// The E-function, which returns `L`, `M` and `R`. `turned` is `word` rotated left by 13.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn expand<E: Engine>(
     engine: &mut E,
     word: E::Word,
@@ -162,7 +162,7 @@ fn expand<E: Engine>(
     [engine.rotl_by(l ^ r, r), m, r]
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn encrypt_core<E: Engine>(
     engine: &mut E,
     forward: &[[E::Key; 2]],
@@ -182,7 +182,7 @@ fn encrypt_core<E: Engine>(
     [a, b, c, d]
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn decrypt_core<E: Engine>(
     engine: &mut E,
     forward: &[[E::Key; 2]],

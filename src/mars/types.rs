@@ -38,7 +38,7 @@ shell!(Mars, name = "MARS", group = BytePlanes, keys = KEY_LENGTHS);
 
 impl Mars {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(crate) fn expand(key: &[u8]) -> Self {
         Self::expand_with::<Revised>(key)
     }
 

@@ -6,7 +6,7 @@ use super::spec::{KEY_LENGTHS, ROUNDS, Subkeys, subkey_count};
 use super::{Rc6, key_schedule, rounds};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::{Block, Native, Scalar, Secret};
+use crate::engine::{Block, Native, Scalar, Secret, without_copies};
 use crate::key::KeyLengths;
 use crate::shell::{Variant, shell};
 
@@ -25,7 +25,7 @@ use crate::shell::{Variant, shell};
 /// hazmat::rc6_from_round_keys(&words).decrypt(&mut [0; 16]);
 /// ```
 pub fn rc6_from_round_keys(words: &[u32; 44]) -> Rc6 {
-    Rc6(Secret::build([0; 44], |subkeys| subkeys.copy_from_slice(words)))
+    without_copies(|| Rc6(Secret::build([0; 44], |subkeys| subkeys.copy_from_slice(words))))
 }
 
 /// RC6-32 with 1 to 20 rounds. **Not for protecting data.**

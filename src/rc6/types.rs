@@ -32,7 +32,7 @@ shell!(Rc6, name = "RC6", group = Vectors, keys = KEY_LENGTHS);
 
 impl Rc6 {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(crate) fn expand(key: &[u8]) -> Self {
         Self(key_schedule::expand(Native(Scalar), key, SUBKEYS))
     }
 }

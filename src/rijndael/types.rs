@@ -43,7 +43,7 @@ shell!(Rijndael<BLOCK>, name = "Rijndael", group = Vectors, keys = KEY_LENGTHS);
 
 impl<const BLOCK: usize> Rijndael<BLOCK> {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(crate) fn expand(key: &[u8]) -> Self {
         let rounds = round_count::<BLOCK>(key.len());
         let blank = match AesInstructions::detect() {
             Some(aes) => Keys::Hardware(aes, Schedule::blank(rounds)),

@@ -10,7 +10,7 @@ use cipher::{
 use zeroize::ZeroizeOnDrop;
 
 use crate::block_cipher::forward;
-use crate::key::KeyLengths;
+use crate::engine::without_copies;
 use crate::rijndael::wide;
 use crate::{Error, Mars, Rc6, Rijndael, Serpent, Twofish};
 
@@ -39,10 +39,15 @@ macro_rules! fixed_key {
             /// # Errors
             ///
             /// [`Error::KeyLength`] for any other length.
-            #[inline]
             pub fn with_key(key: &[u8]) -> Result<Self, Error> {
-                KeyLengths { cipher: stringify!($name), min: $key, max: $key, step: 1 }.check(key)?;
-                Ok(Self(<$inner>::set_up(key)))
+                let key = key.try_into().map_err(|_| Error::KeyLength {
+                    cipher: stringify!($name),
+                    given: key.len(),
+                    min: $key,
+                    max: $key,
+                    step: 1,
+                })?;
+                without_copies(inlined!(|| Ok(Self::new(key))))
             }
         }
 
@@ -51,9 +56,8 @@ macro_rules! fixed_key {
         }
 
         impl KeyInit for $name {
-            #[inline]
             fn new(key: &Key<Self>) -> Self {
-                Self(<$inner>::set_up(key))
+                without_copies(inlined!(|| Self(<$inner>::expand(key))))
             }
         }
 

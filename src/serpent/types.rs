@@ -35,7 +35,7 @@ shell!(Serpent, name = "Serpent", group = Vectors, keys = KEY_LENGTHS);
 
 impl Serpent {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(crate) fn expand(key: &[u8]) -> Self {
         Self { keys: key_schedule::expand(key, ROUNDS) }
     }
 }

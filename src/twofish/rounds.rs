@@ -79,7 +79,7 @@ fn repeat<N: Network>(times: usize, mut body: impl FnMut(usize)) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn whiten<N: Network>(network: &mut N, [a, b, c, d]: [N::Word; 4], pair: usize) -> [N::Word; 4] {
     let ([k0, k1], [k2, k3]) = (network.whitening(pair), network.whitening(pair + 1));
     [a ^ k0, b ^ k1, c ^ k2, d ^ k3]

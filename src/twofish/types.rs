@@ -35,7 +35,7 @@ shell!(Twofish, name = "Twofish", group = Vectors, keys = KEY_LENGTHS);
 
 impl Twofish {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(crate) fn expand(key: &[u8]) -> Self {
         let mut words = Secret::new(KeyWords::BLANK);
         words.read(key);
         Self(Secret::build_scrubbed(fastest::Keys::BLANK, |keys| keys.expand(&words)))

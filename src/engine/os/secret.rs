@@ -1,6 +1,7 @@
 //! Storage that is wiped when it is dropped, and key setup that leaves nothing on the stack.
 
 use core::fmt;
+use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
 
@@ -60,17 +61,41 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
     /// More than any key schedule spills to.
     const DEPTH: usize = 4096;
 
-    #[inline(never)]
-    fn in_own_frame(job: impl FnOnce()) {
-        job();
-    }
-
     if !super::stack::HAS_ROOM {
         job();
     } else {
         in_own_frame(job);
         zeroize::zeroize_stack::<DEPTH>();
     }
+}
+
+/// Returns what `make` does, and then wipes the frame in which it ran.
+///
+/// [`Secret::build`] wipes its own copy, but whether the compiler makes others depends on the
+/// opt-level and on the width of the registers. Like [`scrubbed`], this does nothing on firmware.
+#[inline(always)]
+pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
+    /// Wipes on drop, which comes after the result has reached the caller. A `let` would copy it.
+    struct Frame<T>(PhantomData<T>);
+
+    impl<T> Drop for Frame<T> {
+        #[inline(never)]
+        fn drop(&mut self) {
+            // Rijndael's frame at opt-level z, with four copies, sets the margin.
+            zero(&mut MaybeUninit::<(T, [u8; 3072])>::uninit());
+        }
+    }
+
+    if !super::stack::HAS_ROOM {
+        return make();
+    }
+    let _frame = Frame::<T>(PhantomData);
+    in_own_frame(make)
+}
+
+#[inline(never)]
+fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
+    job()
 }
 
 #[inline(always)]

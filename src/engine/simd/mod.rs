@@ -111,7 +111,7 @@ pub(crate) trait Vector: Alu + Scan {
 }
 
 /// Transposes the 4 x 4 matrix of words in each segment.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub(crate) fn transpose_words<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let (ab_low, ab_high) = (a.zip_low_32(b), a.zip_high_32(b));
     let (cd_low, cd_high) = (c.zip_low_32(d), c.zip_high_32(d));

@@ -122,7 +122,7 @@ impl<S: Simd> Adder for ByteMixer<S> {
         Bytes { flipped, ..word }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn add(&mut self, a: Bytes<S>, b: Bytes<S>) -> Bytes<S> {
         let mut carry = self.0.splat(0);
         let (mut planes, b) = (a.flipped.0, b.plain());
@@ -135,7 +135,7 @@ impl<S: Simd> Adder for ByteMixer<S> {
         Bytes { flipped: Interleaved(planes), ..a }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn sub(&mut self, a: Bytes<S>, b: Bytes<S>) -> Bytes<S> {
         let mut borrow = self.0.splat(0);
         let (mut planes, b) = (a.flipped.0, b.plain());
@@ -150,7 +150,7 @@ impl<S: Simd> Adder for ByteMixer<S> {
 }
 
 impl<S: Simd> Mixer for ByteMixer<S> {
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn byte_entries(&mut self, word: Bytes<S>) -> [Bytes<S>; 4] {
         let (simd, [b0, b1, b2, b3]) = (self.0, &word.plain());
         let [s0, s2] = table::<S>().look_up_8_twice(simd, 0, [b0, b2]);

@@ -55,7 +55,7 @@ impl<W: Word, A: Words<Word = W, Number = W>, S> Adder for Unmasked<A, S> {
 }
 
 impl<W: Word, A: Words<Word = W, Number = W>, S: Sbox<W>> Mixer for Unmasked<A, S> {
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn byte_entries(&mut self, word: W) -> [W; 4] {
         self.1.byte_entries(word)
     }
@@ -79,7 +79,7 @@ impl<W: Word, A: Words<Word = W, Number = W>, S: Sbox<W>> Engine for Unmasked<A,
         self.0.rotl_by(word, amount)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn entry(&mut self, index: W) -> W {
         self.1.entry(index)
     }

@@ -76,12 +76,12 @@ impl<S: Simd, B: BatchSbox<S, N>, const N: usize> Engine for Batch<S, B, N> {
         word.zip(amount, inlined!(|a, b| a.rotl_by(b)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn entry(&mut self, index: Self::Word) -> Self::Word {
         Interleaved(B::entry(self.0, index.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn mix(&mut self, mixing: Mixing, state: State<S, N>) -> State<S, N> {
         B::mix(self, mixing, state)
     }

@@ -50,7 +50,7 @@ impl PlaneTable {
     /// The entries for indices into one half. The table must be in the layout of `S`.
     ///
     /// This and the other scans are functions of their own, so that rounds fit the micro-op cache.
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn look_up_8<S: Simd>(&self, simd: S, half: usize, indices: &S::Lanes) -> BytePlanes<S::Lanes> {
         let tables = &self.halves[half];
         simd.enter(inlined!(move || {
@@ -100,7 +100,7 @@ impl PlaneTable {
 }
 
 /// Two look-ups in one scan of [`Layout::Differenced`] rows.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn scan_pair<S: Simd, const HALVES: usize>(
     simd: S,
     halves: &[BytePlanes<ScanTable>; HALVES],

@@ -46,7 +46,7 @@ impl<D: Direction> Kernel for Batch<'_, D> {
 }
 
 /// Up to `WAYS * R::LANES` blocks.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn pass<R: Register<Lanes: Alu>, D: Direction, const WAYS: usize>(
     register: R,
     subkeys: &Subkeys,

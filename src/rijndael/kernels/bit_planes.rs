@@ -188,12 +188,12 @@ impl<S: Simd> Steps<S> {
         Self { simd, column_bits: simd.broadcast(&generate!(|i| 1 << positions[i / 4])) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn slice(self, x: Slices<S>) -> Slices<S> {
         transpose_bytes(x, inlined!(|mask| self.simd.splat(mask)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn sub_bytes<D: Direction>(self, x: Slices<S>) -> Slices<S> {
         let mut x = if D::DECRYPTS { undo_affine(x) } else { x };
         circuit::sub_bytes(&mut Plain::new(), &mut x);
@@ -205,7 +205,7 @@ impl<S: Simd> Steps<S> {
         generate!(|i| x[i].shuffle(self.simd.broadcast(indices)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn mix_columns<D: Direction>(self, x: Slices<S>, lag: usize) -> Slices<S> {
         mix_columns::<_, D>(
             x,

@@ -69,7 +69,7 @@ fn spread_bits(word: u32, masks: &mut Masks) {
     *masks = generate!(|bit| ((word << (31 - bit)) as i32 >> 31) as u32);
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn whiten<R: Register>(
     register: R,
     state: &mut [Planes<R>; 4],
@@ -85,7 +85,7 @@ fn whiten<R: Register>(
 }
 
 /// Sets `output` to `g` of `word` rotated left by `skew` bytes.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn g<R: Register>(
     register: R,
     keys: &[Masks; LAST_LAYER],
@@ -110,7 +110,7 @@ fn g<R: Register>(
 
 /// The rest of a round in one pass from the lowest bit up: four adders, and for each word of
 /// `right` a XOR and a rotation by one bit.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn add_and_rotate<R: Register>(
     register: R,
     [t0, t1]: &[Planes<R>; 2],

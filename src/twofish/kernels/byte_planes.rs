@@ -12,7 +12,7 @@ use crate::twofish::sbox::scan_tables::{Sboxes, mds_planes};
 use crate::twofish::spec::ROUNDS;
 
 /// Takes up to `N * S::LANES` blocks through the cipher. `N` is 4, or 2 for half a batch.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub fn run<S: Simd, D: Direction, const N: usize>(
     simd: S,
     subkeys: &Subkeys,
@@ -32,7 +32,7 @@ pub fn run<S: Simd, D: Direction, const N: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn scan<V: Scan>(plane: V, table: &ScanTable) -> V {
     V::scan(&plane.indices(), table)
 }
@@ -44,7 +44,7 @@ struct Batch<'k, S, const N: usize> {
 }
 
 impl<S: Simd, const N: usize> Batch<'_, S, N> {
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn g(&self, [x0, x1, x2, x3]: [S::Lanes; 4]) -> [S::Lanes; 4] {
         // The barrier keeps the compiler from copying the tables to the stack.
         let [s0, s1, s2, s3] = black_box(self.sboxes);
@@ -56,7 +56,7 @@ impl<S: Simd, const N: usize> Batch<'_, S, N> {
 impl<S: Simd, const N: usize> Network for Batch<'_, S, N> {
     type Word = Interleaved<S::Lanes, N>;
 
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn whitening(&mut self, pair: usize) -> [Self::Word; 2] {
         let [even, odd] = self.subkeys.0[pair];
         Interleaved::unzip([[self.simd.splat(even), self.simd.splat(odd)]; N])

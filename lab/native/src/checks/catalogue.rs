@@ -5,7 +5,7 @@ use core::array::from_fn;
 use aes_finalists::masking::MaskRng;
 use aes_finalists::modes::{Ctr, Xts};
 use aes_finalists::rijndael::wide;
-use aes_finalists::{Error, Rijndael, Serpent, Twofish, mars, rc6, serpent, twofish};
+use aes_finalists::{Error, Rijndael, Serpent, Twofish, hazmat, mars, rc6, serpent, twofish};
 use common::subject::{self as list, Cipher};
 
 use super::subject::{Body, Direction, Live, Reference, Subject, Variant, crypt_blocks};
@@ -213,7 +213,7 @@ const fn as_listed(
 
 const LISTED: &[Option<(Cipher, Subject)>] = &common::each_type!(listed, MaskRng);
 
-/// Other block sizes, many shares, and the modes.
+/// Other block sizes, many shares, another key schedule, and the modes.
 const OTHERS: &[Subject] = &[
     unmasked!(rijndael::<20>(), Default, wide::Rijndael<20>),
     unmasked!(rijndael::<24>(), Default, wide::Rijndael<24>),
@@ -228,6 +228,14 @@ const OTHERS: &[Subject] = &[
     unmasked!(rijndael::<32>(), Table, wide::Table<32>),
     // Some gadgets take another form with many shares.
     masked!(RC6, Masked, rc6::Masked<8>),
+    Subject {
+        name: "hazmat::mars_1998",
+        key_lengths: &[16, 156],
+        reference: None,
+        ..subject!(MARS, Default, mars::Mars, |key, _| hazmat::mars_1998(key), |c, way, bytes| {
+            crypt_blocks(c, way, bytes)
+        })
+    },
     xts!(Xts<Rijndael>, Rijndael),
     xts!(Xts<Serpent>, Serpent),
     ctr!(Ctr<Rijndael>, Rijndael),

@@ -5,8 +5,9 @@
 
 use std::hint::black_box;
 
+use aes_finalists::cipher::KeyInit;
 use aes_finalists::masking::MaskRng;
-use aes_finalists::{Error, Serpent};
+use aes_finalists::{Aes256, Error, Rijndael};
 use anyhow::Result;
 use rand_core::Rng;
 
@@ -33,7 +34,9 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
     println!("Bytes. Left on the stack: words of the key or subkeys / all that the key affects.\n");
     let mut report =
         Report::new(["type", "size", "stack", "unwiped by drop", "left by setup", "left by use"]);
-    for subject in subjects.iter().copied().chain([&GENERATOR, &MOVED, &CARELESS]) {
+    for subject in
+        subjects.iter().copied().chain([&GENERATOR, &FIXED_KEY, &KEY_INIT, &MOVED, &CARELESS])
+    {
         let (mut setup, mut used, mut unwiped) = (Residue::default(), Residue::default(), 0);
         for backend in &backends {
             backend.select();
@@ -79,12 +82,27 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
 const GENERATOR: Subject =
     subject!(MODE, Masked, MaskRng, |_, rng| Ok(rng), |rng, _, bytes| rng.fill_bytes(bytes));
 
-const MOVED: Subject = Subject {
-    name: "Serpent, moved by `?`",
-    variant: Variant::Default,
-    size: size_of::<Serpent>(),
+const FIXED_KEY: Subject =
+    subject!(MODE, Default, Aes256, |key, _| Aes256::with_key(key), |c, way, bytes| {
+        crypt_blocks(c, way, bytes)
+    });
+
+const KEY_INIT: Subject = Subject {
+    name: "Aes256, by `KeyInit`",
     with_key: |key, _, body| {
-        let mut cipher = Serpent::with_key(key)?;
+        let mut cipher = Aes256::new(key.try_into().unwrap());
+        lend(&mut cipher, |cipher, way, bytes| crypt_blocks(cipher, way, bytes), body);
+        Ok(())
+    },
+    ..FIXED_KEY
+};
+
+const MOVED: Subject = Subject {
+    name: "Rijndael, moved by `?`",
+    variant: Variant::Default,
+    size: size_of::<Rijndael>(),
+    with_key: |key, _, body| {
+        let mut cipher = Rijndael::with_key(key)?;
         lend(&mut cipher, |cipher, way, bytes| crypt_blocks(cipher, way, bytes), body);
         Ok(())
     },

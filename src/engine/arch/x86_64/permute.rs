@@ -23,7 +23,7 @@ fn choose<const GFNI: bool>(
 }
 
 /// A masked `vpermi2d` leaves the index in the lanes that it skips, so two in a row need no blend.
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 fn look_up_6<const GFNI: bool>(table: &[u32; 64], indices: Zmm<GFNI>) -> Zmm<GFNI> {
     let upper = lanes_with(indices, 5);
     // SAFETY: the vector proves the instructions, and each load reads 16 of the 64 words.
