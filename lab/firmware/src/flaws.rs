@@ -72,7 +72,9 @@ macro_rules! flaws {
                 ldr r3, [r0, #4]; bx lr
 
             routine marked_block
-            2:  clear_bus; mov.w r2, #0; ldr r2, [r0]; clear_bus; mov.w r2, #0
+            2:  clear_bus; mov.w r2, #0
+                ldr r2, [r0]; clear_bus; ldr r2, [r0, #4]
+                clear_bus; mov.w r2, #0
             3:  mark 2b, 3b
                 ldr r3, [r0, #4]; bx lr
             "#

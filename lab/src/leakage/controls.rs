@@ -39,6 +39,6 @@ pub static FLAWS: [Flaw; 16] = [
     flaw("separated_shares", ANY_PAIR, EVERYTHING),
     flaw("biased_pair", Tests::only(Test::Pairs), EVERYTHING),
     flaw("distant_shares", Tests::only(Test::EqualMasks), FIRST_ORDER),
-    // No flaw: what `separated_shares` does is allowed inside a marked block.
-    flaw("marked_block", Tests::NONE, EVERYTHING),
+    // The pair test must leave the inside of a marked block out, and the t-tests must not.
+    flaw("marked_block", Tests::first_order(&[Channel::Register]), EVERYTHING),
 ];

@@ -82,7 +82,7 @@ impl fmt::Display for Setting {
             KeyLength::Bytes(len) => write!(f, "{len}-byte keys")?,
             KeyLength::Longest => f.write_str("longest keys")?,
         }
-        write!(f, ", fixed key {}…", self.fixed_key)
+        write!(f, ", fixed key {}…", hex::encode(self.fixed_key.repeat(4)))
     }
 }
 
