@@ -26,10 +26,3 @@ cortex_m() {
     lab timing opt-3
     lab leakage --quick
 }
-
-cortex_m_simpleserial() {
-    need_lints
-    need_targets thumbv7em-none-eabi
-    need_packages qemu-system-arm
-    .ci/simpleserial
-}

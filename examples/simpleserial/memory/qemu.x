@@ -1,4 +1,4 @@
-/* REPLACE for a real board. These fit QEMU's mps2-an386. */
+/* QEMU's mps2-an386. */
 MEMORY
 {
   FLASH : ORIGIN = 0x00000000, LENGTH = 256K
