@@ -21,8 +21,10 @@
 //! | Rijndael with blocks of up to 256 bits | [`rijndael::wide`] | the same |
 //! | The least RAM and code | [`Compact`](serpent::Compact) (Rijndael, Serpent, Twofish) | the same |
 //! | A core whose multiplier or shifter takes variable time | [`Bitsliced`](rc6::Bitsliced) | the same, there too |
-//! | A device that an attacker can measure | [`Masked<SHARES>`](rc6::Masked) | also power analysis, in the [stated model](masking) |
-//! | Cheaper masking on a core with no cache | [`MaskedTable`](mars::MaskedTable) (Rijndael, Twofish, MARS) | first-order power analysis only |
+//! | Firmware that an attacker can measure: the careful choice | [`Masked<3>`](rc6::Masked) | also power analysis, transitions included, in the [stated model](masking) |
+//! | The same for far fewer cycles, on Thumb-2 | [`Hardened`](rijndael::Hardened) (Rijndael, Serpent, RC6) | the same at first order, by a design of our own that is only simulated |
+//! | The fewest cycles, on Thumb-2 with no cache | [`MaskedTable`](mars::MaskedTable) (Rijndael, Twofish, MARS) | the same as `Hardened`, but not cache attacks |
+//! | Masking of any order, for study | [`Masked<SHARES>`](rc6::Masked) | leakage of values at order `SHARES - 1`; two shares leak through transitions |
 //! | A baseline for measurements | [`Table`](mars::Table) | **nothing** |
 //!
 //! The variants live in each cipher's module, as in `serpent::Masked<3>`. All implement

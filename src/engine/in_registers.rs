@@ -6,6 +6,8 @@ use core::mem::ManuallyDrop;
 ///
 /// Behind a reference, a generator that reads from a pool has its cursor stored at every draw,
 /// because the barriers in between might not return. In a local, the cursor stays in a register.
+/// Without this, a block of `rc6::Hardened` with such a generator takes 19% more cycles on the
+/// emulated Cortex-M4. `MaskRng` is too large to move, and lends several masks at once instead.
 #[inline(always)]
 pub(crate) fn in_registers<T, U>(value: &mut T, f: impl FnOnce(&mut T) -> U) -> U {
     struct Loan<'a, T> {

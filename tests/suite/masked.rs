@@ -27,7 +27,7 @@ masked_conformance! {
     serpent_2: SERPENT, serpent::Masked<2, Masks>, 2, [145, 276, 276, 552];
     serpent_3: SERPENT, serpent::Masked<3, Masks>, 3, [435, 828, 828, 1656];
     serpent_4: SERPENT, serpent::Masked<4, Masks>, 4, [870, 1656, 1656, 3312];
-    serpent_hardened: SERPENT, serpent::Hardened<Masks>, 2, [178, 177, 177, 354];
+    serpent_hardened: SERPENT, serpent::Hardened<Masks>, 2, [179, 177, 177, 354];
 
     twofish_2: TWOFISH, twofish::Masked<2, Masks>, 2, [908, 786, 786, 1572];
     twofish_3: TWOFISH, twofish::Masked<3, Masks>, 3, [3140, 2870, 2870, 5740];

@@ -27,7 +27,7 @@ impl<W> Subkeys<W> {
         W: Shares<SHARES>,
     {
         let mut prekeys = Secret::new(Prekeys::default());
-        prekeys.load(len, |i| key[i % 8].stored()[share]);
+        prekeys.load(KEY_LENGTHS.max, |i| key[i % 8].stored()[share]);
         if FIRST {
             prekeys.pad(len);
         }
@@ -52,6 +52,8 @@ impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
         for i in 0..key.len().div_ceil(4) {
             words[i % 8] = key.word(i, rng);
         }
+        // The padding too: the recurrence would turn the one mask of a short key by every distance.
+        W::decouple(&mut words, rng);
         self.run_recurrence::<true, SHARES>(0, &mut words, key.len());
         for share in 1..SHARES {
             self.run_recurrence::<false, SHARES>(share, &mut words, key.len());
