@@ -171,10 +171,14 @@ shell!(Masked<SHARES, R>, name = "MARS", group = Few, shares = SHARES);
 ///
 /// It fills 2 KiB of stack with the S-box under fresh masks for every block, and once for the key
 /// schedule, which is masked too. Each single value and address is independent of the secrets.
-/// Two that follow each other on a bus are not, and filling the table handles the index mask 512
+/// Two addresses together are not, which a cache shows, and filling the table handles the index mask 512
 /// times, which one trace may give away. [`Masked`](super::Masked) has neither weakness of the
 /// table, and takes more shares. Both rely on a multiplier and a rotator that take
 /// [constant time](crate#constant-time).
+///
+/// The design is this project's own, of first order, and tested in simulation only. **Transitions
+/// are resisted only on Thumb-2 targets**; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

@@ -239,9 +239,13 @@ shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = Few, shares = SHARES
 /// **Its addresses vary, so it is only for cores with no cache.** Rijndael with 16-byte blocks
 /// on two shares, key schedule included, with an S-box recomputed in RAM for every block.
 ///
-/// Each address and value is independent of the secrets, which resists first-order power
-/// analysis, but two addresses together are not. For a single block it is much faster than
-/// [`Masked`](super::Masked).
+/// This is Messerges' method, and the fastest masked AES here. Each address is independent of the
+/// secrets, but two together are not, and a cache shows whether two are close. Filling the table
+/// handles its index mask 64 times, which one trace may give away.
+///
+/// The design is this project's own, of first order, and tested in simulation only. **Transitions
+/// are resisted only on Thumb-2 targets**; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

@@ -201,6 +201,10 @@ shell!(Masked<SHARES, R>, name = "Twofish", group = Few, shares = SHARES);
 /// reveal a secret, and a cache shows whether two are close. Elsewhere use
 /// [`Masked`](super::Masked), which is slower.
 ///
+/// The design is this project's own, of first order, and tested in simulation only. **Transitions
+/// are resisted only on Thumb-2 targets**; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
+///
 /// ```
 /// use aes_finalists::masking::MaskRng;
 /// use aes_finalists::{BlockCipher, Twofish, twofish};
