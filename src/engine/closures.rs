@@ -26,6 +26,6 @@ macro_rules! generate {
 /// distances and addresses that depend on its counter would be computed.
 macro_rules! unrolled {
     ($($closure:tt)*) => {
-        $crate::engine::eight_times(#[inline(always)] $($closure)*)
+        $crate::engine::eight_times(inlined!($($closure)*))
     };
 }

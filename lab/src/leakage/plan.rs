@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::correlation;
 use super::options::Options;
 use super::setting::{KeyLength, Setting};
-use super::target::Target;
+use super::target::{PORTABLE, Target};
 use crate::firmware::Generator;
 use crate::subject::{Cipher, Subject, Variant};
 
@@ -58,6 +58,7 @@ fn reach(target: &Target) -> Reach {
     let Some(subject) = target.subject else { return Reach::Fragile };
     match subject {
         Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. } => Reach::All,
+        _ if target.cfg == Some(PORTABLE) => Reach::All,
         Subject { block: 32, .. } => Reach::Quick,
         _ if target.claims.is_control() => Reach::Quick,
         _ if target.claims.include_pairs() => Reach::Fragile,

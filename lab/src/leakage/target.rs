@@ -16,6 +16,8 @@ use crate::subject::{Cipher, Subject, Variant};
 /// Not every cipher multiplies.
 const UNMASKED_CIPHER: Tests = FIRST_ORDER.but(Tests::first_order(&[Channel::Multiplier]));
 
+pub const PORTABLE: &str = "portable";
+
 type MakeJob = dyn Fn(&Image) -> Result<Box<dyn Job>> + Sync;
 
 pub struct Target {
@@ -43,6 +45,7 @@ impl Target {
             for &subject in masked.iter().filter(|subject| subject.cipher == cipher) {
                 if claims::of(subject.variant).include_pairs() {
                     all.extend(Self::rotation_controls(subject, setting));
+                    all.push(Self::portable(subject, setting));
                 }
                 all.push(Self::cipher(subject, setting));
             }
@@ -63,7 +66,8 @@ impl Target {
     pub fn title(&self) -> String {
         match self.subject {
             Some(subject @ Subject { block: 16, .. }) => {
-                format!("`{}::{}`", subject.cipher.name(), subject.variant.title())
+                let build = if self.cfg == Some(PORTABLE) { " without assembly" } else { "" };
+                format!("`{}::{}`{build}", subject.cipher.name(), subject.variant.title())
             }
             Some(Subject { block, variant, .. }) => {
                 format!("`rijndael::wide::Masked<{block}, {}>`", variant.shares())
@@ -85,6 +89,13 @@ impl Target {
         }
     }
 
+    /// A type that keeps one share rotated, built as for a target without its assembly.
+    fn portable(subject: Subject, setting: &Setting) -> Self {
+        let mut target = Self::cipher(subject, setting);
+        target.words.push(PORTABLE.into());
+        Self { cfg: Some(PORTABLE), claims: Claims::clean(VALUES), ..target }
+    }
+
     /// One encryption with zeros for masks, which `MaskRng` cannot give.
     fn control(subject: Subject, word: Option<&str>, setting: &Setting) -> Self {
         let key = setting.key(subject.cipher);
@@ -104,7 +115,7 @@ impl Target {
         let unrotated = Self {
             cfg: Some("no_rotation"),
             masking: Masking::Fresh,
-            claims: Claims::control(ANY_PAIR),
+            claims: Claims::control(ANY_PAIR.and(Tests::first_order(&[Channel::Register]))),
             ..Self::control(subject, Some("no-rotation"), setting)
         };
         [Self::control(subject, Some("zero-masks"), setting), unrotated]

@@ -8,7 +8,8 @@
 //! A pair of shares is `[share 0, share 1]`. Share 1 and every mask that will become one are
 //! passed rotated.
 
-#[cfg_attr(aes_finalists_thumb2, path = "thumb2.rs")]
+// The lab also tests the portable steps on its emulated core.
+#[cfg_attr(all(aes_finalists_thumb2, not(aes_finalists_lab = "portable")), path = "thumb2.rs")]
 mod steps;
 
 pub(crate) use steps::*;
