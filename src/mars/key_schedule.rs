@@ -42,7 +42,7 @@ pub(crate) fn expand<E: Scheduler>(
     key_word: impl Fn(&mut E, usize) -> E::Word,
     keys: &mut Subkeys<E::Word>,
 ) {
-    let mut pool = Secret::new([keys[0]; 15]);
+    let mut pool = Secret::new([engine.constant(0); 15]);
     for (i, word) in pool.iter_mut().enumerate() {
         let padding = if i == length { length as u32 } else { 0 };
         *word = if i < length { key_word(engine, i) } else { engine.constant(padding) };

@@ -42,5 +42,5 @@ masked_conformance! {
     mars_2: MARS, mars::Masked<2, Masks>, 2, [5476, 1584, 1584, 3168];
     mars_3: MARS, mars::Masked<3, Masks>, 3, [19468, 6496, 6496, 12992];
     mars_4: MARS, mars::Masked<4, Masks>, 4, [39096, 13440, 13440, 26880];
-    mars_table: MARS, mars::MaskedTable<Masks>, 2, [2190, 885, 885, 1770];
+    mars_table: MARS, mars::MaskedTable<Masks>, 2, [2191, 885, 885, 1770];
 }

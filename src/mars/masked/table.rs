@@ -3,7 +3,8 @@
 use rand_core::CryptoRng;
 
 use super::MaskedSbox;
-use crate::engine::{MaskedCopy, frames};
+use crate::engine::MaskedCopy;
+use crate::engine::frames::{self, FRAME};
 use crate::mars::spec::{FIRST_PATTERN, SBOX};
 use crate::masking::frames::{Framed, Rotated};
 use crate::masking::{MaskedWords, Sharing};
@@ -21,9 +22,9 @@ impl MaskedSbox for MaskedCopy {
     /// takes the place of the one that all entries share.
     #[inline(always)]
     fn entry<R: CryptoRng>(&self, Framed([x0, x1]): Framed, rng: &mut R) -> Framed {
-        let index = [x0, (Rotated(x1) ^ Rotated::constant(self.index_mask)).0];
+        let index = [x0, (Rotated::<FRAME>(x1) ^ Rotated::constant(self.index_mask)).0];
         let mask = rng.next_u32();
-        let change = Rotated(mask) ^ Rotated::constant(self.entry_mask);
+        let change = Rotated::<FRAME>(mask) ^ Rotated::constant(self.entry_mask);
         Framed([frames::look_up_word(&self.table, index, change.0), mask])
     }
 

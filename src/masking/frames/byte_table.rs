@@ -6,7 +6,7 @@
 use rand_core::CryptoRng;
 
 use super::{Framed, Rotated};
-use crate::engine::frames::{self, ByteEntries};
+use crate::engine::frames::{self, ByteEntries, FRAME};
 use crate::masking::Random;
 
 /// A constant table as words, and again with neighbouring entries exchanged.
@@ -29,8 +29,8 @@ impl ByteTable {
 pub(crate) struct Recomputed<const TABLES: usize> {
     tables: [ByteEntries; TABLES],
     /// `m` and `q`, each in all four bytes.
-    index_mask: Rotated,
-    entry_mask: Rotated,
+    index_mask: Rotated<FRAME>,
+    entry_mask: Rotated<FRAME>,
 }
 
 impl<const TABLES: usize> Recomputed<TABLES> {

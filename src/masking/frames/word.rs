@@ -13,18 +13,18 @@ use crate::key;
 use crate::masking::supply::reserve;
 use crate::masking::{Random, Shares, Sharing};
 
-/// Share 1 on its own, as it is stored.
+/// One share on its own, stored rotated left by `BY`, with a barrier after every gate.
 #[derive(Clone, Copy)]
-pub(crate) struct Rotated(pub u32);
+pub(crate) struct Rotated<const BY: u32>(pub u32);
 
-impl Rotated {
+impl<const BY: u32> Rotated<BY> {
     #[inline(always)]
     pub const fn constant(value: u32) -> Self {
-        Self(value.rotate_left(FRAME))
+        Self(value.rotate_left(BY))
     }
 }
 
-impl BitXor for Rotated {
+impl<const BY: u32> BitXor for Rotated<BY> {
     type Output = Self;
 
     #[inline(always)]
@@ -33,7 +33,7 @@ impl BitXor for Rotated {
     }
 }
 
-impl BitAnd for Rotated {
+impl<const BY: u32> BitAnd for Rotated<BY> {
     type Output = Self;
 
     #[inline(always)]
@@ -42,7 +42,7 @@ impl BitAnd for Rotated {
     }
 }
 
-impl BitOr for Rotated {
+impl<const BY: u32> BitOr for Rotated<BY> {
     type Output = Self;
 
     #[inline(always)]
@@ -51,7 +51,7 @@ impl BitOr for Rotated {
     }
 }
 
-impl Not for Rotated {
+impl<const BY: u32> Not for Rotated<BY> {
     type Output = Self;
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl Not for Rotated {
 }
 
 /// A shift is an AND and a rotation.
-impl Word for Rotated {
+impl<const BY: u32> Word for Rotated<BY> {
     #[inline(always)]
     fn shl(self, distance: u32) -> Self {
         (self & Self::constant(!0 >> distance)).rotl(distance)
@@ -117,7 +117,10 @@ impl BitAnd<u32> for Framed {
 
     #[inline(always)]
     fn bitand(self, public: u32) -> Self {
-        Self([opaque(self.0[0] & public), (Rotated(self.0[1]) & Rotated::constant(public)).0])
+        Self([
+            opaque(self.0[0] & public),
+            (Rotated::<FRAME>(self.0[1]) & Rotated::constant(public)).0,
+        ])
     }
 }
 
@@ -133,12 +136,12 @@ impl Not for Framed {
 impl Word for Framed {
     #[inline(always)]
     fn shl(self, distance: u32) -> Self {
-        Self([self.0[0] << distance, Rotated(self.0[1]).shl(distance).0])
+        Self([self.0[0] << distance, Rotated::<FRAME>(self.0[1]).shl(distance).0])
     }
 
     #[inline(always)]
     fn shr(self, distance: u32) -> Self {
-        Self([self.0[0] >> distance, Rotated(self.0[1]).shr(distance).0])
+        Self([self.0[0] >> distance, Rotated::<FRAME>(self.0[1]).shr(distance).0])
     }
 
     #[inline(always)]

@@ -2,7 +2,6 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::engine::frames::FRAME;
 use crate::engine::{Bits, Word, opaque};
 use crate::masking::frames::Rotated;
 
@@ -92,6 +91,12 @@ pub(crate) trait Stored: Word + Bits {
 impl Stored for Plane {
     const ROTATION: u32 = 0;
 
+    /// Without frames, that does no harm.
+    #[inline(always)]
+    fn moved(self, mask: u32, distance: u32) -> u32 {
+        (self.0 & mask).rotate_left(distance)
+    }
+
     #[inline(always)]
     fn from_bits(bits: u32) -> Self {
         Self(bits)
@@ -103,8 +108,8 @@ impl Stored for Plane {
     }
 }
 
-impl Stored for Rotated {
-    const ROTATION: u32 = FRAME;
+impl<const BY: u32> Stored for Rotated<BY> {
+    const ROTATION: u32 = BY;
 
     #[inline(always)]
     fn from_bits(bits: u32) -> Self {

@@ -4,6 +4,7 @@ use rand_core::CryptoRng;
 
 use super::expand_masked;
 use crate::direction::Direction;
+use crate::engine::frames::FRAME;
 use crate::engine::{Secret, in_registers, opaque};
 use crate::key::KeyLengths;
 use crate::masking::frames::{Framed, Rotated};
@@ -43,8 +44,8 @@ impl MaskedPlane for Framed {
 
     #[inline(always)]
     fn linear(planes: &mut [Self; 8], layer: impl Layer, key: &mut [Self; 8]) {
-        on_share::<Plane, Self, 2>(0, planes, layer, key);
-        on_share::<Rotated, Self, 2>(1, planes, layer, key);
+        on_share::<Rotated<0>, Self, 2>(0, planes, layer, key);
+        on_share::<Rotated<FRAME>, Self, 2>(1, planes, layer, key);
     }
 }
 
