@@ -37,16 +37,18 @@ pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
 /// follows says which kind of type it is:
 ///
 /// - `keys = LENGTHS`: a [`Variant`] with a function `expand`, which is given only legal keys.
+///   An attribute may follow, for `with_key`.
 /// - Nothing: a [`Variant`] with constructors of its own.
 /// - `shares = N`: a masked type, `struct Name<.., R>(Keyed<_, R>)`.
 macro_rules! shell {
-    ($type:ident $(<$block:ident>)?, name = $name:literal, group = $group:ident, keys = $keys:expr) => {
+    ($type:ident $(<$block:ident>)?, name = $name:literal, group = $group:ident, keys = $keys:expr $(, #[$inline:meta])?) => {
         impl$(<const $block: usize>)? $type$(<$block>)? {
             /// Sets up a key.
             ///
             /// # Errors
             ///
             /// [`Error::KeyLength`](crate::Error::KeyLength) if this type takes no key of that length.
+            $(#[$inline])?
             pub fn with_key(key: &[u8]) -> Result<Self, $crate::Error> {
                 $keys.check(key)?;
                 $crate::engine::without_copies(inlined!(|| Ok(Self::expand(key))))

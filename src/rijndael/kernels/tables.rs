@@ -108,8 +108,7 @@ pub(crate) fn rounds<const BLOCK: usize, D: Direction>(
     let ([first, rest @ ..], count) =
         (&schedule.keys[usize::from(D::DECRYPTS)], bounded(schedule.rounds).max(1));
     let (middle, last) = (&rest[..count - 1], &rest[count - 1]);
-    let (input, first) = (read_columns(block), read_columns(first));
-    let mut state = generate!(|c| input[c] ^ first[c]);
+    let mut state = generate!(|c| read_column(block, c) ^ read_column(first, c));
     for key in middle {
         state = round::<BLOCK, D>(state, key, &tables.round);
     }
@@ -127,8 +126,7 @@ fn round<const BLOCK: usize, D: Direction>(
     entries: &Entries,
 ) -> [u32; 8] {
     // The barriers put the key first in each sum, where it is off the critical path.
-    let key = read_columns(key);
-    let mut next = generate!(|c| if c < BLOCK / 4 { opaque(key[c]) } else { 0 });
+    let mut next = generate!(|c| if c < BLOCK / 4 { opaque(read_column(key, c)) } else { 0 });
     // Written out, since the compiler keeps a loop over wide blocks rolled.
     scatter::<BLOCK, D, 0>(&state, &mut next, entries);
     scatter::<BLOCK, D, 1>(&state, &mut next, entries);
@@ -165,8 +163,8 @@ fn scatter<const BLOCK: usize, D: Direction, const C: usize>(
     }
 }
 
-/// The columns of a block, and then zeros.
+/// Column `c`, or zero past the end. A key read into an array would stay on the stack at opt-level z.
 #[inline(always)]
-fn read_columns<const BLOCK: usize>(block: &[u8; BLOCK]) -> [u32; 8] {
-    generate!(|c| block.as_chunks().0.get(c).map_or(0, |bytes| u32::from_le_bytes(*bytes)))
+fn read_column<const BLOCK: usize>(block: &[u8; BLOCK], c: usize) -> u32 {
+    block.as_chunks().0.get(c).map_or(0, |bytes| u32::from_le_bytes(*bytes))
 }
