@@ -24,5 +24,6 @@ cortex_m() {
         skip "the cycle baseline" "it holds for $pinned, and this is $(rustc --version)"
     lab study --check-baseline
     lab timing opt-3
+    lab generator
     lab leakage --quick
 }

@@ -50,3 +50,23 @@ packaging_oldest_rust() {
     own_build_folder
     cargo check --quiet --locked --lib --all-features
 }
+
+# Builds that forbid something: vectors in a kernel's debug build, r9 on Cortex-M, and `getrandom`
+# on the systems that it does not support.
+packaging_restricted() {
+    need_targets x86_64-unknown-none thumbv7em-none-eabi
+    own_build_folder
+    export CARGO_PROFILE_DEV_OPT_LEVEL=0 RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT"
+    cargo build --quiet --locked --lib --target x86_64-unknown-none
+    RUSTFLAGS+=" -C target-feature=+reserve-r9 -C force-frame-pointers" \
+        cargo build --quiet --locked --lib --target thumbv7em-none-eabi
+    local triple dependencies
+    for triple in armv7-rtems-eabihf hexagon-unknown-qurt x86_64-lynx-lynxos178 \
+        x86_64-unknown-l4re-uclibc x86_64-unknown-managarm-mlibc; do
+        dependencies=$(cargo tree --locked --edges normal --prefix none --target "$triple")
+        if grep ^getrandom <<<"$dependencies"; then
+            echo "that does not build for $triple"
+            return 1
+        fi
+    done
+}

@@ -5,7 +5,7 @@ use chacha20::rand_core::{Rng, SeedableRng};
 use chacha20::{ChaCha8Rng, ChaCha12Rng};
 
 use crate::device::{DATA, Device};
-use crate::firmware::{Build, Image, Program};
+use crate::firmware::{Build, Contents, Image, Program};
 use crate::machine::{Masks, Observer, Step};
 use crate::random::Random;
 use crate::table::{Table, grouped};
@@ -20,6 +20,9 @@ const BUILDS: [Build; 4] = [
 
 /// Enough to cross the 16 KiB at which `fill_bytes` splits its work.
 const BYTES: usize = 20 << 10;
+
+/// ChaCha's four words. Any more would be a panic's location, which brings the formatter with it.
+const MOST_CONSTANTS: usize = 16;
 
 const SOURCE: &str = "
 use masking::MaskRng;
@@ -87,8 +90,17 @@ where
     run.output == expected
 }
 
-/// The cycles of seeding, and those of a byte through `function`.
-fn check(image: &Image, function: &str) -> Result<(u64, f64)> {
+pub struct Cycles {
+    seeding: u64,
+    pub per_byte: f64,
+}
+
+pub fn program() -> Program {
+    Program::new("generator", SOURCE)
+}
+
+/// Checks one function of [`program`], and gives its cost.
+pub fn check(image: &Image, function: &str) -> Result<Cycles> {
     let mut runs = Vec::new();
     for seed in 0..2 {
         let answers = Random::new(seed).bytes(64);
@@ -102,18 +114,23 @@ fn check(image: &Image, function: &str) -> Result<(u64, f64)> {
         first.seeding == second.seeding && first.drawing == second.drawing,
         "the seed changes a branch or an address"
     );
-    Ok((first.seeding.cycles, first.drawing.cycles as f64 / BYTES as f64))
+    Ok(Cycles {
+        seeding: first.seeding.cycles,
+        per_byte: first.drawing.cycles as f64 / BYTES as f64,
+    })
 }
 
 pub fn run() -> Result<()> {
-    let program = Program::new("generator", SOURCE);
+    let program = program();
     let mut table = Table::new("Build,next_u32,fill_bytes,Unaligned,Seeding,ROM".split(','));
     for build in BUILDS {
         let images = build.compile([program.clone()].into_iter())?;
         let image = images.get(&program)?;
         ensure!(draw(image, "words", &[7; 64]).is_err(), "a constant seed was accepted");
-        let (seeding, words) = check(image, "words")?;
-        let per_byte = [words, check(image, "bytes")?.1, check(image, "unaligned")?.1];
+        ensure!(image.size(Contents::Constants) <= MOST_CONSTANTS, "{build} links a panic message");
+        let Cycles { seeding, per_byte: words } = check(image, "words")?;
+        let per_byte =
+            [words, check(image, "bytes")?.per_byte, check(image, "unaligned")?.per_byte];
         let cells = [build.to_string()].into_iter().chain(per_byte.map(|it| format!("{it:.2}")));
         table.row(cells.chain([seeding, image.rom() as u64].map(grouped)));
     }

@@ -6,7 +6,7 @@ use core::fmt;
 use rand_core::{TryCryptoRng, TryRng};
 use zeroize::ZeroizeOnDrop;
 
-use super::seed::{self, Answers};
+use super::seed;
 use crate::Error;
 use crate::engine::Secret;
 use crate::engine::fork::Lineage;
@@ -103,21 +103,17 @@ impl MaskRng {
     /// # Errors
     ///
     /// As [`from_source`](Self::from_source).
+    #[inline]
     pub fn from_fn<E>(mut fill: impl FnMut(&mut [u8]) -> Result<(), E>) -> Result<Self, Error> {
-        let mut answers = Secret::new([[0; seed::LEN]; 2]);
+        let mut answers = Secret::new(const { [[0; seed::LEN]; 2] });
         for answer in answers.iter_mut() {
             fill(answer).map_err(|_| Error::EntropyFailed)?;
         }
-        Self::from_answers(&answers)
-    }
-
-    #[inline(never)]
-    fn from_answers(answers: &Answers) -> Result<Self, Error> {
-        if seed::looks_stuck(answers) {
+        if seed::looks_stuck(&answers) {
             return Err(Error::EntropyConstant);
         }
         let lineage = Lineage::watch().ok_or(Error::EntropyFailed)?;
-        Ok(Self(Secret::build(Generator::blank(lineage), |blank| blank.seed(&answers[0]))))
+        Ok(Self(Secret::new(Generator::new(&answers[0], lineage))))
     }
 
     #[inline(always)]

@@ -7,10 +7,10 @@ pub(super) const LEN: usize = 32;
 const HALF: usize = LEN / 2;
 
 /// The seed, and a second answer of the same source.
-pub(super) type Answers = [[u8; LEN]; 2];
+type Answers = [[u8; LEN]; 2];
 
 /// Whether the answers are equal, or one of them repeats a pattern of up to 16 bytes.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn looks_stuck(answers: &Answers) -> bool {
     let bytes = answers.as_flattened();
     let mut sound = differs_from_shifted(bytes, LEN);

@@ -21,7 +21,7 @@ use crate::{BlockCipher, Sealed};
 /// With the feature `cipher` it has RustCrypto's `StreamCipher` and `StreamCipherSeek`, so it can
 /// stand in for `ctr::Ctr128BE`.
 ///
-/// A long call takes 8 KiB of stack for keystream (512 bytes on bare metal), and wipes it.
+/// A long call takes 8 KiB of stack for keystream (512 bytes in firmware), and wipes it.
 ///
 /// ```
 /// use aes_finalists::{Twofish, modes::Ctr};

@@ -37,7 +37,7 @@ const MAX_HASHED_LEN: u64 = u64::MAX / 8;
 /// it uses the ordinary multiplier, and runs in constant time only if that does. Over a masked
 /// cipher, the hash key is a plain value.
 ///
-/// A call takes 8 KiB of stack for keystream (512 bytes on bare metal), and wipes it.
+/// A call takes 8 KiB of stack for keystream (512 bytes in firmware), and wipes it.
 ///
 /// ```
 /// use aes_finalists::{Error, Serpent, modes::Gcm};

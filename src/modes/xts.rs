@@ -34,7 +34,7 @@ const BATCH: usize = 512;
 ///
 /// The mode does not authenticate, and rewriting a sector shows which of its blocks changed.
 ///
-/// A call on many sectors takes 8 KiB of stack for tweaks (512 bytes on bare metal), and wipes it.
+/// A call on many sectors takes 8 KiB of stack for tweaks (512 bytes in firmware), and wipes it.
 ///
 /// ```
 /// use aes_finalists::{Serpent, modes::Xts};

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::{Contents, Image};
+use crate::generator;
 use crate::machine::{Masks, Observer, SP, STACK_TOP, Step};
 use crate::subject::{Cipher, Subject, Variant};
 
@@ -159,6 +160,8 @@ pub fn pair(subject: Subject, firmware: Firmware) -> Result<Both<Cost>> {
 pub struct MaskRng {
     /// Drawing [`Self::BYTES_DRAWN`] word by word, and storing them.
     pub draw: Cost,
+    /// The cycles for a byte of a long `fill_bytes`.
+    pub bulk: f64,
     pub seeding: Cost,
     pub size: u64,
     pub rom: u64,
@@ -168,12 +171,14 @@ impl MaskRng {
     /// By the firmware's `draw`: a whole number of refills.
     pub const BYTES_DRAWN: u64 = 4096;
 
-    pub fn measure(image: &Image) -> Result<Self> {
+    /// `fill_bytes` has an image of its own, because no cipher links it.
+    pub fn measure(image: &Image, with_fill_bytes: &Image) -> Result<Self> {
+        let bulk = generator::check(with_fill_bytes, "bytes")?.per_byte;
         let mut device = Device::new(image)?;
         let (mut seeding, mut draw) = (Cost::default(), Cost::default());
         device.set_key(&[], MASKS, &mut seeding)?;
         device.call("draw", 0, &mut draw)?;
-        Ok(Self { draw, seeding, size: size(&device, image)?, rom: image.rom() as u64 })
+        Ok(Self { draw, bulk, seeding, size: size(&device, image)?, rom: image.rom() as u64 })
     }
 
     pub fn ram(&self) -> u64 {

@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 
 use crate::filter::Filter;
 use crate::firmware::{Build, Generator, Images, Interface, Program};
+use crate::generator;
 use crate::paths;
 use crate::subject::{Cipher, Subject, Variant};
 use measure::{MaskRng, Row, Rows};
@@ -89,10 +90,10 @@ enum Job {
 }
 
 impl Job {
-    /// The second, if there is one, is the first with `MaskRng` for the pool.
+    /// A cipher's second, if it has one, is its first with `MaskRng` for the pool.
     fn programs(self, options: &Options) -> Vec<Program> {
         let Self::Cipher(subject, interface) = self else {
-            return vec![Program::new("mask-rng", "mask_rng!();\n")];
+            return vec![Program::new("mask-rng", "mask_rng!();\n"), generator::program()];
         };
         let mask_rng = options.links_mask_rng(subject).then_some(Generator::MaskRng);
         let generators = [Generator::Pool].into_iter().chain(mask_rng);
@@ -104,7 +105,7 @@ impl Job {
         let image = images.get(&programs[0])?;
         let firmware = (image, programs.get(1).map(|it| images.get(it)).transpose()?);
         let Self::Cipher(subject, interface) = self else {
-            rows.mask_rng = Some(MaskRng::measure(image)?);
+            rows.mask_rng = Some(MaskRng::measure(image, images.get(&programs[1])?)?);
             return Ok(());
         };
         match interface {

@@ -97,11 +97,12 @@ fn randomness(rows: &Rows) -> Table {
 }
 
 fn generator(rows: &Rows) -> Table {
-    let mut table = Table::new(["Cycles a byte", "Seeding cycles", "Size", "RAM", "ROM"]);
+    let mut table =
+        Table::new("Cycles a byte in bulk,Word by word,Seeding cycles,Size,RAM,ROM".split(','));
     if let Some(rng) = &rows.mask_rng {
         let per_byte = units::number(rng.draw.cycles as f64 / MaskRng::BYTES_DRAWN as f64);
         let rest = [rng.seeding.cycles, rng.size, rng.ram(), rng.rom].map(grouped);
-        table.row([per_byte].into_iter().chain(rest));
+        table.row([units::number(rng.bulk), per_byte].into_iter().chain(rest));
     }
     table
 }

@@ -1,13 +1,12 @@
 //! ChaCha12's stream in Thumb-2 assembly. It stands in for `generator/chacha_stream.rs`.
 //!
-//! Only column 0 of the first round depends on the counter, so the other three are computed once
-//! for each key. `thumb2_chacha.s` does the rest.
+//! Three columns of the first round and four more steps do not depend on the counter, so they are
+//! computed once for each key. `thumb2_chacha.s` does the rest.
 
 use core::mem::offset_of;
 
 use super::chacha::{self, BLOCK_WORDS, CONSTANTS, COUNTER, DOUBLE_ROUNDS, Key};
 use super::keystream::Step;
-use crate::engine::opaque;
 
 /// How far left of their values the assembly keeps the words of the second and fourth rows.
 const B_ROTATION: u32 = 32 - 7;
@@ -18,29 +17,36 @@ const D_ROTATION: u32 = 32 - 8;
 pub(super) struct ChaCha {
     /// The state as each block finds it, in the order of loading: words 10 and 11 come last.
     start: [u32; BLOCK_WORDS],
-    key: Key,
+    pub key: Key,
 }
 
 /// The counter's place in `start`.
 const START_COUNTER: usize = COUNTER - 2;
 
 impl ChaCha {
-    pub const BLANK: Self = Self { start: [0; BLOCK_WORDS], key: [0; 8] };
-
     #[inline(always)]
-    pub fn set_key(&mut self, key: &[u8; 32]) {
-        self.key = chacha::read_key(key);
+    pub fn new(key: Key) -> Self {
+        Self { start: [0; BLOCK_WORDS], key }
+    }
+
+    /// Computes `start` in place, so that no copy of the key is left on the stack.
+    #[inline(always)]
+    pub fn prepare(&mut self) {
         let x = &mut self.start;
-        *x = chacha::input(&self.key);
-        x[4] = x[4].rotate_left(B_ROTATION);
-        // A bound that the compiler cannot see keeps it from unrolling the loop.
-        for column in 1..(opaque(4) as usize).min(4) {
-            let [_, b, _, d] = [column, column + 4, column + 8, column + 12];
-            chacha::quarter_round(x, [column, b, column + 8, d]);
+        for column in 0..4 {
+            let [a, b, c, d] = [column, column + 4, column + 8, column + 12];
+            (x[a], x[b], x[c], x[d]) = (CONSTANTS[a], self.key[a], self.key[b], 0);
+            if d != COUNTER {
+                chacha::quarter_round(x, [a, b, c, d]);
+            }
             x[b] = x[b].rotate_left(B_ROTATION);
             x[d] = x[d].rotate_left(D_ROTATION);
         }
-        [x[10], x[11], x[12], x[13], x[14], x[15]] = [x[12], x[13], x[14], x[15], x[10], x[11]];
+        x[0] = x[0].wrapping_add(x[4].rotate_right(B_ROTATION));
+        x[1] = x[1].wrapping_add(x[6].rotate_right(B_ROTATION));
+        x[2] = x[2].wrapping_add(x[7].rotate_right(B_ROTATION));
+        x[13] = x[2] ^ x[13].rotate_right(D_ROTATION);
+        (x[10], x[11], x[12], x[13], x[14], x[15]) = (x[12], x[13], x[14], x[15], x[10], x[11]);
     }
 
     /// Fills `blocks`, starting with block number `first`.
@@ -71,7 +77,7 @@ unsafe extern "C" fn fill_range(
         include_str!("thumb2_chacha.s"),
         b = const B_ROTATION,
         d = const D_ROTATION,
-        middle_double_rounds = const DOUBLE_ROUNDS - 1,
+        later_double_rounds = const DOUBLE_ROUNDS - 1,
         counter = const 4 * START_COUNTER,
         word_10 = const 4 * (BLOCK_WORDS - 2),
         key = const offset_of!(ChaCha, key),

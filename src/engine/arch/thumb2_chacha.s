@@ -6,12 +6,13 @@
 // No rotation takes an instruction. Words 4-7 and 12-15 are left as their last XOR made them,
 // and each instruction that reads one rotates it on the way in.
 
-.macro quarter_round a, b, c, d, d_rotation={d}
+// The first `done` of its eight steps have been taken already.
+.macro quarter_round a, b, c, d, done=0
+    .if \done < 1
     add \a, \a, \b, ror #{b}
-    .if \d_rotation
-    eor \d, \a, \d, ror #\d_rotation
-    .else
-    eor \d, \a, \d
+    .endif
+    .if \done < 2
+    eor \d, \a, \d, ror #{d}
     .endif
     add \c, \c, \d, ror #16
     eor \b, \c, \b, ror #{b}
@@ -19,18 +20,6 @@
     eor \d, \a, \d, ror #16
     add \c, \c, \d, ror #{d}
     eor \b, \c, \b, ror #20
-.endm
-
-// Each round starts with the pair of words that the round before it ended with.
-.macro diagonals_with_8_and_9
-    quarter_round r2, r7, r8, r11
-    quarter_round r3, r4, r9, r12
-    strd r8, r9, [sp]
-.endm
-
-.macro diagonals_with_10_and_11
-    quarter_round r0, r5, r8, lr
-    quarter_round r1, r6, r9, r10
 .endm
 
 .macro add_constant word, constant
@@ -48,21 +37,30 @@
 2:  // One block. The state is in r11, and the block's address in r12.
     str r12, [sp, #16]
     ldm r11, {{r0-r12, lr}}
-    quarter_round r0, r4, r8, r10, 0
-    diagonals_with_8_and_9
+    eor r10, r0
+    quarter_round r0, r4, r8, r10, 2
+    // Each round starts with the pair of words that the round before it ended with.
+    quarter_round r2, r7, r8, r11, 2
+    quarter_round r3, r4, r9, r12
+    strd r8, r9, [sp]
     ldr r8, [sp, #12]
     ldrd r8, r9, [r8, #{word_10}]
+    quarter_round r0, r5, r8, lr
+    quarter_round r1, r6, r9, r10, 1
 
-    .set .Lrounds_left, {middle_double_rounds}
-    .rept {middle_double_rounds}
-    diagonals_with_10_and_11
+    .set .Lrounds_left, {later_double_rounds}
+    .rept {later_double_rounds}
+    // The columns.
     quarter_round r2, r6, r8, r12
     quarter_round r3, r7, r9, lr
     strd r8, r9, [sp, #20]
     ldrd r8, r9, [sp]
     quarter_round r0, r4, r8, r10
     quarter_round r1, r5, r9, r11
-    diagonals_with_8_and_9
+    // The diagonals.
+    quarter_round r2, r7, r8, r11
+    quarter_round r3, r4, r9, r12
+    strd r8, r9, [sp]
     .set .Lrounds_left, .Lrounds_left - 1
     .if .Lrounds_left == 0
     // Words 13 and 14 are finished. Storing them frees two registers for the addresses.
@@ -72,8 +70,9 @@
     strd r8, r9, [r12, #52]
     .endif
     ldrd r8, r9, [sp, #20]
+    quarter_round r0, r5, r8, lr
+    quarter_round r1, r6, r9, r10
     .endr
-    diagonals_with_10_and_11
 
     // Add the input, whose last three words are zero, and step the counter.
     ror lr, lr, #{d}
@@ -116,6 +115,4 @@
     pop {{r4-r11, pc}}
 
 .purgem quarter_round
-.purgem diagonals_with_8_and_9
-.purgem diagonals_with_10_and_11
 .purgem add_constant

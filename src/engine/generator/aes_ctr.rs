@@ -25,8 +25,8 @@ impl AesCtr {
     pub const BLANK: Self = Self { round_keys: VectorOnly::new([[0; 16]; 15]) };
 
     /// The key is the first 16 bytes of ChaCha12's stream, so that it depends on the whole seed.
-    pub fn set_key(&mut self, instructions: AesInstructions, seed: &[u8; 32]) {
-        let [a, b, c, d, ..] = chacha::block(chacha::input(&chacha::read_key(seed)));
+    pub fn set_key(&mut self, instructions: AesInstructions, seed: &chacha::Key) {
+        let [a, b, c, d, ..] = chacha::block(chacha::input(seed));
         instructions.run_narrow(Expansion { cipher: self, key: [a, b, c, d] });
     }
 

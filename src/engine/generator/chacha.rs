@@ -31,16 +31,21 @@ pub(super) fn input(key: &Key) -> [u32; BLOCK_WORDS] {
 pub(super) fn block<W: Alu>(input: [W; BLOCK_WORDS]) -> [W; BLOCK_WORDS] {
     let mut x = input;
     for _ in 0..DOUBLE_ROUNDS {
-        quarter_round(&mut x, [0, 4, 8, 12]);
-        quarter_round(&mut x, [1, 5, 9, 13]);
-        quarter_round(&mut x, [2, 6, 10, 14]);
-        quarter_round(&mut x, [3, 7, 11, 15]);
-        quarter_round(&mut x, [0, 5, 10, 15]);
-        quarter_round(&mut x, [1, 6, 11, 12]);
-        quarter_round(&mut x, [2, 7, 8, 13]);
-        quarter_round(&mut x, [3, 4, 9, 14]);
+        double_round(&mut x);
     }
     generate!(|i| x[i].add(input[i]))
+}
+
+#[inline(always)]
+pub(super) fn double_round<W: Alu>(x: &mut [W; BLOCK_WORDS]) {
+    quarter_round(x, [0, 4, 8, 12]);
+    quarter_round(x, [1, 5, 9, 13]);
+    quarter_round(x, [2, 6, 10, 14]);
+    quarter_round(x, [3, 7, 11, 15]);
+    quarter_round(x, [0, 5, 10, 15]);
+    quarter_round(x, [1, 6, 11, 12]);
+    quarter_round(x, [2, 7, 8, 13]);
+    quarter_round(x, [3, 4, 9, 14]);
 }
 
 #[inline(always)]

@@ -3,8 +3,8 @@
 //! Masks may come in any order, so the lanes are stored as they lie: word 0 of each block, then
 //! word 1 of each, and so on.
 
-use super::chacha::{self, BLOCK_WORDS, COUNTER, Key};
-use super::keystream::{self, STEP_WORDS, Step};
+use super::chacha::{self, BLOCK_WORDS, COUNTER, DOUBLE_ROUNDS, Key};
+use super::keystream::{self, HAS_VECTORS, STEP_WORDS, Step};
 use crate::engine::simd::store_registers;
 use crate::engine::{Alu, Block, Kernel, Simd, dispatch};
 
@@ -17,19 +17,24 @@ const LANE_NUMBERS: [Block; 2] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(super) struct ChaCha(Key);
+pub(super) struct ChaCha {
+    pub key: Key,
+}
 
 impl ChaCha {
-    pub const BLANK: Self = Self([0; 8]);
-
-    pub fn set_key(&mut self, key: &[u8; 32]) {
-        self.0 = chacha::read_key(key);
+    #[inline(always)]
+    pub fn new(key: Key) -> Self {
+        Self { key }
     }
+
+    /// Only the Thumb-2 form computes anything ahead.
+    #[inline(always)]
+    pub fn prepare(&mut self) {}
 
     /// Fills `steps`, starting with step number `first`.
     pub fn fill(&mut self, first: u32, steps: &mut [Step]) {
         let counter = first * STEP_BLOCKS as u32;
-        dispatch(Blocks { key: &self.0, counter, words: steps.as_flattened_mut() });
+        dispatch(Blocks { key: &self.key, counter, words: steps.as_flattened_mut() });
     }
 }
 
@@ -51,6 +56,38 @@ impl Blocks<'_> {
             counters = counters.add(simd.splat(S::LANES as u32));
         }
     }
+
+    /// Plain loops over the lanes, which the compiler gives to any vectors that the target has.
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "the lane is the second index")]
+    fn side_by_side(self) {
+        let mut input = chacha::input(self.key).map(|word| [word; STEP_BLOCKS]);
+        input[COUNTER] = generate!(|lane| self.counter + lane as u32);
+        for x in self.words.as_chunks_mut().0.as_chunks_mut().0 {
+            *x = input;
+            for _ in 0..DOUBLE_ROUNDS {
+                for lane in 0..STEP_BLOCKS {
+                    let mut block = generate!(|i| x[i][lane]);
+                    chacha::double_round(&mut block);
+                    (0..BLOCK_WORDS).for_each(|i| x[i][lane] = block[i]);
+                }
+            }
+            for (word, input) in x.as_flattened_mut().iter_mut().zip(input.as_flattened()) {
+                *word = word.wrapping_add(*input);
+            }
+            input[COUNTER] = input[COUNTER].map(|counter| counter + STEP_BLOCKS as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn one_by_one(self) {
+        let mut input = chacha::input(self.key);
+        input[COUNTER] = self.counter;
+        for block in self.words.as_chunks_mut().0 {
+            *block = chacha::block(input);
+            input[COUNTER] += 1;
+        }
+    }
 }
 
 impl Kernel for Blocks<'_> {
@@ -67,11 +104,6 @@ impl Kernel for Blocks<'_> {
 
     #[inline(never)]
     fn portable(self) {
-        let mut input = chacha::input(self.key);
-        input[COUNTER] = self.counter;
-        for block in self.words.as_chunks_mut().0 {
-            *block = chacha::block(input);
-            input[COUNTER] += 1;
-        }
+        if HAS_VECTORS { self.side_by_side() } else { self.one_by_one() }
     }
 }

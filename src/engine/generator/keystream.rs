@@ -1,21 +1,25 @@
 //! The choice between AES-CTR and ChaCha12, and the count of what a key has given.
 
 use super::aes_ctr::AesCtr;
+use super::chacha::Key;
 use super::chacha_stream::ChaCha;
 use crate::engine::{AesInstructions, Block};
 
-pub(super) const HAS_VECTORS: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
+pub(super) const HAS_VECTORS: bool =
+    cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "sse2"));
 
 /// The words that are made at once: one ChaCha block, or eight to fill vectors.
 pub(super) const STEP_WORDS: usize = if HAS_VECTORS { 128 } else { 16 };
 
 pub(super) type Step = [u32; STEP_WORDS];
 
-/// The most steps that may be asked for between two calls of `is_spent`.
+/// The most steps that may be asked for between two calls of `needs_start`.
 pub(super) const MOST_STEPS: usize = 256;
 
 /// The steps after which a key is spent. That is 32 GiB, so no 32-bit block counter wraps.
 pub(super) const LIFETIME: u32 = ((1u64 << 33) / STEP_WORDS as u64) as u32;
+
+const NOT_STARTED: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) struct Keystream {
@@ -28,21 +32,36 @@ pub(super) struct Keystream {
 }
 
 impl Keystream {
-    pub const BLANK: Self =
-        Self { position: 0, instructions: None, aes: AesCtr::BLANK, chacha: ChaCha::BLANK };
+    #[inline(always)]
+    pub fn new(key: Key) -> Self {
+        let (aes, chacha) = (AesCtr::BLANK, ChaCha::new(key));
+        Self { position: NOT_STARTED, instructions: None, aes, chacha }
+    }
+
+    /// The key that the next `start` will use.
+    #[inline(always)]
+    pub fn key(&mut self) -> &mut Key {
+        &mut self.chacha.key
+    }
 
     #[inline(always)]
-    pub fn set_key(&mut self, seed: &[u8; 32]) {
+    pub fn start(&mut self) {
         self.position = 0;
         self.instructions = AesInstructions::detect();
         match self.instructions {
-            Some(instructions) => self.aes.set_key(instructions, seed),
-            None => self.chacha.set_key(seed),
+            Some(instructions) => self.aes.set_key(instructions, &self.chacha.key),
+            None => self.chacha.prepare(),
         }
     }
 
     #[inline(always)]
-    pub fn is_spent(&self) -> bool {
+    pub fn has_started(&self) -> bool {
+        self.position != NOT_STARTED
+    }
+
+    /// Whether the stream has not started, or its key is spent.
+    #[inline(always)]
+    pub fn needs_start(&self) -> bool {
         self.position >= LIFETIME
     }
 

@@ -36,16 +36,12 @@ pub(crate) struct Generator {
 }
 
 impl Generator {
-    /// Storage for `seed` to fill.
+    /// The key is expanded at the first draw, where the generator has come to rest. Building it
+    /// here would take a second copy on the stack.
     #[inline(always)]
-    pub fn blank(lineage: Lineage) -> Self {
-        Self { unused: 0, lineage, stream: Keystream::BLANK, words: [0; CAPACITY] }
-    }
-
-    #[inline(never)]
-    pub fn seed(&mut self, seed: &[u8; 32]) {
-        self.unused = 0;
-        scrubbed(|| self.stream.set_key(seed));
+    pub fn new(seed: &[u8; 32], lineage: Lineage) -> Self {
+        let stream = Keystream::new(chacha::read_key(seed));
+        Self { unused: 0, lineage, stream, words: [0; CAPACITY] }
     }
 
     /// Lends `N` fresh words where they lie.
@@ -61,16 +57,12 @@ impl Generator {
         Loan(unsafe { &*(&raw const self.words).cast::<u32>().add(unused - N).cast::<[u32; N]>() })
     }
 
-    /// Whole steps go straight to `bytes`, and the rest comes from the buffer.
+    /// A short request is drawn word by word, in the caller's own code.
     #[inline]
     pub fn fill(&mut self, bytes: &mut [u8]) {
-        let (steps, rest) = bytes.as_chunks_mut();
-        if !steps.is_empty() {
-            self.fill_steps(steps);
-        }
-        let (groups, rest) = rest.as_chunks_mut::<32>();
-        for group in groups {
-            self.lend::<8>().copy_to(group);
+        let (groups, rest) = bytes.as_chunks_mut();
+        if !groups.is_empty() {
+            self.fill_groups(groups);
         }
         let (words, rest) = rest.as_chunks_mut::<4>();
         for word in words {
@@ -81,6 +73,16 @@ impl Generator {
             for (index, byte) in rest.iter_mut().enumerate() {
                 *byte = (word >> (8 * index)) as u8;
             }
+        }
+    }
+
+    /// Whole steps go straight to their place, and the rest comes from the buffer.
+    #[inline(never)]
+    fn fill_groups(&mut self, groups: &mut [[u8; 32]]) {
+        let (steps, rest) = groups.as_flattened_mut().as_chunks_mut();
+        self.fill_steps(steps);
+        for group in rest.as_chunks_mut::<32>().0 {
+            self.lend::<8>().copy_to(group);
         }
     }
 
@@ -105,8 +107,8 @@ impl Generator {
         let (aligned, _) = buffer.as_chunks_mut();
         for part in steps.chunks_mut(aligned.len()) {
             self.stream.fill(&mut aligned[..part.len()]);
-            for (index, bytes) in part.iter_mut().enumerate() {
-                Loan(&aligned[index]).copy_to(bytes);
+            for (bytes, step) in part.iter_mut().zip(&*aligned) {
+                Loan(step).copy_to(bytes);
             }
         }
         wipe(&mut buffer, 0);
@@ -127,24 +129,28 @@ impl Generator {
 
     #[inline(always)]
     fn keep_fresh(&mut self) {
-        if self.stream.is_spent() || !self.lineage.is_current() {
-            self.change_key();
+        if self.stream.needs_start() || !self.lineage.is_current() {
+            self.restart();
         }
     }
 
-    /// Keys a new stream from the old one and, after a fork, from what only the child has.
+    /// Starts a stream. Its key is the seed, or else comes from the old stream. After a fork, what
+    /// only the child has is mixed in.
     #[cold]
     #[inline(never)]
-    fn change_key(&mut self) {
-        let mut seed = Secret::new([0; 32]);
+    fn restart(&mut self) {
+        if self.stream.has_started() {
+            self.stream.fill(self.words.as_chunks_mut().0);
+            self.stream.key().copy_from_slice(&self.words[..8]);
+        }
         if !self.lineage.is_current() {
-            *seed = self.lineage.adopt();
+            let own = Secret::new(self.lineage.adopt());
+            for (word, bytes) in self.stream.key().iter_mut().zip(own.as_chunks().0) {
+                *word ^= u32::from_le_bytes(*bytes);
+            }
         }
-        self.stream.fill(self.words.as_chunks_mut().0);
-        for (index, bytes) in seed.as_chunks_mut().0.iter_mut().enumerate() {
-            *bytes = (u32::from_ne_bytes(*bytes) ^ self.words[index]).to_ne_bytes();
-        }
-        self.seed(&seed);
+        self.unused = 0;
+        scrubbed(inlined!(|| self.stream.start()));
     }
 }
 

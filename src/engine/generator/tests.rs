@@ -19,15 +19,14 @@ const SEED: &[u8; 32] = b"thirty-two bytes, all of them in";
 const FIRST_STEPS: [u32; 3] = [0, 1000, LIFETIME + keystream::MOST_STEPS as u32];
 
 fn seeded() -> Generator {
-    let mut generator = Generator::blank(Lineage::watch().unwrap());
-    generator.seed(SEED);
-    generator
+    Generator::new(SEED, Lineage::watch().unwrap())
 }
 
 #[test]
 fn chacha_is_the_chacha20_crates() {
-    let (mut ours, mut theirs) = (ChaCha::BLANK, ChaCha12Rng::from_seed(*SEED));
-    ours.set_key(SEED);
+    let (mut ours, mut theirs) =
+        (ChaCha::new(chacha::read_key(SEED)), ChaCha12Rng::from_seed(*SEED));
+    ours.prepare();
     for first in FIRST_STEPS {
         let mut steps = [[0; STEP_WORDS]; 3];
         ours.fill(first, &mut steps);
@@ -45,7 +44,7 @@ fn aes_is_the_aes_and_ctr_crates() {
     ChaCha12Rng::from_seed(*SEED).fill_bytes(&mut key);
     let mut theirs = ctr::Ctr32LE::<aes::Aes128>::new(&key.into(), &Default::default());
     let mut ours = AesCtr::BLANK;
-    ours.set_key(instructions, SEED);
+    ours.set_key(instructions, &chacha::read_key(SEED));
     for first in FIRST_STEPS {
         let (mut steps, mut expected) = ([[0; STEP_WORDS]; 3], [0; 3 * size_of::<Step>()]);
         ours.fill(instructions, first, &mut steps);
@@ -82,9 +81,11 @@ fn a_spent_key_is_replaced() {
         },
     ];
     for draw in draws {
-        let mut generator = seeded();
+        let (mut generator, mut twin) = (seeded(), seeded());
+        generator.keep_fresh();
         generator.stream.position = LIFETIME;
-        assert_ne!(draw(&mut generator), draw(&mut seeded()));
-        assert!(!generator.stream.is_spent());
+        let word = draw(&mut generator);
+        assert_ne!(word, draw(&mut twin), "the stream started again");
+        assert_eq!(generator.stream.position, twin.stream.position);
     }
 }
