@@ -161,7 +161,7 @@
 //! | Feature | Default | Gives |
 //! |---|---|---|
 //! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, the fixed-key types and `Adapter` |
-//! | `gcm` | yes | `modes::Gcm` |
+//! | `gcm` | yes | `modes::Gcm`. On bare-metal x86 and UEFI it also needs `--cfg polyval_backend="soft"` |
 //! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
 //! | `alloc` | no | [`BlockCipher`] for `Box`, `Rc` and `Arc` |
 //! | `hazmat` | no | reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |

@@ -15,7 +15,14 @@ mod ctr;
 #[cfg(feature = "cipher")]
 mod ctr_traits;
 mod fused;
-#[cfg(feature = "gcm")]
+#[cfg(all(
+    feature = "gcm",
+    any(
+        polyval_backend = "soft",
+        not(any(target_arch = "x86", target_arch = "x86_64")),
+        not(any(target_os = "none", target_os = "uefi"))
+    )
+))]
 mod gcm;
 mod scratch;
 mod tweak;
@@ -24,6 +31,13 @@ mod xts;
 mod xts_key;
 
 pub use ctr::Ctr;
-#[cfg(feature = "gcm")]
+#[cfg(all(
+    feature = "gcm",
+    any(
+        polyval_backend = "soft",
+        not(any(target_arch = "x86", target_arch = "x86_64")),
+        not(any(target_os = "none", target_os = "uefi"))
+    )
+))]
 pub use gcm::Gcm;
 pub use xts::Xts;
