@@ -78,14 +78,14 @@ class Board:
 class Scope(Board):
     """Simulates traces: a sample is the Hamming weight of one of r0 to r12, at each basic block.
 
-    That is enough to see a bare value under the trigger. It is no test of the masking.
+    That is enough to run the capture script. It is no test of the masking.
     """
 
-    def __init__(self, image):
+    def __init__(self, image, options=()):
         self.log = tempfile.NamedTemporaryFile()
-        options = ["-d", "cpu,nochain,trace:mps2_fpgaio_write", "-D", self.log.name]
+        options = [*options, "-d", "cpu,nochain,trace:mps2_fpgaio_write", "-D", self.log.name]
         super().__init__(image, options=[*options, "-dfilter", outside_long_loops(image)])
-        self.adc = SimpleNamespace(samples=0, offset=0, trig_count=0)
+        self.adc = SimpleNamespace(samples=1, offset=0, trig_count=0)
 
     def __exit__(self, *error):
         super().__exit__(*error)
@@ -101,10 +101,11 @@ class Scope(Board):
         # The reply comes after the trigger has fallen.
         self.uart.wait()
         _, high, after = re.split(rb"mps2_fpgaio_write.*\n", self.log.read())
-        inside, outside = registers(high), registers(after)
-        self.adc.trig_count = len(inside)
+        self.under_trigger = registers(high)
+        self.adc.trig_count = len(self.under_trigger)
         # A real scope also goes on recording after the trigger falls.
-        words = np.concatenate([inside, outside])[self.adc.offset :][: self.adc.samples]
+        words = np.concatenate([self.under_trigger, registers(after)])
+        words = words[self.adc.offset :][: self.adc.samples]
         weights = np.unpackbits(words.view(np.uint8)).reshape(-1, 32).sum(axis=1)
         self.wave = np.pad(weights.astype(float), (0, self.adc.samples - len(weights)))
         return False

@@ -1,26 +1,58 @@
-"""capture.py from end to end, on traces that are simulated from QEMU's registers."""
+"""The trigger, and capture.py from end to end, on traces simulated from QEMU's registers."""
 
 import random
+import tempfile
 import unittest
 from unittest.mock import patch
 
+import chipwhisperer as cw
 import numpy as np
 
 import capture
 from emulated import Scope
 
 
+class Trigger(unittest.TestCase):
+    """A register is bare if it changes with the plaintext, and not with the masks."""
+
+    def setUp(self):
+        self.scope = self.enterContext(Scope("default", options=["-singlestep"]))
+        self.target = cw.target(self.scope)
+        self.target.set_key(capture.KEY)
+
+    def count_bare(self, seeds):
+        a, b = (self.registers(block, seeds) for block in (capture.FIXED, capture.PLAINTEXT))
+        return np.sum((a == a[0]).all(axis=0) & (b == b[0]).all(axis=0) & (a[0] != b[0]))
+
+    def registers(self, block, seeds):
+        runs = []
+        for seed in seeds:
+            capture.command(self.target, "s", random.Random(seed).randbytes(64))
+            capture.record(self.scope, self.target, block)
+            runs.append(self.scope.under_trigger)
+        return np.stack(runs)
+
+    def test_no_register_is_bare_at_any_instruction(self):
+        self.assertEqual(self.count_bare(seeds=range(5)), 0)
+
+    def test_with_one_seed_many_seem_bare(self):
+        self.assertGreater(self.count_bare(seeds=[0]), 1000)
+
+
 class Capture(unittest.TestCase):
     def capture(self, image, arguments):
         random.seed(1)
+        self.scope = Scope(image)
         with (
-            patch("chipwhisperer.scope", lambda: Scope(image)),
+            patch("chipwhisperer.scope", lambda: self.scope),
             patch("secrets.token_bytes", random.randbytes),
         ):
             return capture.main(arguments.split())
 
-    def test_nothing_under_the_trigger_is_bare(self):
-        self.assertEqual(self.capture("default", "--traces 24 --samples 4000"), 0)
+    def test_windows_cover_the_trigger_and_no_more(self):
+        saved = self.enterContext(tempfile.NamedTemporaryFile(suffix=".npy")).name
+        self.assertEqual(self.capture("default", f"--traces 24 --samples 4000 --save {saved}"), 0)
+        self.assertEqual(np.load(saved).shape, (2, self.scope.adc.trig_count))
 
     def test_repeated_masks_leak(self):
         self.assertEqual(self.capture("default", "--traces 24 --control"), capture.LEAK)
