@@ -67,8 +67,8 @@ def t_test(scope, target, traces, repeated_seed):
     for group in order:
         # Both classes do the same work on the host, so that their timing does not differ.
         plaintext = random.randbytes(16)
-        if repeated_seed:
-            command(target, "s", repeated_seed)
+        # A seed also restarts the generator's buffer, so that its refills line up in all traces.
+        command(target, "s", repeated_seed or secrets.token_bytes(64))
         group.add(record(scope, target, FIXED if group is fixed else plaintext).wave)
     return welch(fixed, varied)
 

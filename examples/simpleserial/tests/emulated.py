@@ -86,6 +86,7 @@ class Scope(Board):
         options = [*options, "-d", "cpu,nochain,trace:mps2_fpgaio_write", "-D", self.log.name]
         super().__init__(image, options=[*options, "-dfilter", outside_long_loops(image)])
         self.adc = SimpleNamespace(samples=1, offset=0, trig_count=0)
+        self.lengths = set()
 
     def __exit__(self, *error):
         super().__exit__(*error)
@@ -103,6 +104,7 @@ class Scope(Board):
         _, high, after = re.split(rb"mps2_fpgaio_write.*\n", self.log.read())
         self.under_trigger = registers(high)
         self.adc.trig_count = len(self.under_trigger)
+        self.lengths.add(self.adc.trig_count)
         # A real scope also goes on recording after the trigger falls.
         words = np.concatenate([self.under_trigger, registers(after)])
         words = words[self.adc.offset :][: self.adc.samples]

@@ -47,7 +47,9 @@ class Capture(unittest.TestCase):
             patch("chipwhisperer.scope", lambda: self.scope),
             patch("secrets.token_bytes", random.randbytes),
         ):
-            return capture.main(arguments.split())
+            status = capture.main(arguments.split())
+        self.assertEqual(len(self.scope.lengths), 1, "the traces do not line up")
+        return status
 
     def test_windows_cover_the_trigger_and_no_more(self):
         saved = self.enterContext(tempfile.NamedTemporaryFile(suffix=".npy")).name
