@@ -14,6 +14,11 @@ fn main() {
         println!("cargo::rustc-cfg=aes_finalists_thumb2");
     }
 
+    // Cortex-M4 and M7 always have the DSP instructions. Later cores may lack them.
+    if target.starts_with("thumbv7em-") {
+        println!("cargo::rustc-cfg=aes_finalists_dsp");
+    }
+
     // Interrupt handlers may rely on a reserved r9, so assembly cannot even borrow it.
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     if flags.contains("+reserve-r9") || flags.contains("rwpi") {

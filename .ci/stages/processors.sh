@@ -28,7 +28,7 @@ processors_vaes() {
         need_qemu_with_vaes
         export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="$qemu -cpu max"
     fi
-    RIJNDAEL_BACKEND=vaes suite rijndael::default the_default_uses
+    FINALISTS_BACKEND=avx2 RIJNDAEL_BACKEND=vaes suite rijndael::default the_default_uses
     cargo test --quiet --locked --lib engine::generator
 }
 

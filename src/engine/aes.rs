@@ -79,12 +79,23 @@ pub(super) fn crypt<A: Aes, D: Direction, const N: usize>(
     rounds: usize,
     mut state: [Lanes<A>; N],
 ) -> [Lanes<A>; N] {
-    let simd = aes.simd();
     if !A::ADDS_KEY_FIRST {
         for x in &mut state {
-            *x = *x ^ simd.broadcast(&keys[0]);
+            *x = *x ^ aes.simd().broadcast(&keys[0]);
         }
     }
+    run_rounds::<A, D, N>(aes, keys, rounds, state)
+}
+
+/// All but the XOR with the first key, which is here only if the instructions add keys first.
+#[inline(always)]
+pub(super) fn run_rounds<A: Aes, D: Direction, const N: usize>(
+    aes: A,
+    keys: &Keys,
+    rounds: usize,
+    mut state: [Lanes<A>; N],
+) -> [Lanes<A>; N] {
+    let simd = aes.simd();
     // Constant bounds let the compiler unroll the rounds, and test only for the last five.
     let mut last = keys.len() - 1;
     for round in 1..keys.len() - 1 {

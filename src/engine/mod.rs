@@ -40,7 +40,9 @@ pub(crate) mod scan;
 pub(crate) mod simd;
 mod words;
 
-pub(crate) use arch::{AesInstructions, VectorOnly, dispatch, for_each_four, frames};
+pub(crate) use arch::{
+    AesInstructions, SELECTS, VectorOnly, dispatch, for_each_four, frames, select_word,
+};
 pub(crate) use gate_words::GateWords;
 pub(crate) use gates::{Bits, Gates, Plain, Wire};
 pub(crate) use in_registers::in_registers;

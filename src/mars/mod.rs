@@ -14,7 +14,8 @@
 //! | [`Mars`], on AVX-512 with VBMI | `kernels/word_permute` | `kernels/byte_planes`, or `kernels/word_permute` if short |
 //! | [`Mars`], on other AVX-512 | `kernels/word_permute` | `kernels/word_permute` |
 //! | [`Mars`], on other vectors | `kernels/unmasked` with `sbox/rows` | `kernels/byte_planes` |
-//! | [`Mars`] without vectors, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
+//! | [`Mars`], on Cortex-M4 and M7 | `kernels/unmasked` with `sbox/selects` | `kernels/bit_planes` |
+//! | [`Mars`] elsewhere, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/unmasked`, indexing the S-box | the same |
 //! | [`Masked`] | `masked/circuit` | the same |
 //! | [`MaskedTable`] | `masked/table` | the same |
@@ -28,6 +29,7 @@ mod key_schedule_1998;
 mod masked;
 mod rounds;
 mod sbox;
+mod shared_look_ups;
 mod spec;
 mod types;
 

@@ -3,8 +3,9 @@
 
 use core::ops::BitXor;
 
+use super::shared_look_ups::second_half;
 use super::spec::Subkeys;
-use crate::direction::AnyDirection;
+use crate::direction::{AnyDirection, Decrypt, Encrypt};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Mixing {
@@ -47,6 +48,15 @@ pub(crate) trait Engine: Adder {
 
     /// Runs [`mix`], on another form of the words if that is faster.
     fn mix(&mut self, mixing: Mixing, state: [Self::Word; 4]) -> [Self::Word; 4];
+
+    /// How many look-ups, up to three, cost about as much as one.
+    const ENTRIES_AT_ONCE: usize = 1;
+
+    /// [`entry`](Self::entry) for the last `ENTRIES_AT_ONCE` indices. The others may give anything.
+    #[inline(always)]
+    fn entries(&mut self, indices: [Self::Word; 3]) -> [Self::Word; 3] {
+        generate!(|i| self.entry(indices[i]))
+    }
 }
 
 /// Encrypts or decrypts with `rounds` keyed rounds.
@@ -174,6 +184,9 @@ fn encrypt_core<E: Engine>(
         let [l, m, r] = expand(engine, a, turned, keys);
         (a, b, c, d) = (engine.add(b, l), engine.add(c, m), d ^ r, turned);
     }
+    if const { E::ENTRIES_AT_ONCE > 1 } {
+        return second_half::<E, Encrypt>(engine, backward, [a, b, c, d]);
+    }
     for keys in backward {
         let turned = E::rotl(a, 13);
         let [l, m, r] = expand(engine, a, turned, keys);
@@ -193,6 +206,9 @@ fn decrypt_core<E: Engine>(
         let word = E::rotl(a, 32 - 13);
         let [l, m, r] = expand(engine, word, a, keys);
         (a, b, c, d) = (engine.sub(b, l), engine.sub(c, m), d ^ r, word);
+    }
+    if const { E::ENTRIES_AT_ONCE > 1 } {
+        return second_half::<E, Decrypt>(engine, forward, [a, b, c, d]);
     }
     for keys in forward.iter().rev() {
         let word = E::rotl(a, 32 - 13);

@@ -12,7 +12,7 @@ use super::xor::{xor, xor_short};
 use super::{counter, fused};
 use crate::direction::Encrypt;
 use crate::engine::aes::RoundKeys;
-use crate::engine::{Block, Kernel, Secret, Simd, dispatch};
+use crate::engine::{Block, Kernel, Secret, Simd, build_in_place, dispatch, scrubbed};
 use crate::{BlockCipher, Error, Sealed};
 
 const BLOCK: usize = size_of::<Block>();
@@ -62,9 +62,14 @@ pub struct Gcm<C> {
 impl<C: BlockCipher> Gcm<C> {
     /// Derives the hash key, which costs one block. The cipher may be a reference.
     pub fn new(cipher: C) -> Self {
-        let mut hash_key = Secret::new([0; BLOCK]);
-        cipher.encrypt(&mut hash_key);
-        Self { cipher, hash: GHash::new((&*hash_key).into()) }
+        let hash = build_in_place(GHash::new(&Default::default()), |hash| {
+            scrubbed(|| {
+                let mut hash_key = Secret::new([0; BLOCK]);
+                cipher.encrypt(&mut hash_key);
+                *hash = GHash::new((&*hash_key).into());
+            })
+        });
+        Self { cipher, hash }
     }
 
     /// Encrypts `bytes`, and returns the tag that covers them and `aad`.

@@ -27,6 +27,8 @@
 //! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
 //! | [`Masked`] and [`Hardened`] | `masked/circuit` | the same | the same |
 //! | [`MaskedTable`] | `masked/table` | the same | the same |
+//!
+//! With AES instructions and 16-byte blocks, [`modes`](crate::modes) run their own `fused` kernels.
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;

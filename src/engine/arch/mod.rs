@@ -15,5 +15,5 @@ pub(crate) mod frames;
 )]
 mod target;
 
-pub(crate) use arm::for_each_four;
+pub(crate) use arm::{SELECTS, for_each_four, select_word};
 pub(crate) use target::{AesInstructions, VectorOnly, dispatch};

@@ -34,6 +34,14 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
     /// Loads the same block into every segment.
     fn broadcast(self, block: &Block) -> Self::Lanes;
 
+    /// Trades each odd segment of the first register for the even one before it in the second.
+    /// Registers of one segment stay as they are.
+    #[inline(always)]
+    fn exchange_segments(self, registers: [Self::Lanes; 2]) -> [Self::Lanes; 2] {
+        const { assert!(Self::SEGMENTS == 1) };
+        registers
+    }
+
     #[inline(always)]
     fn splat_byte(self, byte: u8) -> Self::Lanes {
         self.splat(u32::from_ne_bytes([byte; 4]))
@@ -81,6 +89,12 @@ pub(crate) trait Vector: Alu + Scan {
 
     /// Each byte of `set` where the byte of `self` has its top bit set, else that of `clear`.
     fn blend_bytes(self, set: Self, clear: Self) -> Self;
+
+    /// The low 16 bits of each lane from `other`, and the high ones from `self`.
+    #[inline(always)]
+    fn with_low_16(self, other: Self) -> Self {
+        self ^ (self ^ other).shl(16).shr(16)
+    }
 
     fn add_bytes(self, other: Self) -> Self;
 

@@ -7,10 +7,11 @@ use super::unmasked::Unmasked;
 use super::word_lanes::Batch;
 use super::{BYTE_PERMUTES_FROM, bit_planes, byte_planes_from, split_leftovers, word_permute};
 use crate::direction::AnyDirection;
-use crate::engine::{Block, Kernel, Native, Permute, Portable, Scalar, Simd, dispatch};
+use crate::engine::{Block, Kernel, Native, Permute, Portable, SELECTS, Scalar, Simd, dispatch};
 use crate::mars::key_schedule::Version;
 use crate::mars::sbox::diagonals::GateScan;
 use crate::mars::sbox::rows::RowScan;
+use crate::mars::sbox::selects::SelectScan;
 use crate::mars::spec::Subkeys;
 
 /// Expands a key of a legal length.
@@ -39,7 +40,11 @@ impl<V: Version> Kernel for Expand<'_, V> {
     }
 
     fn portable(self) {
-        V::expand(Unmasked(Native(Scalar), GateScan(Portable)), self.key, self.keys);
+        if const { SELECTS } {
+            V::expand(Unmasked(Native(Scalar), SelectScan), self.key, self.keys);
+        } else {
+            V::expand(Unmasked(Native(Scalar), GateScan(Portable)), self.key, self.keys);
+        }
     }
 
     #[inline(always)]
@@ -76,7 +81,11 @@ impl Kernel for Crypt<'_> {
     fn portable(self) {
         let Self { keys, direction, blocks } = self;
         for block in bit_planes::crypt(Portable, keys, direction, blocks) {
-            Unmasked(Native(Scalar), GateScan(Portable)).crypt_block(keys, direction, block);
+            if const { SELECTS } {
+                Unmasked(Native(Scalar), SelectScan).crypt_block(keys, direction, block);
+            } else {
+                Unmasked(Native(Scalar), GateScan(Portable)).crypt_block(keys, direction, block);
+            }
         }
     }
 

@@ -18,13 +18,13 @@ const fn byte_planes_from<S: Simd>() -> usize {
 }
 
 /// Fewer blocks than this are quicker with word permutations than padded into byte planes.
-const BYTE_PERMUTES_FROM: usize = 17;
+const BYTE_PERMUTES_FROM: usize = 33;
 
 /// The number of single blocks that take as long as a pass over bit planes. Wider planes cost
 /// more to slice, and their single blocks scan the S-box faster.
 const fn planes_from<R: Register>() -> usize {
     match R::LANES {
-        1 => 11,
+        1 => 15,
         2..=4 => 21,
         8 => 29,
         _ => 38,

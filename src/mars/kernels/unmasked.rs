@@ -88,6 +88,13 @@ impl<W: Word, A: Words<Word = W, Number = W>, S: Sbox<W>> Engine for Unmasked<A,
     fn mix(&mut self, mixing: Mixing, state: [W; 4]) -> [W; 4] {
         rounds::mix(self, mixing, state)
     }
+
+    const ENTRIES_AT_ONCE: usize = S::ENTRIES_AT_ONCE;
+
+    #[inline(always)]
+    fn entries(&mut self, indices: [W; 3]) -> [W; 3] {
+        self.1.entries(indices)
+    }
 }
 
 impl<A: Words<Word = u32, Number = u32>, S: Sbox<u32>> Scheduler for Unmasked<A, S> {

@@ -87,6 +87,14 @@ impl<S: Permute> Sbox<S::Lanes> for BlockPerSegment<S> {
         let indices = word.shuffle(simd.broadcast(&BYTE_PER_LANE)) | simd.broadcast(&BIT_8);
         spread_words(simd, simd.look_up_9(&SBOX.0, indices))
     }
+
+    const ENTRIES_AT_ONCE: usize = 3;
+
+    #[inline(always)]
+    fn entries(self, [x, y, z]: [S::Lanes; 3]) -> [S::Lanes; 3] {
+        let [x, y, z, _] = spread_words(self.0, self.entry(x.zip_low_32(y).zip_low_64(z)));
+        [x, y, z]
+    }
 }
 
 /// Fills each segment of register `i` with that segment's word `i`.

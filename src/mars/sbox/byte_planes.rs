@@ -49,14 +49,16 @@ impl PlaneTable {
 
     /// The entries for indices into one half. The table must be in the layout of `S`.
     ///
-    /// This and the other scans are functions of their own, so that rounds fit the micro-op cache.
+    /// Long scans are functions of their own, so that rounds fit the micro-op cache.
     #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn look_up_8<S: Simd>(&self, simd: S, half: usize, indices: &S::Lanes) -> BytePlanes<S::Lanes> {
         let tables = &self.halves[half];
-        simd.enter(inlined!(move || {
+        let scan = inlined!(move || {
             let indices = indices.indices();
             generate!(|plane| S::Lanes::scan(&indices, &tables[plane]))
-        }))
+        });
+        // Where a register holds a quarter of a table, a scan is shorter than a call.
+        if const { S::SEGMENTS > 2 } { scan() } else { simd.enter(scan) }
     }
 
     /// The entries for the low nine bits of indices that are given as two byte planes.

@@ -3,11 +3,15 @@
 //! The entry is a linear function of the code, so the same map serves each share of a masked one.
 
 use super::Sbox;
-use crate::engine::{GateWords, Register, Words, for_each_four, opaque};
+use crate::engine::{Bits, GateWords, Register, Words, for_each_four, opaque};
 use crate::mars::spec::{SBOX, WordTable};
 
 /// `S`, for look-ups with gates alone.
 pub(crate) static DIAGONALS: Diagonals = Diagonals::new(&SBOX);
+
+/// The parities of `S0`, of `S1` and of `S`.
+static PARITIES: [Matrix; 3] =
+    [parity(DIAGONALS.half(0)), parity(DIAGONALS.half(1)), parity(DIAGONALS.whole())];
 
 /// The table as 16 bit matrices of 32 entries, each stored by diagonals from the last to the first.
 ///
@@ -55,6 +59,41 @@ pub(crate) fn by_gates<const WORDS: usize>(matrices: &[Matrix; WORDS], index: u3
         }
     }
     apply(matrices, &code, 1)
+}
+
+/// The XOR of all `matrices`.
+pub(crate) const fn parity(matrices: &[Matrix]) -> Matrix {
+    let (mut sum, mut i) = ([[0; 4]; 8], 0);
+    while i < 32 * matrices.len() {
+        sum[i / 4 % 8][i % 4] ^= matrices[i / 32][i / 4 % 8][i % 4];
+        i += 1;
+    }
+    sum
+}
+
+/// [`by_gates`] for two indices in one scan, by the batch code of [`super::byte_planes`].
+///
+/// Each matrix is read at one position. If both indices lie in the same matrix, the first gets it,
+/// and the second entry is the XOR of the other matrices and the parity.
+#[inline(never)]
+pub(crate) fn twice_by_gates(matrices: &[Matrix], parity: &Matrix, [x, y]: [u32; 2]) -> [u32; 2] {
+    let matrix_bits = (matrices.len() as u32 - 1) << 5;
+    let together = GateWords::spread_top_bit(((x ^ y) & matrix_bits).wrapping_sub(1));
+    let [x_code, y_code] = generate!(|i| GateWords.rotl_by(opaque(1), [x, y][i]));
+    // A bit for each matrix, from the top down, that says whether an index reads it.
+    let [mut x_reads, y_reads] =
+        generate!(|i| GateWords.rotr_by(opaque(1 << 31), ([x, y][i] >> 5) & (matrix_bits >> 5)));
+    let mut y_reads = y_reads | together;
+
+    let (mut first, mut both) = (0, sum_in_one_word([(parity, y_code & together)].into_iter()));
+    for matrix in matrices {
+        let is_first = GateWords::spread_top_bit(x_reads);
+        let code = is_first.select(x_code, y_code & GateWords::spread_top_bit(y_reads));
+        let found = sum_in_one_word([(matrix, code)].into_iter());
+        (first, both) = (first ^ found & is_first, both ^ found);
+        (x_reads, y_reads) = (opaque(x_reads << 1), opaque(y_reads << 1));
+    }
+    [first, both ^ first]
 }
 
 /// Maps a code, whose words lie `stride` apart, to its entry.
@@ -124,9 +163,23 @@ impl<R: Register> Sbox<u32> for GateScan<R> {
         self.scan(DIAGONALS.whole(), index)
     }
 
+    /// A shared scan sums each matrix apart, which would undo the gain of vectors.
+    const ENTRIES_AT_ONCE: usize = if usize::BITS > 32 { 1 } else { 2 };
+
+    #[inline(always)]
+    fn entries(self, [unused, x, y]: [u32; 3]) -> [u32; 3] {
+        let [x, y] = twice_by_gates(DIAGONALS.whole(), &PARITIES[2], [x, y]);
+        [unused, x, y]
+    }
+
     #[inline(always)]
     fn byte_entries(self, word: u32) -> [u32; 4] {
         let (s0, s1) = (DIAGONALS.half(0), DIAGONALS.half(1));
+        if const { Self::ENTRIES_AT_ONCE > 1 } {
+            let [a, c] = twice_by_gates(s0, &PARITIES[0], [word, word >> 16]);
+            let [b, d] = twice_by_gates(s1, &PARITIES[1], [word >> 8, word >> 24]);
+            return [a, b, c, d];
+        }
         [
             self.scan(s0, word),
             self.scan(s1, word >> 8),

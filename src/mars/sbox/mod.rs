@@ -4,18 +4,28 @@ pub(super) mod byte_planes;
 pub(super) mod circuit;
 pub(super) mod diagonals;
 pub(super) mod rows;
+pub(super) mod selects;
 #[cfg(test)]
 mod tests;
 
 use super::spec::SBOX;
 
 /// A way to look words of type `W` up in the S-box.
-pub(crate) trait Sbox<W>: Copy {
+pub(crate) trait Sbox<W: Copy>: Copy {
     /// `S` of the low nine bits of `index`.
     fn entry(self, index: W) -> W;
 
     /// `S0`, `S1`, `S0` and `S1` of the word's bytes, from the least significant.
     fn byte_entries(self, word: W) -> [W; 4];
+
+    /// How many look-ups, up to three, cost about as much as one.
+    const ENTRIES_AT_ONCE: usize = 1;
+
+    /// [`entry`](Self::entry) for the last `ENTRIES_AT_ONCE` indices. The others may give anything.
+    #[inline(always)]
+    fn entries(self, indices: [W; 3]) -> [W; 3] {
+        generate!(|i| self.entry(indices[i]))
+    }
 }
 
 /// The S-box as an array.

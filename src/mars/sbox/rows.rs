@@ -84,7 +84,24 @@ impl RowTable {
         const BYTE_PER_LANE: Block = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
         const HALF: Block = [0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 1];
         let bytes = simd.splat(word).shuffle(simd.broadcast(&BYTE_PER_LANE));
-        let lanes = Position::new(simd, bytes, simd.broadcast(&HALF));
+        self.look_up_lanes(simd, Position::new(simd, bytes, simd.broadcast(&HALF)))
+    }
+
+    /// The entries for the low nine bits of three indices.
+    #[inline(always)]
+    pub fn look_up_three<S: Simd>(&self, simd: S, [x, y, z]: [u32; 3]) -> [u32; 3] {
+        const LOW: Block = [0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 8, 8, 8, 8];
+        const HIGH: Block = [1, 1, 1, 1, 5, 5, 5, 5, 9, 9, 9, 9, 9, 9, 9, 9];
+        let indices = simd.splat(x).zip_low_32(simd.splat(y)).zip_low_64(simd.splat(z));
+        let (low, high) =
+            (indices.shuffle(simd.broadcast(&LOW)), indices.shuffle(simd.broadcast(&HIGH)));
+        let [x, y, z, _] = self.look_up_lanes(simd, Position::new(simd, low, high));
+        [x, y, z]
+    }
+
+    /// An entry for each lane of a segment.
+    #[inline(always)]
+    fn look_up_lanes<S: Simd>(&self, simd: S, lanes: Position<S::Lanes>) -> [u32; 4] {
         let found = self.gather(simd, &lanes, inlined!(|row, past| row.shuffle(lanes.word | past)));
         fold(simd, found)
     }
@@ -132,5 +149,12 @@ impl<S: Simd> Sbox<u32> for RowScan<S> {
     #[inline(always)]
     fn byte_entries(self, word: u32) -> [u32; 4] {
         ROWS.look_up_bytes(self.0, word)
+    }
+
+    const ENTRIES_AT_ONCE: usize = 3;
+
+    #[inline(always)]
+    fn entries(self, [x, y, z]: [u32; 3]) -> [u32; 3] {
+        self.0.enter(inlined!(move || ROWS.look_up_three(self.0, [x, y, z])))
     }
 }

@@ -1,8 +1,9 @@
 //! Every way of looking up, on every index, with noise in the bits that it must ignore.
 
 use super::byte_planes::PlaneTable;
-use super::diagonals::{Diagonals, by_gates};
+use super::diagonals::{Diagonals, by_gates, parity, twice_by_gates};
 use super::rows::RowTable;
+use super::selects;
 use crate::engine::scan::Scan;
 use crate::engine::{Kernel, MaskedCopy, Permute, Simd, Vector, dispatch, read_words};
 use crate::mars::spec::WordTable;
@@ -31,6 +32,31 @@ fn gates_find_every_entry() {
         assert_eq!(by_gates(diagonals.whole(), index), entry(index));
         assert_eq!(by_gates(diagonals.half(0), index), entry(index & 0xff));
         assert_eq!(by_gates(diagonals.half(1), index), entry(index | 0x100));
+    }
+}
+
+#[test]
+fn gates_find_every_pair() {
+    let diagonals = Diagonals::new(&TABLE);
+    let (whole, half) = (diagonals.whole(), diagonals.half(1));
+    let (whole_parity, half_parity) = (parity(whole), parity(half));
+    for pair in indices().flat_map(|x| indices().map(move |y| [x, y])) {
+        assert_eq!(twice_by_gates(whole, &whole_parity, pair), pair.map(entry));
+        assert_eq!(twice_by_gates(half, &half_parity, pair), pair.map(|i| entry(i | 0x100)));
+    }
+}
+
+#[test]
+fn selects_find_every_entry_and_pair() {
+    let (whole, half) = (selects::groups(&TABLE), &selects::groups(&TABLE)[4..]);
+    let (whole_parity, half_parity) = (selects::parity(whole), selects::parity(half));
+    for x in indices() {
+        assert_eq!(selects::look_up(whole, x), entry(x));
+        for pair in indices().map(|y| [x, y]) {
+            assert_eq!(selects::look_up_twice(whole, &whole_parity, pair), pair.map(entry));
+            let expected = pair.map(|i| entry(i | 0x100));
+            assert_eq!(selects::look_up_twice(half, &half_parity, pair), expected);
+        }
     }
 }
 
@@ -81,6 +107,8 @@ impl Kernel for EveryEntry {
         let rows = RowTable::new(&TABLE);
         for index in indices() {
             assert_eq!(rows.look_up(simd, index), entry(index), "{}", S::NAME);
+            let three = [index, !index, index.wrapping_mul(5)];
+            assert_eq!(rows.look_up_three(simd, three), three.map(entry), "{}", S::NAME);
             for word in [index, index.rotate_left(8), index.rotate_left(16), index.swap_bytes()] {
                 let expected = generate!(|i| TABLE.half(i % 2)[usize::from(word.to_le_bytes()[i])]);
                 assert_eq!(rows.look_up_bytes(simd, word), expected, "{}", S::NAME);

@@ -3,9 +3,10 @@
 use core::any::Any;
 use core::marker::PhantomData;
 
-use super::shuffles::{Exchange, WideShift, halves, join, split};
+use super::shuffles::{WideShift, halves};
+use super::wide_orders::{EvenOdd, Order};
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel, Lanes, Pass, RoundKeys};
+use crate::engine::aes::{Aes, AesKernel, Pass, RoundKeys};
 use crate::engine::simd::{load_registers, store_registers};
 use crate::engine::{AesInstructions, Block, Simd};
 use crate::rijndael::key_schedule::Schedule;
@@ -78,12 +79,6 @@ impl<A: Aes, D: Direction> Pass<A> for Bare<'_, D> {
 static WIDE_SHIFTS: [[WideShift; 4]; 2] =
     [WideShift::all::<Encrypt>(true), WideShift::all::<Decrypt>(true)];
 
-static EXCHANGES: [Exchange; 2] =
-    [Exchange::new(WIDE_SHIFTS[0][3]), Exchange::new(WIDE_SHIFTS[1][3])];
-
-/// Four registers of four segments.
-const MOST_WIDE_BLOCKS: usize = 4 * 4;
-
 /// Wide blocks: before each round, a shuffle turns the instruction's ShiftRows into theirs.
 struct Wide<'a, D: Direction> {
     keys: &'a [u8],
@@ -95,69 +90,60 @@ struct Wide<'a, D: Direction> {
 impl<D: Direction> AesKernel for Wide<'_, D> {
     #[inline(always)]
     fn run<A: Aes>(self, aes: A) {
-        let (simd, direction) = (aes.simd(), usize::from(D::DECRYPTS));
         match self.block_len {
-            20..32 => {
-                let shift = WideShift::of(&WIDE_SHIFTS[direction], self.block_len);
-                self.run_with(aes, inlined!(|halves| shift.apply(simd, halves)));
-            }
-            _ => Self { block_len: 32, ..self }
-                .run_with(aes, inlined!(|halves| EXCHANGES[direction].apply(simd, halves))),
+            len @ 20..32 => self
+                .run_with::<A, 4>(aes, WideShift::of(&WIDE_SHIFTS[usize::from(D::DECRYPTS)], len)),
+            _ => Self { block_len: 32, ..self }.run_with::<A, 5>(aes, EvenOdd::<D>(PhantomData)),
         }
     }
 }
 
 impl<D: Direction> Wide<'_, D> {
+    /// `PAIRS` is as many as fit in sixteen registers beside the shuffles and the keys.
     #[inline(always)]
-    fn run_with<A: Aes>(mut self, aes: A, shift: impl Fn([Lanes<A>; 2]) -> [Lanes<A>; 2]) {
+    fn run_with<A: Aes, const PAIRS: usize>(mut self, aes: A, order: impl Order) {
         let register_len = A::Simd::SEGMENTS * self.block_len;
         while self.bytes.len() > register_len {
-            self.interleave::<A, 4>(aes, &shift);
+            self.interleave::<A, PAIRS>(aes, order);
         }
         if !self.bytes.is_empty() {
-            self.interleave::<A, 1>(aes, &shift);
+            self.interleave::<A, 1>(aes, order);
         }
     }
 
     /// Takes the next blocks, and runs the cipher on `N` pairs of registers side by side.
     #[inline(always)]
-    fn interleave<A: Aes, const N: usize>(
-        &mut self,
-        aes: A,
-        shift: &impl Fn([Lanes<A>; 2]) -> [Lanes<A>; 2],
-    ) {
+    fn interleave<A: Aes, const N: usize>(&mut self, aes: A, order: impl Order) {
         let (simd, block_len, count) = (aes.simd(), self.block_len, N * A::Simd::SEGMENTS);
         let len = self.bytes.len().min(count * block_len);
         let bytes = self.bytes.split_off_mut(..len).unwrap_or_default();
-        let (mut firsts, mut seconds) = ([[0; 16]; MOST_WIDE_BLOCKS], [[0; 16]; MOST_WIDE_BLOCKS]);
-        const { assert!(N * A::Simd::SEGMENTS <= MOST_WIDE_BLOCKS) };
-        split(bytes, block_len, [&mut firsts[..count], &mut seconds[..count]]);
-        let mut a: [Lanes<A>; N] = load_registers(simd, &firsts);
-        let mut b: [Lanes<A>; N] = load_registers(simd, &seconds);
+        let mut state: [_; N] = order.load(simd, block_len, bytes);
 
         let (key, mut keys) = self.keys.split_at(block_len);
         let [key_a, key_b] = halves(key);
-        for i in 0..N {
-            (a[i], b[i]) = (a[i] ^ simd.broadcast(key_a), b[i] ^ simd.broadcast(key_b));
+        for [a, b] in &mut state {
+            (*a, *b) = (*a ^ simd.broadcast(key_a), *b ^ simd.broadcast(key_b));
         }
         while keys.len() > block_len {
             let [key_a, key_b] = halves(&keys[..block_len]);
-            for i in 0..N {
-                let [x, y] = shift([a[i], b[i]]);
-                a[i] = aes.round::<D>(x, simd.broadcast(key_a));
-                b[i] = aes.round::<D>(y, simd.broadcast(key_b));
+            for pair in &mut state {
+                let [a, b] = order.shift(simd, *pair);
+                *pair = [
+                    aes.round::<D>(a, simd.broadcast(key_a)),
+                    aes.round::<D>(b, simd.broadcast(key_b)),
+                ];
             }
             keys = &keys[block_len..];
         }
         let [key_a, key_b] = halves(keys);
-        for i in 0..N {
-            let [x, y] = shift([a[i], b[i]]);
-            a[i] = aes.last_round::<D>(x, simd.broadcast(key_a));
-            b[i] = aes.last_round::<D>(y, simd.broadcast(key_b));
+        for pair in &mut state {
+            let [a, b] = order.shift(simd, *pair);
+            *pair = [
+                aes.last_round::<D>(a, simd.broadcast(key_a)),
+                aes.last_round::<D>(b, simd.broadcast(key_b)),
+            ];
         }
 
-        store_registers(simd, a, &mut firsts);
-        store_registers(simd, b, &mut seconds);
-        join([&firsts[..count], &seconds[..count]], block_len, bytes);
+        order.store(simd, state, block_len, bytes);
     }
 }

@@ -1,13 +1,14 @@
 //! The key schedule on the AES instructions, four columns at a time.
 
 use super::shuffles::{NOTHING, halves};
+use super::wide_orders::EvenOdd;
 use crate::direction::Encrypt;
 use crate::engine::aes::{Aes, AesKernel, Lanes};
 use crate::engine::{AesInstructions, Register, Simd, Vector};
 use crate::rijndael::key_schedule::{ROUND_CONSTANTS, Schedule};
 use crate::rijndael::spec::MAX_ROUND_KEYS;
 
-/// Fills a blank schedule from a legal key.
+/// Fills a blank schedule from a legal key. Keys of 32-byte blocks are in the order [`EvenOdd`].
 #[inline(always)]
 pub(crate) fn expand<const BLOCK: usize>(
     aes: AesInstructions,
@@ -85,6 +86,15 @@ fn expand_sized<A: Aes>(aes: A, key: &[u8], block_len: usize, rounds: usize, byt
             let key = simd.broadcast(half);
             let key = if round == 0 || round == rounds { key } else { aes.unmix_columns(key) };
             store(key, &mut inverse[round * block_len + offset..]);
+        }
+    }
+
+    if block_len == 32 {
+        for key in bytes.as_chunks_mut::<32>().0 {
+            let halves = generate!(|half| simd.broadcast(halves(key)[half]));
+            let [even, odd] = EvenOdd::<Encrypt>::of_halves(simd, halves);
+            store(even, key);
+            store(odd, &mut key[16..]);
         }
     }
 }

@@ -11,3 +11,4 @@ pub(super) mod ordered_wire;
 pub(super) mod plane_mixing;
 pub(super) mod shuffles;
 pub(super) mod tables;
+pub(super) mod wide_orders;

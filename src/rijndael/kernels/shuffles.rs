@@ -59,37 +59,6 @@ impl WideShift {
     }
 }
 
-/// The [`WideShift`] of a 32-byte block in half as many shuffles: its halves exchange the bytes
-/// that cross, and then both have the same order.
-pub(crate) struct Exchange {
-    crossing: Block,
-    order: Block,
-}
-
-impl Exchange {
-    pub const fn new(WideShift([[own, other], _]): WideShift) -> Self {
-        let (mut crossing, mut order) = ([0; 16], own);
-        let mut i = 0;
-        while i < 16 {
-            if own[i] == NOTHING {
-                order[i] = other[i];
-                crossing[other[i] as usize] = 0xff;
-            }
-            i += 1;
-        }
-        Self { crossing, order }
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, [first, second]: [S::Lanes; 2]) -> [S::Lanes; 2] {
-        // Were these known, the compiler would go back to four shuffles.
-        let crossing = simd.broadcast(&self.crossing).opaque();
-        let order = simd.broadcast(&self.order).opaque();
-        let difference = (first ^ second) & crossing;
-        [(first ^ difference).shuffle(order), (second ^ difference).shuffle(order)]
-    }
-}
-
 /// The halves of a block or a round key.
 #[inline(always)]
 pub(crate) fn halves(block: &[u8]) -> [&Block; 2] {

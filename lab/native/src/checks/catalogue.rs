@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use aes_finalists::masking::MaskRng;
-use aes_finalists::modes::{Ctr, Xts};
+use aes_finalists::modes::{Ctr, Gcm, Xts};
 use aes_finalists::rijndael::wide;
 use aes_finalists::{Error, Rijndael, Serpent, Twofish, hazmat, mars, rc6, serpent, twofish};
 use common::subject::{self as list, Cipher};
@@ -168,6 +168,23 @@ macro_rules! ctr {
     };
 }
 
+/// Only `seal`, since `open` branches on its verdict. A nonce that does not have 12 bytes makes
+/// the counter depend on the key.
+macro_rules! gcm {
+    ($type:ty, $cipher:ident) => {
+        subject!(
+            MODE,
+            Mode,
+            $type,
+            |key, _| Ok(Gcm::new($cipher::with_key(key)?)),
+            |gcm, _, bytes| {
+                let nonce = &[7; 16][..if bytes.len() < 100 { 12 } else { 16 }];
+                core::hint::black_box(gcm.seal(nonce, b"a header", bytes).unwrap());
+            }
+        )
+    };
+}
+
 /// The subject for a type of the list. Four shares run the code of three, so they are left out.
 macro_rules! listed {
     (1, $listed:expr, $name:expr, $type:ty) => {
@@ -240,6 +257,8 @@ const OTHERS: &[Subject] = &[
     xts!(Xts<Serpent>, Serpent),
     ctr!(Ctr<Rijndael>, Rijndael),
     ctr!(Ctr<Twofish>, Twofish),
+    gcm!(Gcm<Rijndael>, Rijndael),
+    gcm!(Gcm<Serpent>, Serpent),
 ];
 
 pub fn subjects() -> impl Iterator<Item = &'static Subject> {

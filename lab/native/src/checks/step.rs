@@ -1,4 +1,4 @@
-//! On this processor's widest back end, which Valgrind may not run, random keys and data give the
+//! On this processor's widest back ends, which Valgrind may not run, random keys and data give the
 //! same sequence of instruction addresses and data addresses as zeros do.
 //!
 //! This compares samples: unlike `taint`, it would miss a branch that few secrets take.
@@ -17,7 +17,21 @@ use super::tracer::{Step, Tracer};
 const QUICK_STEPS: usize = 20_000;
 
 pub fn run(subjects: &[&Subject], quick: bool) -> Result<()> {
-    let backend = Backend::all()?.pop().context("no back end")?;
+    let mut backends = Backend::all()?;
+    let widest = backends.pop().context("no back end")?;
+    run_on(&widest, subjects, quick)?;
+    // Without GFNI, these have other scans, and narrower AES instructions.
+    let differs = |it: &&Subject| matches!(it.variant, Variant::Default | Variant::Mode);
+    match backends.pop().filter(|backend| backend.name == "avx512") {
+        Some(backend) => {
+            println!();
+            run_on(&backend, &Vec::from_iter(subjects.iter().copied().filter(differs)), quick)
+        }
+        None => Ok(()),
+    }
+}
+
+fn run_on(backend: &Backend, subjects: &[&Subject], quick: bool) -> Result<()> {
     let mut tracer = Tracer::new(if quick { QUICK_STEPS } else { usize::MAX });
     let mut report =
         Report::new(["type", "instructions", "operations cut short", &backend.title()]);

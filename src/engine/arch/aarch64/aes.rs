@@ -5,7 +5,7 @@ use core::mem::transmute;
 
 use super::neon::{Neon, Quad};
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel, Keys, crypt};
+use crate::engine::aes::{Aes, AesKernel, Keys, run_rounds};
 use crate::engine::{Block, Register};
 
 /// The proof of aes and neon.
@@ -50,7 +50,7 @@ impl AesInstructions {
             rounds: usize,
             x: uint8x16_t,
         ) -> uint8x16_t {
-            crypt::<_, Encrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
+            run_rounds::<_, Encrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
         }
 
         #[target_feature(enable = "aes")]
@@ -60,7 +60,7 @@ impl AesInstructions {
             rounds: usize,
             x: uint8x16_t,
         ) -> uint8x16_t {
-            crypt::<_, Decrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
+            run_rounds::<_, Decrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
         }
 
         // SAFETY: the token proves the instructions, and any 16 bytes are valid as either type.

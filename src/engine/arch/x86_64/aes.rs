@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Avx2, Avx512, Backend, Ssse3, Xmm, Ymm, Zmm, backend};
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel, Keys, crypt};
+use crate::engine::aes::{Aes, AesKernel, Keys, run_rounds};
 use crate::engine::{Block, Permute, Register, Simd, Vector};
 
 /// The AES instructions that this processor has and the build allows.
@@ -54,11 +54,13 @@ impl AesInstructions {
     pub fn run(self, kernel: impl AesKernel) {
         #[target_feature(enable = "aes,vaes,avx2")]
         fn enter(kernel: impl AesKernel, aes: Vaes) {
+            super::align_frame();
             kernel.run(aes);
         }
 
         #[target_feature(enable = "aes,vaes,avx512f,avx512bw,avx512vl")]
         fn enter_512(kernel: impl AesKernel, aes: Vaes512) {
+            super::align_frame();
             kernel.run(aes);
         }
 
@@ -89,17 +91,19 @@ impl AesInstructions {
         // Rust's own calling convention passes vectors in memory, and so does that of Windows.
         #[target_feature(enable = "aes,ssse3")]
         extern "sysv64" fn encrypt(aes: AesNi, keys: &Keys, rounds: usize, x: __m128i) -> __m128i {
-            crypt::<_, Encrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
+            run_rounds::<_, Encrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
         }
 
         #[target_feature(enable = "aes,ssse3")]
         extern "sysv64" fn decrypt(aes: AesNi, keys: &Keys, rounds: usize, x: __m128i) -> __m128i {
-            crypt::<_, Decrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
+            run_rounds::<_, Decrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
         }
 
         // SAFETY: the token proves the instructions, and any 16 bytes are valid as either type.
         unsafe {
-            let (aes, x) = (self.narrow, transmute::<Block, __m128i>(block));
+            // Out here, the first key can join a mode's own XOR off the path of the chain.
+            let [x, key] = transmute::<[Block; 2], [__m128i; 2]>([block, keys[0]]);
+            let (aes, x) = (self.narrow, _mm_xor_si128(x, key));
             let x = if D::DECRYPTS {
                 decrypt(aes, keys, rounds, x)
             } else {

@@ -61,6 +61,17 @@ impl Simd for Avx2 {
         // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
         Ymm(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(block.as_ptr().cast())) })
     }
+
+    #[inline(always)]
+    fn exchange_segments(self, [Ymm(a), Ymm(b)]: [Ymm; 2]) -> [Ymm; 2] {
+        // SAFETY: the token proves that the processor has these instructions.
+        unsafe {
+            [
+                Ymm(_mm256_permute2x128_si256::<0x20>(a, b)),
+                Ymm(_mm256_permute2x128_si256::<0x31>(a, b)),
+            ]
+        }
+    }
 }
 
 bitwise!(for Ymm: _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256);
@@ -109,6 +120,7 @@ impl Alu for Ymm {
 impl Vector for Ymm {
     intrinsics! {
         shuffle = _mm256_shuffle_epi8;
+        with_low_16 = _mm256_blend_epi16::<0x55>;
         add_bytes = _mm256_add_epi8;
         sub_bytes = _mm256_sub_epi8;
         equal_bytes = _mm256_cmpeq_epi8;

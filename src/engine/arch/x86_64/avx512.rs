@@ -71,6 +71,19 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
         // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
         Zmm(unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(block.as_ptr().cast())) })
     }
+
+    #[inline(always)]
+    fn exchange_segments(self, [a, b]: [Zmm<GFNI>; 2]) -> [Zmm<GFNI>; 2] {
+        // SAFETY: the token proves that the processor has these instructions.
+        unsafe {
+            let even = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+            let odd = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+            [
+                Zmm(_mm512_permutex2var_epi64(a.0, even, b.0)),
+                Zmm(_mm512_permutex2var_epi64(a.0, odd, b.0)),
+            ]
+        }
+    }
 }
 
 bitwise!(<const GFNI> for Zmm<GFNI>: _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
@@ -134,7 +147,20 @@ impl<const GFNI: bool> Vector for Zmm<GFNI> {
     }
 
     #[inline(always)]
+    fn with_low_16(self, other: Self) -> Self {
+        Self::gate::<0xca>(self.simd().splat(0xffff).opaque(), other, self)
+    }
+
+    #[inline(always)]
     fn blend_bytes(self, set: Self, clear: Self) -> Self {
+        if GFNI {
+            // This matrix copies the top bit to all others. A blend could become a load under a
+            // secret mask.
+            let matrix = self.simd().splat_byte(0x80).opaque();
+            // SAFETY: a vector exists only on a processor that has its instructions.
+            let mask = Self(unsafe { _mm512_gf2p8affine_epi64_epi8::<0>(self.0, matrix.0) });
+            return Self::gate::<0xca>(mask, set, clear);
+        }
         // SAFETY: a vector exists only on a processor that has its instructions.
         Self(unsafe { _mm512_mask_blend_epi8(_mm512_movepi8_mask(self.0), clear.0, set.0) })
     }

@@ -15,6 +15,7 @@ macro_rules! enter_with {
             #[inline(never)]
             #[target_feature(enable = $features)]
             fn enter<T>(f: impl FnOnce() -> T) -> T {
+                super::align_frame();
                 f()
             }
 
@@ -30,6 +31,22 @@ macro_rules! enter_with {
             unsafe { call(f) }
         }
     };
+}
+
+/// Starts the calling function's frame on a cache line.
+///
+/// The compiler does that for an aligned local, but not for the vectors that it spills. Those would
+/// straddle two lines in some runs of a program and not in others, and slow a kernel by half.
+#[inline(always)]
+fn align_frame() {
+    #[repr(align(64))]
+    struct Line(#[allow(dead_code, reason = "only its address is used")] u8);
+
+    let line = core::mem::MaybeUninit::<Line>::uninit();
+    // SAFETY: the template holds no instruction.
+    unsafe {
+        core::arch::asm!("/* {0} */", in(reg) line.as_ptr(), options(readonly, nostack, preserves_flags));
+    }
 }
 
 /// Implements `Word`'s shifts with the intrinsics that take their count from a register.

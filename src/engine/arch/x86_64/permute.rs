@@ -5,6 +5,23 @@ use core::arch::x86_64::*;
 use super::{Avx512, Zmm};
 use crate::engine::{Permute, Register};
 
+/// `_mm512_mask_blend_epi32` on registers alone. The compiler would turn a blend with a spilled
+/// operand into a load under the secret mask.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn blend(mask: __mmask16, clear: __m512i, set: __m512i) -> __m512i {
+    let blended;
+    // SAFETY: the function's feature includes the instruction, and it touches only its operands.
+    unsafe {
+        core::arch::asm!(
+            "vpblendmd {0}{{{1}}}, {2}, {3}",
+            lateout(zmm_reg) blended, in(kreg) mask, in(zmm_reg) clear, in(zmm_reg) set,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    blended
+}
+
 /// The lanes whose index has `bit` set.
 #[inline(always)]
 fn lanes_with<const GFNI: bool>(indices: Zmm<GFNI>, bit: u32) -> __mmask16 {
@@ -19,7 +36,7 @@ fn choose<const GFNI: bool>(
     [clear, set]: [Zmm<GFNI>; 2],
 ) -> Zmm<GFNI> {
     // SAFETY: a vector exists only on a processor that has its instructions.
-    Zmm(unsafe { _mm512_mask_blend_epi32(lanes_with(indices, bit), clear.0, set.0) })
+    Zmm(unsafe { blend(lanes_with(indices, bit), clear.0, set.0) })
 }
 
 /// A masked `vpermi2d` leaves the index in the lanes that it skips, so two in a row need no blend.

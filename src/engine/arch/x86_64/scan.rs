@@ -137,16 +137,25 @@ pub(crate) struct PairIndices<V> {
     in_pair: V,
 }
 
-/// Reads a quarter of the table with each permutation. Later quarters replace earlier ones.
+/// Reads a quarter of the table with each permutation. Bit 6 chooses within each half.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi")]
-fn scan_quarters(indices: __m512i, [a, b, c, d]: [__m512i; 4]) -> __m512i {
-    let bit_6 = _mm512_movepi8_mask(_mm512_add_epi8(indices, indices));
-    let bit_7 = _mm512_movepi8_mask(indices);
-    let found = _mm512_permutexvar_epi8(indices, a);
-    let found = _mm512_mask_permutexvar_epi8(found, bit_6, indices, b);
-    let found = _mm512_mask_permutexvar_epi8(found, bit_7, indices, c);
-    _mm512_mask_permutexvar_epi8(found, bit_6 & bit_7, indices, d)
+fn scan_halves(indices: __m512i, [a, b, c, d]: [__m512i; 4]) -> [__m512i; 2] {
+    let bit_6 = _mm512_test_epi8_mask(indices, _mm512_set1_epi8(0x40));
+    let (mut lower, mut upper) =
+        (_mm512_permutexvar_epi8(indices, a), _mm512_permutexvar_epi8(indices, c));
+    // The compiler would fold the table's loads into these, which puts them under a secret mask.
+    // SAFETY: the function's features include the instruction, and it touches only its operands.
+    unsafe {
+        core::arch::asm!(
+            "vpermb {lower}{{{bit_6}}}, {indices}, {b}",
+            "vpermb {upper}{{{bit_6}}}, {indices}, {d}",
+            lower = inout(zmm_reg) lower, upper = inout(zmm_reg) upper,
+            indices = in(zmm_reg) indices, b = in(zmm_reg) b, d = in(zmm_reg) d, bit_6 = in(kreg) bit_6,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    [lower, upper]
 }
 
 impl<const GFNI: bool> Scan for Zmm<GFNI> {
@@ -177,7 +186,8 @@ impl<const GFNI: bool> Scan for Zmm<GFNI> {
         let [a, b, c, d] = generate!(|quarter| in_pair.simd().load(&table.0[4 * quarter..]).0);
         if GFNI {
             // SAFETY: a vector exists only on a processor that has its instructions.
-            return Self(unsafe { scan_quarters(indices.bytes.0, [a, b, c, d]) });
+            let [lower, upper] = unsafe { scan_halves(indices.bytes.0, [a, b, c, d]) };
+            return indices.bytes.blend_bytes(Self(upper), Self(lower));
         }
         // SAFETY: a vector exists only on a processor that has its instructions.
         unsafe {
