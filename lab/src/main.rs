@@ -35,7 +35,7 @@ enum Command {
     Generator,
     /// Simulate the compact FPGA core against the crate, and synthesise it
     Hardware(hardware::Options),
-    /// Compare speed with libgcrypt, Crypto++ and OpenSSL
+    /// Compare speed with libgcrypt, Botan, Crypto++ and OpenSSL
     #[command(disable_help_flag = true)]
     Peers {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]

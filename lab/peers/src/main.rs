@@ -1,8 +1,14 @@
-//! Speed beside libgcrypt, Crypto++, OpenSSL and the RustCrypto crates.
+//! Speed beside libgcrypt, Botan, Crypto++, OpenSSL and the RustCrypto crates.
 //! docs/performance.md explains the method.
 
 #[cfg(native_libraries)]
+#[path = "../../native/src/checks/backend.rs"]
+#[allow(dead_code, reason = "the native checks use the rest")]
+mod backend;
+#[cfg(native_libraries)]
 mod cases;
+#[cfg(native_libraries)]
+mod messages;
 #[cfg(native_libraries)]
 mod native;
 #[cfg(native_libraries)]

@@ -1,17 +1,14 @@
-//! Safe handles on the ciphers of bridge.cpp.
+//! Safe handles on the ciphers of the C++ bridge.
 
 use common::subject::Cipher;
 use contenders::Direction;
-use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::{fmt, ptr::NonNull};
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub enum Library {
-    Gcrypt,
-    CryptoPp,
-    OpenSsl,
-}
+/// One of the libraries that have been started.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
+pub struct Library(usize);
 
 /// The interface through which a library is asked for blocks.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,11 +18,22 @@ pub enum Route {
     Ecb,
     Cbc,
     Ctr,
+    Xts,
+    Gcm,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Hidden {
+    aes: bool,
+    ssse3: bool,
+    avx512: bool,
 }
 
 unsafe extern "C" {
-    safe fn peers_start(hide_aes: bool, hide_ssse3: bool);
-    safe fn peers_versions() -> *const c_char;
+    fn peers_add_gcrypt(path: *const c_char, hidden: Hidden) -> bool;
+    safe fn peers_add_others(hidden: Hidden);
+    safe fn peers_name(library: Library) -> Option<NonNull<c_char>>;
     safe fn peer_open(
         library: Library,
         cipher: c_int,
@@ -35,6 +43,7 @@ unsafe extern "C" {
     ) -> Option<NonNull<c_void>>;
     fn peer_set_key(peer: NonNull<c_void>, key: *const u8, length: usize);
     fn peer_apply(peer: NonNull<c_void>, bytes: *mut u8, length: usize);
+    fn peer_message(peer: NonNull<c_void>, bytes: *mut u8, length: usize, tag: &mut [u8; 16]);
     fn peer_close(peer: NonNull<c_void>);
 }
 
@@ -61,14 +70,36 @@ impl Features {
         format!("~{hidden:#x}:~0")
     }
 
-    pub fn start_libraries(self) {
-        peers_start(self != Self::All, self == Self::Tables);
+    /// Starts the system's libraries, and the further copies of libgcrypt in `libgcrypts`.
+    pub fn start_libraries(self, libgcrypts: &[String], hide_avx512: bool) -> Result<(), String> {
+        let hidden =
+            Hidden { aes: self != Self::All, ssse3: self == Self::Tables, avx512: hide_avx512 };
+        // All share the libgpg-error that the first one loads, so the newer ones go first.
+        // The system's is named by its link for developers, which no loaded copy answers to.
+        for path in libgcrypts.iter().map(String::as_str).chain(["libgcrypt.so"]) {
+            let name = CString::new(path).map_err(|error| error.to_string())?;
+            // SAFETY: the bridge only reads the string, and the user vouches for the library.
+            if !unsafe { peers_add_gcrypt(name.as_ptr(), hidden) } {
+                return Err(format!("cannot load libgcrypt from {path}"));
+            }
+        }
+        peers_add_others(hidden);
+        Ok(())
+    }
+}
+
+impl Library {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..).map(Self).take_while(|&library| peers_name(library).is_some())
+    }
+
+    pub fn is_libgcrypt(self) -> bool {
+        self.to_string().starts_with("libgcrypt")
     }
 }
 
 pub fn versions() -> String {
-    // SAFETY: the bridge returns a string that lives as long as the process.
-    unsafe { CStr::from_ptr(peers_versions()) }.to_string_lossy().into_owned()
+    Vec::from_iter(Library::all().map(|library| library.to_string())).join(", ")
 }
 
 /// One library's cipher, on one route and in one direction.
@@ -86,9 +117,10 @@ impl Peer {
         direction: Direction,
         key: &[u8],
     ) -> Option<Self> {
-        assert!(matches!(key.len(), 16 | 32), "the bridge takes keys of 128 or 256 bits");
+        let key_length = if route == Route::Xts { key.len() / 2 } else { key.len() };
+        assert!(matches!(key_length, 16 | 32), "the bridge takes keys of 128 or 256 bits");
         let encrypt = direction == Direction::Encrypt;
-        let handle = peer_open(library, cipher as c_int, route, encrypt, key.len())?;
+        let handle = peer_open(library, cipher as c_int, route, encrypt, key_length)?;
         let mut peer = Self { handle, key: key.to_vec() };
         peer.set_key();
         Some(peer)
@@ -105,6 +137,12 @@ impl Peer {
         // SAFETY: the handle is live and keyed, and the bridge stays within these whole blocks.
         unsafe { peer_apply(self.handle, bytes.as_mut_ptr(), bytes.len()) }
     }
+
+    /// Takes a whole message from an IV of zeros. In GCM it also writes the tag.
+    pub fn message(&mut self, bytes: &mut [u8], tag: &mut [u8; 16]) {
+        // SAFETY: the handle is live and keyed, and the bridge stays within the bytes and the tag.
+        unsafe { peer_message(self.handle, bytes.as_mut_ptr(), bytes.len(), tag) }
+    }
 }
 
 impl Drop for Peer {
@@ -116,11 +154,9 @@ impl Drop for Peer {
 
 impl fmt::Display for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Gcrypt => "libgcrypt",
-            Self::CryptoPp => "Crypto++",
-            Self::OpenSsl => "OpenSSL",
-        })
+        let name = peers_name(*self).ok_or(fmt::Error)?;
+        // SAFETY: the bridge returns a string that lives as long as the process.
+        f.write_str(&unsafe { CStr::from_ptr(name.as_ptr()) }.to_string_lossy())
     }
 }
 
@@ -131,6 +167,8 @@ impl fmt::Display for Route {
             Self::Ecb => "ECB",
             Self::Cbc => "CBC",
             Self::Ctr => "CTR",
+            Self::Xts => "XTS",
+            Self::Gcm => "GCM",
         })
     }
 }

@@ -21,7 +21,7 @@ pub fn all(cipher: Cipher, key: &[u8], work: Work, features: Features) -> Vec<(S
     };
     let ours = ours::table(cipher);
     let mut rivals = Vec::new();
-    for library in [Library::Gcrypt, Library::CryptoPp, Library::OpenSsl] {
+    for library in Library::all() {
         for &route in routes {
             let Some(mut peer) = Peer::open(library, cipher, route, direction, key) else {
                 continue;

@@ -1,9 +1,10 @@
 //! The command line, and the processes that the comparison needs.
 
 use crate::native::{self, Features};
-use crate::{cases::Group, report};
+use crate::{backend::Backend, cases::Group, messages, report};
 use clap::{Parser, ValueEnum};
 use common::options::Options;
+use common::subject::Cipher;
 use contenders::ours;
 use std::env;
 use std::process::{Command, ExitCode};
@@ -16,23 +17,34 @@ struct Arguments {
     /// Also list the time of every route of every library
     #[arg(long)]
     all_routes: bool,
+    /// Also compare with this copy of libgcrypt, such as `env/lib/libgcrypt.so.20`; newest first
+    #[arg(long, value_name = "FILE")]
+    libgcrypt: Vec<String>,
+    /// Run this crate on a narrower back end, such as `avx2`, which hides AVX-512 from the peers too
+    #[arg(long, value_name = "NAME")]
+    backend: Option<String>,
     /// Set when the program starts itself again
     #[arg(long, hide = true)]
     features: Option<Features>,
 }
 
 pub fn main() -> ExitCode {
-    let Arguments { options, all_routes, features } = Arguments::parse();
+    let Arguments { options, all_routes, libgcrypt, backend, features } = Arguments::parse();
     let filter = options.filter();
-    if !Group::ALL.into_iter().flat_map(Group::cases).any(|case| filter.occurs_in(&case.name())) {
+    let names = Group::ALL.into_iter().flat_map(Group::cases).map(|case| case.name());
+    if !names.chain(messages::names()).any(|name| filter.occurs_in(&name)) {
         eprintln!("warning: {}; `--list` names the cases", filter.nothing_matches());
         return ExitCode::SUCCESS;
     }
-    features.unwrap_or(Features::All).start_libraries();
+    if let Err(error) = start(features.unwrap_or(Features::All), &libgcrypt, backend) {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
     report::run(&options, features.unwrap_or(Features::All), all_routes);
     if features.is_some() {
         return ExitCode::SUCCESS;
     }
+    messages::run(&options, all_routes);
     if cfg!(target_arch = "x86_64") && ![Features::NoAes, Features::Tables].into_iter().all(restart)
     {
         return ExitCode::FAILURE;
@@ -42,6 +54,18 @@ pub fn main() -> ExitCode {
         println!("Peers: {}, and the RustCrypto crates of Cargo.lock.", native::versions());
     }
     ExitCode::SUCCESS
+}
+
+fn start(features: Features, libgcrypts: &[String], backend: Option<String>) -> Result<(), String> {
+    if let Some(name) = backend {
+        let all = Backend::all().map_err(|error| error.to_string())?;
+        let names = Vec::from_iter(all.iter().map(|backend| backend.name)).join(", ");
+        let backend = all.iter().find(|backend| backend.name == name);
+        backend
+            .ok_or(format!("this processor has the back ends {names}, but not {name}"))?
+            .select();
+    }
+    features.start_libraries(libgcrypts, !ours::backend(Cipher::Rc6).starts_with("avx512"))
 }
 
 /// Runs this program again with fewer processor features, and says whether it succeeded.
