@@ -117,6 +117,12 @@ pub enum Error {
     },
     /// The two halves of an XTS key are equal.
     EqualXtsKeys,
+    /// A wrapped key is not two to eight 8-byte pieces after its 8-byte integrity value.
+    #[non_exhaustive]
+    WrappedKeyLength {
+        /// The wrapped key's length in bytes.
+        given: usize,
+    },
 }
 
 impl fmt::Display for Error {
@@ -179,6 +185,10 @@ impl fmt::Display for Error {
             Self::EqualXtsKeys => {
                 f.write_str("XTS takes two different keys, but the halves of its key are equal")
             }
+            Self::WrappedKeyLength { given } => write!(
+                f,
+                "a wrapped key has 24 to 72 bytes in steps of 8, but this one has {given} bytes"
+            ),
         }
     }
 }

@@ -14,8 +14,12 @@ pub(crate) struct KeyLengths {
 impl KeyLengths {
     #[inline]
     pub fn check(self, key: &[u8]) -> Result<(), Error> {
+        self.check_len(key.len())
+    }
+
+    #[inline]
+    pub fn check_len(self, given: usize) -> Result<(), Error> {
         let Self { cipher, min, max, step } = self;
-        let given = key.len();
         if (min..=max).contains(&given) && (given - min).is_multiple_of(step) {
             Ok(())
         } else {

@@ -65,12 +65,15 @@ macro_rules! shell {
     };
     ($type:ident<R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
         shell!(@masked [] $type, 16, $shares, $name, $group);
+        shell!(@on_words [] $type<R>, $crate::masking::frames::Framed, $shares);
     };
     ($type:ident<$own:ident, R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
         shell!(@masked [$own] $type, 16, $shares, $name, $group);
+        shell!(@on_words [$own] $type<$own, R>, $crate::masking::Boolean<$shares>, $shares);
     };
     ($type:ident<$block:ident, $own:ident, R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
         shell!(@masked [$block $own] $type, $block, $shares, $name, $group);
+        shell!(@on_words [$own] $type<16, $own, R>, $crate::masking::Boolean<$shares>, $shares);
     };
 
     (@unmasked [$($generics:tt)*] $type:ty, $title:ident, $block:tt, $name:literal, $group:ident $(, #[$inline:meta])?) => {
@@ -117,6 +120,30 @@ macro_rules! shell {
         $crate::rustcrypto::block_traits!([$($generics)*] $type, $block, $name, $group);
     };
 
+    (@on_words [$($size:ident)?] $type:ty, $word:ty, $shares:tt) => {
+        impl<$(const $size: usize,)? R: rand_core::CryptoRng> $crate::masking::MaskedCipher<$shares>
+            for $type
+        {
+        }
+
+        impl<$(const $size: usize,)? R: rand_core::CryptoRng> $crate::masking::OnWords<$shares>
+            for $type
+        {
+            type Word = $word;
+            type Rng = R;
+
+            #[inline(always)]
+            fn crypt_words<D: $crate::direction::Direction>(&self, words: &mut [$word]) {
+                self.0.crypt_words::<D, $shares>(words);
+            }
+
+            #[inline(always)]
+            fn rng(&self) -> core::cell::RefMut<'_, R> {
+                self.0.rng()
+            }
+        }
+    };
+
     (@masked [$($size:ident)*] $type:ident, $block:tt, $shares:tt, $name:literal, $group:ident) => {
         impl<$(const $size: usize,)* R: rand_core::CryptoRng> $type<$($size,)* R> {
             /// Masks `key` and runs the masked key schedule. All masks will come from `rng`.
@@ -139,6 +166,35 @@ macro_rules! shell {
             /// and [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
             pub fn with_key_shares(key: [&[u8]; $shares], rng: R) -> Result<Self, $crate::Error> {
                 $crate::masking::Keyed::with_key_shares(key, rng, Self)
+            }
+
+            /// Runs the masked key schedule on a key that is never whole.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key.
+            pub fn with_masked_key(
+                key: &$crate::masking::MaskedKey<$shares>,
+                rng: R,
+            ) -> Result<Self, $crate::Error> {
+                $crate::masking::Keyed::with_masked_key(key, rng, Self)
+            }
+
+            /// [`with_masked_key`](Self::with_masked_key) for a small stack: it drops what `slot`
+            /// holds and runs the key schedule there, so the subkeys are never copied.
+            ///
+            /// If `rng` panics, the slot is left empty.
+            ///
+            /// # Errors
+            ///
+            /// [`Error::KeyLength`](crate::Error::KeyLength) if the cipher has no such key. The
+            /// slot is then as it was.
+            pub fn with_masked_key_in<'s>(
+                slot: &'s mut Option<Self>,
+                key: &$crate::masking::MaskedKey<$shares>,
+                rng: R,
+            ) -> Result<&'s mut Self, $crate::Error> {
+                $crate::masking::Keyed::with_masked_key_in(slot, key, rng, Self, |it| &mut it.0)
             }
 
             /// Encrypts a block that is held as XOR shares, without ever unmasking it.

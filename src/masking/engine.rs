@@ -148,6 +148,8 @@ impl<const SHARES: usize> Sharing for Boolean<SHARES> {
 }
 
 impl<const SHARES: usize> Shares<SHARES> for Boolean<SHARES> {
+    const ROTATION: u32 = 0;
+
     #[inline(always)]
     fn read<R: CryptoRng>(shares: [&[u8; 4]; SHARES], rng: &mut R) -> Self {
         Self::from_shares(generate!(|i| u32::from_le_bytes(*shares[i]))).refresh(rng)

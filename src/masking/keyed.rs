@@ -1,13 +1,14 @@
 //! What all masked ciphers have in common: shares in and out, and the generator they own.
 
-use core::cell::RefCell;
+use core::cell::{RefCell, RefMut};
+use core::mem;
 
 use rand_core::CryptoRng;
 
-use super::{Shares, Sharing};
+use super::{MaskedKey, Shares, Sharing};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::{Secret, build_in_place, scrubbed, wipe};
+use crate::engine::{Secret, scrubbed, wipe};
 use crate::key::KeyLengths;
 
 /// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
@@ -30,21 +31,31 @@ pub(crate) trait Scheme<const SHARES: usize>: Copy {
     fn crypt<D: Direction, R: CryptoRng>(&mut self, words: &mut [Self::Word], rng: &mut R);
 }
 
-/// The XOR shares of a key. An empty share after the first stands for zeros.
+/// The shares of a key.
 #[derive(Clone, Copy)]
-pub(crate) struct KeyShares<'k, const SHARES: usize>([&'k [u8]; SHARES]);
+pub(crate) enum KeyShares<'k, const SHARES: usize> {
+    /// XOR shares. An empty one after the first stands for zeros.
+    Bytes(&'k [&'k [u8]; SHARES]),
+    Masked(&'k MaskedKey<SHARES>),
+}
 
 impl<const SHARES: usize> KeyShares<'_, SHARES> {
     /// The length in bytes.
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.0[0].len()
+        match self {
+            Self::Bytes(shares) => shares[0].len(),
+            Self::Masked(key) => key.len(),
+        }
     }
 
     /// Little-endian word `index`, freshly masked. The key is padded with zeros.
-    #[inline(always)]
+    #[inline]
     pub fn word<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
-        W::read_key(&self.0, index, rng)
+        match self {
+            Self::Bytes(shares) => W::read_key(shares, index, rng),
+            Self::Masked(key) => key.word::<W>(index).refresh(rng),
+        }
     }
 }
 
@@ -79,9 +90,12 @@ impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [[u8; BL
     }
 }
 
-/// A scheme with its generator. The cell lets `&self` refresh subkeys, and rules out `Sync`.
+/// A scheme with its generator. The cells let `&self` refresh subkeys, and rule out `Sync`.
+///
+/// In one cell, the two would be put together on the stack and then copied to their place.
 pub(crate) struct Keyed<S: Copy, R> {
-    state: RefCell<(Secret<S>, R)>,
+    scheme: RefCell<Secret<S>>,
+    rng: RefCell<R>,
 }
 
 impl<S: Copy, R: CryptoRng> Keyed<S, R> {
@@ -95,7 +109,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         S: Scheme<SHARES>,
     {
         S::KEY_LENGTHS.check(key)?;
-        Self::expand(KeyShares(generate!(|i| if i == 0 { key } else { &[] })), rng, wrap)
+        Self::build(KeyShares::Bytes(&generate!(|i| if i == 0 { key } else { &[] })), rng, wrap)
     }
 
     #[inline(always)]
@@ -108,25 +122,102 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         S: Scheme<SHARES>,
     {
         S::KEY_LENGTHS.check_shares(&key)?;
-        Self::expand(KeyShares(key), rng, wrap)
+        Self::build(KeyShares::Bytes(&key), rng, wrap)
     }
 
-    /// Returns the public type's `Result`, so that no caller copies the shares to make that.
-    #[inline(never)]
-    fn expand<const SHARES: usize, T>(
-        key: KeyShares<'_, SHARES>,
+    #[inline(always)]
+    pub fn with_masked_key<const SHARES: usize, T>(
+        key: &MaskedKey<SHARES>,
         rng: R,
         wrap: impl FnOnce(Self) -> T,
     ) -> Result<T, Error>
     where
         S: Scheme<SHARES>,
     {
+        S::KEY_LENGTHS.check_len(key.len())?;
+        Self::build(KeyShares::Masked(key), rng, wrap)
+    }
+
+    /// Puts a blank cipher in `slot`, and runs the key schedule there.
+    #[inline(always)]
+    pub fn with_masked_key_in<'s, const SHARES: usize, T>(
+        slot: &'s mut Option<T>,
+        key: &MaskedKey<SHARES>,
+        rng: R,
+        wrap: impl FnOnce(Self) -> T,
+        inside: impl FnOnce(&mut T) -> &mut Self,
+    ) -> Result<&'s mut T, Error>
+    where
+        S: Scheme<SHARES>,
+    {
+        /// If the generator panics, no cipher with half a key may stay behind.
+        struct EmptyOnDrop<'s, T>(&'s mut Option<T>);
+
+        impl<T> Drop for EmptyOnDrop<'_, T> {
+            fn drop(&mut self) {
+                *self.0 = None;
+            }
+        }
+
+        S::KEY_LENGTHS.check_len(key.len())?;
+        // Dropping the old cipher first lets the compiler write the new one straight to the slot.
+        *slot = None;
+        *slot = Some(wrap(Self::new(Secret::new(S::BLANK), rng)));
+        let guard = EmptyOnDrop(slot);
+        if let Some(cipher) = guard.0 {
+            let Self { scheme, rng } = inside(cipher);
+            Self::expand(scheme.get_mut(), KeyShares::Masked(key), rng.get_mut());
+        }
+        mem::forget(guard);
+        let Some(cipher) = slot else { unreachable!() };
+        Ok(cipher)
+    }
+
+    /// Expands into a local that is wiped, and copies that once. It returns the public type's
+    /// `Result`, so that no caller copies the shares to make that.
+    #[inline(never)]
+    fn build<const SHARES: usize, T>(
+        key: KeyShares<'_, SHARES>,
+        mut rng: R,
+        wrap: impl FnOnce(Self) -> T,
+    ) -> Result<T, Error>
+    where
+        S: Scheme<SHARES>,
+    {
+        let mut scheme = Secret::new(S::BLANK);
+        Self::expand(&mut scheme, key, &mut rng);
+        Ok(wrap(Self::new(scheme.clone(), rng)))
+    }
+
+    #[inline(always)]
+    fn new(scheme: Secret<S>, rng: R) -> Self {
+        Self { scheme: RefCell::new(scheme), rng: RefCell::new(rng) }
+    }
+
+    #[inline(always)]
+    fn expand<const SHARES: usize>(scheme: &mut S, key: KeyShares<'_, SHARES>, rng: &mut R)
+    where
+        S: Scheme<SHARES>,
+    {
         const { assert!(SHARES >= 2, "masking needs at least two shares") };
-        let blank = Self { state: RefCell::new((Secret::new(S::BLANK), rng)) };
-        Ok(wrap(build_in_place(blank, |keyed| {
-            let (scheme, rng) = keyed.state.get_mut();
-            scrubbed(|| scheme.expand(key, rng));
-        })))
+        scrubbed(|| scheme.expand(key, rng));
+    }
+
+    #[inline(always)]
+    pub fn rng(&self) -> RefMut<'_, R> {
+        borrow(&self.rng)
+    }
+
+    /// Takes one or two 16-byte blocks through the rounds, with new masks before and after.
+    #[inline(never)]
+    pub fn crypt_words<D: Direction, const SHARES: usize>(&self, words: &mut [S::Word])
+    where
+        S: Scheme<SHARES>,
+    {
+        let (scheme, rng) = (&mut *borrow(&self.scheme), &mut *self.rng());
+        refresh_each(words, rng);
+        scheme.crypt::<D, R>(words, rng);
+        refresh_each(words, rng);
     }
 
     #[inline]
@@ -136,11 +227,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     ) where
         S: Scheme<SHARES>,
     {
-        // `borrow_mut` would link the string formatter into firmware.
-        let Ok(mut state) = self.state.try_borrow_mut() else {
-            panic!("a generator called the cipher that owns it");
-        };
-        let (scheme, rng) = &mut *state;
+        let (scheme, rng) = (&mut *borrow(&self.scheme), &mut *self.rng());
         let width = BLOCK / 4;
         let mut words = [S::Word::ZERO; GROUP_WORDS];
         for group in blocks.chunks_mut(GROUP_WORDS / width) {
@@ -159,4 +246,20 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         }
         wipe(&mut words, S::Word::ZERO);
     }
+}
+
+#[inline(never)]
+fn refresh_each<W: Sharing, R: CryptoRng>(words: &mut [W], rng: &mut R) {
+    for word in words {
+        *word = word.refresh(rng);
+    }
+}
+
+#[inline(always)]
+fn borrow<T>(cell: &RefCell<T>) -> RefMut<'_, T> {
+    // `borrow_mut` would link the string formatter into firmware.
+    let Ok(value) = cell.try_borrow_mut() else {
+        panic!("a generator called the cipher that owns it");
+    };
+    value
 }

@@ -44,9 +44,11 @@
 
 mod arithmetic;
 mod boolean;
+mod cipher;
 mod engine;
 pub(crate) mod frames;
 pub(crate) mod gadgets;
+mod key;
 mod keyed;
 #[cfg(test)]
 pub(crate) mod probing;
@@ -58,6 +60,10 @@ pub(crate) mod supply;
 
 pub use arithmetic::Arithmetic;
 pub use boolean::Boolean;
+pub use cipher::MaskedCipher;
+pub(crate) use cipher::OnWords;
+pub(crate) use key::MAX_LEN as MAX_MASKED_KEY_LEN;
+pub use key::MaskedKey;
 pub(crate) use keyed::{KeyShares, Keyed, Scheme};
 pub use rng::MaskRng;
 pub(crate) use share::{Random, Share};

@@ -41,6 +41,9 @@ pub(crate) trait Sharing:
 
 /// A [`Sharing`] that callers hold as `SHARES` strings of bytes.
 pub(crate) trait Shares<const SHARES: usize>: Sharing {
+    /// How far share 1 is rotated left as it is stored.
+    const ROTATION: u32;
+
     /// Reads a little-endian word from each share, and masks it afresh.
     fn read<R: CryptoRng>(shares: [&[u8; 4]; SHARES], rng: &mut R) -> Self;
 

@@ -8,7 +8,7 @@
 //! **`Ctr` and `Xts` do not authenticate:** a changed ciphertext decrypts without an error.
 //!
 //! **These three are not masked.** Over a masked cipher the key stays in shares, but keystream,
-//! tweaks, the hash key and data are plain values.
+//! tweaks, the hash key and data are plain values. The modes in [`masked`] stay on shares.
 
 mod counter;
 mod ctr;
@@ -24,6 +24,7 @@ mod fused;
     )
 ))]
 mod gcm;
+pub mod masked;
 mod scratch;
 mod tweak;
 mod xor;

@@ -3,6 +3,7 @@
 mod encrypt_file;
 #[cfg(unix)]
 mod encrypt_file_outputs;
+mod masked_openssl;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

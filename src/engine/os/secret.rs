@@ -33,26 +33,6 @@ impl<T: Copy> Secret<T> {
     }
 }
 
-/// [`Secret::build`] for a value that cannot be copied. If `fill` panics, the value is wiped
-/// and never dropped.
-#[inline(always)]
-pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
-    struct Slot<T>(MaybeUninit<T>);
-
-    impl<T> Drop for Slot<T> {
-        #[inline(always)]
-        fn drop(&mut self) {
-            zero(&mut self.0);
-        }
-    }
-
-    let mut slot = Slot(MaybeUninit::new(blank));
-    // SAFETY: the slot was just initialised.
-    fill(unsafe { slot.0.assume_init_mut() });
-    // SAFETY: it still is, and the slot never drops its value, so the copy is the only owner.
-    unsafe { slot.0.assume_init_read() }
-}
-
 /// Runs `job` in a frame of its own, and then wipes what the compiler spilled there.
 ///
 /// Firmware has no stack to spare for that, so on a small stack this only runs `job`.

@@ -201,15 +201,10 @@ impl Sharing for Framed {
     }
 }
 
-impl Shares<2> for Framed {
+impl Framed {
+    /// Word `index` of a key, under the masks that its shares came with.
     #[inline(always)]
-    fn read<R: CryptoRng>([first, second]: [&[u8; 4]; 2], rng: &mut R) -> Self {
-        let second = frames::read_word(second);
-        Self([u32::from_le_bytes(*first), second]).refresh(rng)
-    }
-
-    #[inline]
-    fn read_key<R: CryptoRng>([first, second]: &[&[u8]; 2], index: usize, rng: &mut R) -> Self {
+    pub fn of_key([first, second]: &[&[u8]; 2], index: usize) -> Self {
         let rest = second.get(4 * index..).unwrap_or_default();
         let second = match rest.first_chunk() {
             Some(bytes) => frames::read_word(bytes),
@@ -217,7 +212,22 @@ impl Shares<2> for Framed {
                 .iter()
                 .rfold(0, |word: u32, byte| word.rotate_left(8) | frames::read_byte(byte)),
         };
-        Self([key::word(first, index), second]).refresh(rng)
+        Self([key::word(first, index), second])
+    }
+}
+
+impl Shares<2> for Framed {
+    const ROTATION: u32 = FRAME;
+
+    #[inline(always)]
+    fn read<R: CryptoRng>([first, second]: [&[u8; 4]; 2], rng: &mut R) -> Self {
+        let second = frames::read_word(second);
+        Self([u32::from_le_bytes(*first), second]).refresh(rng)
+    }
+
+    #[inline]
+    fn read_key<R: CryptoRng>(shares: &[&[u8]; 2], index: usize, rng: &mut R) -> Self {
+        Self::of_key(shares, index).refresh(rng)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ mod counter;
 mod counter_traits;
 mod gcm;
 mod known_answers;
+mod masked;
 mod record;
 mod rustcrypto;
 mod xts;

@@ -28,11 +28,24 @@ struct State {
     rng: MaskRng,
     stuck_at: Option<u32>,
     drawn: usize,
+    limit: usize,
 }
 
 impl Masks {
     pub fn seeded(seed: u64) -> Self {
-        Self(Rc::new(RefCell::new(State { rng: seeded(seed), stuck_at: None, drawn: 0 })))
+        let state = State { rng: seeded(seed), stuck_at: None, drawn: 0, limit: usize::MAX };
+        Self(Rc::new(RefCell::new(state)))
+    }
+
+    pub fn panicking_after(words: usize) -> Self {
+        let masks = Self::seeded(0);
+        masks.0.borrow_mut().limit = words;
+        masks
+    }
+
+    /// How many clones have not been dropped, this one included.
+    pub fn owners(&self) -> usize {
+        Rc::strong_count(&self.0)
     }
 
     pub fn stuck_at(word: u32) -> Self {
@@ -59,6 +72,7 @@ impl TryRng for Masks {
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         let state = &mut *self.0.borrow_mut();
         state.drawn += 1;
+        assert!(state.drawn <= state.limit, "the generator has run dry");
         state.stuck_at.map_or_else(|| state.rng.try_next_u32(), Ok)
     }
 

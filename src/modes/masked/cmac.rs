@@ -1,0 +1,125 @@
+//! CMAC, as in NIST SP 800-38B.
+
+use core::fmt;
+
+use rand_core::CryptoRng;
+use zeroize::ZeroizeOnDrop;
+
+use super::bytes::{BLOCK, release};
+use super::chain::Chain;
+use super::compare::authenticate;
+use crate::Error;
+use crate::direction::Encrypt;
+use crate::engine::Secret;
+use crate::masking::{MaskedCipher, Sharing};
+
+/// SP 800-38B advises against tags of under 64 bits.
+const MIN_TAG_LEN: usize = 8;
+
+/// CMAC (NIST SP 800-38B, RFC 4493), with its subkeys and chaining value on shares.
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::modes::masked::Cmac;
+/// use aes_finalists::rijndael::Hardened;
+///
+/// let cipher = Hardened::with_key_shares([&[3; 16], &[4; 16]], MaskRng::from_os()?)?;
+/// let mut mac = Cmac::new(&cipher);
+/// mac.update(b"an image");
+/// let tag = mac.finish();
+///
+/// let mut mac = Cmac::new(&cipher);
+/// mac.update(b"an ");
+/// mac.update(b"image");
+/// mac.verify(&tag)?;
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+#[must_use = "nothing is checked until `verify` is called"]
+pub struct Cmac<'c, C: MaskedCipher<SHARES>, const SHARES: usize>(Chain<'c, C, SHARES>);
+
+impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
+    /// Starts a message.
+    pub fn new(cipher: &'c C) -> Self {
+        Self(Chain::new(cipher))
+    }
+
+    /// Adds the next bytes. Any split of the message gives the same tag.
+    pub fn update(&mut self, bytes: &[u8]) {
+        self.0.absorb(bytes);
+    }
+
+    /// Unmasks the tag, to be sent.
+    ///
+    /// To check a tag, use [`verify`](Self::verify): whoever learns the right tag of a message
+    /// can forge that message.
+    #[must_use]
+    pub fn finish(mut self) -> [u8; 16] {
+        let (cipher, mut tag) = (self.0.cipher, [0; BLOCK]);
+        let words = self.tag();
+        release(words, &mut tag, &mut *cipher.rng());
+        tag
+    }
+
+    /// Checks a tag, or its first 8 bytes or more, and unmasks only the verdict.
+    ///
+    /// Fix the tag's length in your format. Do not let the sender choose it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TagLength`] unless `tag` has 8 to 16 bytes, and [`Error::Authentication`] if it is
+    /// wrong.
+    pub fn verify(mut self, tag: &[u8]) -> Result<(), Error> {
+        let (given, min, max) = (tag.len(), MIN_TAG_LEN, BLOCK);
+        if !(min..=max).contains(&given) {
+            return Err(Error::TagLength { mode: "CMAC", given, min, max, step: 1 });
+        }
+        let cipher = self.0.cipher;
+        let words = self.tag();
+        authenticate(words, tag, &mut *cipher.rng())
+    }
+
+    /// Ends the message, and returns its tag on shares.
+    #[inline(never)]
+    pub(super) fn tag(&mut self) -> &[C::Word; 4] {
+        let chain = &mut self.0;
+        let mut subkey = Secret::new([C::Word::ZERO; 4]);
+        chain.cipher.crypt_words::<Encrypt>(&mut *subkey);
+        double(&mut subkey, &mut *chain.cipher.rng());
+        if chain.filled < BLOCK {
+            chain.absorb(&[0x80]);
+            double(&mut subkey, &mut *chain.cipher.rng());
+        }
+        for (word, &key) in chain.value.iter_mut().zip(&*subkey) {
+            *word = *word ^ key;
+        }
+        chain.encrypt();
+        &chain.value
+    }
+}
+
+/// Multiplies a big-endian block by x, modulo x¹²⁸ + x⁷ + x² + x + 1.
+///
+/// Bits are only ever moved, and no two moves of one bit are a frame apart. In particular the bit
+/// that falls off is never spread over a word to select the constant.
+#[inline(never)]
+fn double<W: Sharing>(block: &mut [W; 4], rng: &mut impl CryptoRng) {
+    // The top bit of a byte becomes the low bit of the byte before it.
+    const CARRY: u32 = 15;
+    let mut incoming = block[0] & 0x80;
+    // `incoming` gives the last byte its low bit, and this the other bits of 0x87.
+    let mut reduction = incoming.rotl(18) ^ incoming.rotl(19) ^ incoming.rotl(24);
+    for word in block.iter_mut().rev() {
+        let carries = ((*word & 0x8080_8000) ^ incoming).rotr(CARRY);
+        incoming = *word & 0x80;
+        *word = ((*word & 0x7f7f_7f7f).rotl(1) ^ carries ^ reduction).refresh(rng);
+        reduction = W::ZERO;
+    }
+}
+
+impl<C: MaskedCipher<SHARES>, const SHARES: usize> fmt::Debug for Cmac<'_, C, SHARES> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cmac").finish_non_exhaustive()
+    }
+}
+
+impl<C: MaskedCipher<SHARES>, const SHARES: usize> ZeroizeOnDrop for Cmac<'_, C, SHARES> {}
