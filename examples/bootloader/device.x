@@ -1,0 +1,1 @@
+/* The bootloader handles no interrupt. */
