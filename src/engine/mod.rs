@@ -50,7 +50,7 @@ pub(crate) use interleaved::Interleaved;
 pub(crate) use kernel::{Kernel, backend_name};
 pub(crate) use masked_copy::MaskedCopy;
 pub(crate) use os::barrier::opaque;
-pub(crate) use os::secret::{Secret, scrubbed, wipe, without_copies};
+pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe, without_copies};
 pub(crate) use os::{fork, stack};
 pub(crate) use planes::{PlaneWords, Planes};
 pub(crate) use recognise::{Recognisable, recognise};
