@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use super::{Simd, Vector, load_registers, store_registers};
-use crate::engine::{Alu, Bits, Block, Kernel, Word, dispatch, read_words, write_words};
+use crate::engine::{Alu, Bits, Block, Kernel, Permute, Word, dispatch, read_words, write_words};
 
 /// Enough blocks to fill the widest register.
 type Segments = [Block; 4];
@@ -89,6 +89,11 @@ impl<S: Simd> Operands<S> {
         self.words("select", |[a, b, c]| a.select(b, c), |[a, b, c]| a & b | !a & c);
         self.words("gate", |[a, b, c]| Vector::gate::<0xca>(a, b, c), |[a, b, c]| a & b | !a & c);
         self.words("gate", |[a, b, c]| Vector::gate::<0x2d>(a, b, c), |[a, b, c]| a ^ (b | !c));
+        self.words(
+            "with_low_16",
+            |[a, b, _]| a.with_low_16(b),
+            |[a, b, _]| a & !0xffff | b & 0xffff,
+        );
         self.words("opaque", |[a, ..]| a.opaque(), |[a, ..]| a);
         self.words("splat", |_| self.0.splat(0x0123_89ab), |_| 0x0123_89ab);
         self.words("add", |[a, b, _]| a.add(b), |[a, b, _]| a.wrapping_add(b));
@@ -203,6 +208,10 @@ fn every_back_end_matches_scalar_code() {
             std::vec![check(simd), check(simd.narrow()), check(simd.narrow().narrow())]
         }
 
+        fn permuting<S: Permute>(self, simd: S) -> Self::Output {
+            simd.extended().map(check).into_iter().chain(self.vector(simd)).collect()
+        }
+
         fn portable(self) -> Self::Output {
             std::vec!["portable"]
         }
@@ -211,6 +220,7 @@ fn every_back_end_matches_scalar_code() {
     let mut checked = dispatch(Check);
     checked.dedup();
     let expected: &[&str] = match crate::engine::backend_name() {
+        "avx512-gfni" => &["avx512-gfni", "avx512", "avx2", "ssse3"],
         "avx512" => &["avx512", "avx2", "ssse3"],
         "avx2" => &["avx2", "ssse3"],
         name => &[name],
