@@ -84,7 +84,9 @@ pub(super) fn crypt<A: Aes, D: Direction, const N: usize>(
             *x = *x ^ aes.simd().broadcast(&keys[0]);
         }
     }
-    run_rounds::<A, D, N>(aes, keys, rounds, state)
+    // In place: a block of zeros is now the key itself, and a small build keeps it on the stack.
+    run_rounds::<A, D, N>(aes, keys, rounds, &mut state);
+    state
 }
 
 /// All but the XOR with the first key, which is here only if the instructions add keys first.
@@ -93,8 +95,8 @@ pub(super) fn run_rounds<A: Aes, D: Direction, const N: usize>(
     aes: A,
     keys: &Keys,
     rounds: usize,
-    mut state: [Lanes<A>; N],
-) -> [Lanes<A>; N] {
+    state: &mut [Lanes<A>; N],
+) {
     let simd = aes.simd();
     // Constant bounds let the compiler unroll the rounds, and test only for the last five.
     let mut last = keys.len() - 1;
@@ -104,7 +106,7 @@ pub(super) fn run_rounds<A: Aes, D: Direction, const N: usize>(
             break;
         }
         let (before, after) = (simd.broadcast(&keys[round - 1]), simd.broadcast(&keys[round]));
-        for x in &mut state {
+        for x in &mut *state {
             *x = match A::ADDS_KEY_FIRST {
                 true => aes.round::<D>(*x ^ before, simd.splat(0)),
                 false => aes.round::<D>(*x, after),
@@ -112,10 +114,9 @@ pub(super) fn run_rounds<A: Aes, D: Direction, const N: usize>(
         }
     }
     let (before, after) = (simd.broadcast(&keys[last - 1]), simd.broadcast(&keys[last]));
-    for x in &mut state {
+    for x in state {
         *x = aes.last_round::<D>(if A::ADDS_KEY_FIRST { *x ^ before } else { *x }, after);
     }
-    state
 }
 
 /// The most blocks in a [`Pass`]: eight registers, which hide the latency of a round.

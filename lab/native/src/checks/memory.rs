@@ -1,21 +1,24 @@
 //! How much memory each type takes, and what it leaves there, on the worst of the back ends.
 //!
 //! A dropped value must read as zeros, and key setup must leave nothing that depends on the key.
-//! What encryption spills, and what a move leaves in the caller's frame, is only reported.
+//! What encryption spills, and what a move leaves in the caller's frame, is only reported, but a
+//! batch of Rijndael must not leave the key itself.
 
 use std::hint::black_box;
 
 use aes_finalists::cipher::KeyInit;
 use aes_finalists::masking::MaskRng;
-use aes_finalists::{Aes256, Error, Rijndael};
+use aes_finalists::{Aes256, BlockCipher, Error, Rijndael};
 use anyhow::Result;
 use rand_core::Rng;
 
 use super::KEY_SETUP_ONLY;
 use super::backend::Backend;
 use super::catalogue::{MODE, lend, subject};
+use super::random::random_bytes;
 use super::report::Report;
 use super::residue::{self, Residue};
+use super::stack::Stack;
 use super::subject::{Direction, Subject, Variant, crypt_blocks};
 
 /// The most stack that one call may take, in KiB. For key setup, that includes the value itself,
@@ -75,7 +78,33 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
         }
         report.row(subject.name, [&figures[..], &left].concat());
     }
+    for backend in &backends {
+        backend.select();
+        check_raw_key(&mut report);
+    }
     report.finish()
+}
+
+/// Rijndael's first round key is the key itself, and so is a block of zeros once that is added.
+fn check_raw_key(report: &mut Report) {
+    let key = random_bytes(32, 1);
+    let mut stack = Stack::new();
+    let mut leaves_key = |job: &mut dyn FnMut()| {
+        stack.run(job).windows(16).any(|bytes| bytes == &key[..16] || bytes == &key[16..])
+    };
+    if !leaves_key(&mut || _ = black_box(<[u8; 32]>::try_from(&key[..]))) {
+        report.fail("a copy of the key", "a control, and it passed");
+    }
+    let cipher = Rijndael::with_key(&key).unwrap();
+    let mut blocks = [[0; 16]; 70];
+    let in_batch = (1..=blocks.len()).any(|count| {
+        blocks.fill([0; 16]);
+        leaves_key(&mut || cipher.encrypt_batch(&mut blocks[..count]))
+            || leaves_key(&mut || cipher.decrypt_batch(&mut blocks[..count]))
+    });
+    if in_batch {
+        report.fail("Rijndael", "a batch leaves the key itself on the stack");
+    }
 }
 
 /// It ignores its key: the generator is the secret.

@@ -50,7 +50,9 @@ impl AesInstructions {
             rounds: usize,
             x: uint8x16_t,
         ) -> uint8x16_t {
-            run_rounds::<_, Encrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
+            let mut state = [Quad(x)];
+            run_rounds::<_, Encrypt, 1>(aes, keys, rounds, &mut state);
+            state[0].0
         }
 
         #[target_feature(enable = "aes")]
@@ -60,7 +62,9 @@ impl AesInstructions {
             rounds: usize,
             x: uint8x16_t,
         ) -> uint8x16_t {
-            run_rounds::<_, Decrypt, 1>(aes, keys, rounds, [Quad(x)])[0].0
+            let mut state = [Quad(x)];
+            run_rounds::<_, Decrypt, 1>(aes, keys, rounds, &mut state);
+            state[0].0
         }
 
         // SAFETY: the token proves the instructions, and any 16 bytes are valid as either type.

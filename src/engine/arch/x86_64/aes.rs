@@ -91,12 +91,16 @@ impl AesInstructions {
         // Rust's own calling convention passes vectors in memory, and so does that of Windows.
         #[target_feature(enable = "aes,ssse3")]
         extern "sysv64" fn encrypt(aes: AesNi, keys: &Keys, rounds: usize, x: __m128i) -> __m128i {
-            run_rounds::<_, Encrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
+            let mut state = [Xmm(x)];
+            run_rounds::<_, Encrypt, 1>(aes, keys, rounds, &mut state);
+            state[0].0
         }
 
         #[target_feature(enable = "aes,ssse3")]
         extern "sysv64" fn decrypt(aes: AesNi, keys: &Keys, rounds: usize, x: __m128i) -> __m128i {
-            run_rounds::<_, Decrypt, 1>(aes, keys, rounds, [Xmm(x)])[0].0
+            let mut state = [Xmm(x)];
+            run_rounds::<_, Decrypt, 1>(aes, keys, rounds, &mut state);
+            state[0].0
         }
 
         // SAFETY: the token proves the instructions, and any 16 bytes are valid as either type.
