@@ -68,8 +68,8 @@
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
 //!
-//! Only `eax` cannot do that, since it builds and clones its ciphers. No mode is masked: over a
-//! masked cipher, the mode's own state, such as GCM's hash key, is a plain value.
+//! Only `eax` cannot do that, since it builds and clones its ciphers. Over a masked cipher, a
+//! mode's own state, such as GCM's hash key, is a plain value, except in [`modes::masked`].
 //!
 //! # A cipher chosen at run time
 //!

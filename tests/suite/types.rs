@@ -22,11 +22,11 @@ fn stored_keys_stay_within_their_limits() {
         184: twofish::Bitsliced;
         1216: twofish::Twofish;
         4256: twofish::Table;
-        // Without the generator.
-        328: mars::Masked<2, ()>, mars::MaskedTable<()>;
-        360: rc6::Masked<2, ()>, rc6::Hardened<()>;
-        368: twofish::Masked<2, ()>, twofish::MaskedTable<()>;
-        1064: serpent::Masked<2, ()>, serpent::Hardened<()>;
+        // Without the generator, but with the flag of its cell.
+        336: mars::Masked<2, ()>, mars::MaskedTable<()>;
+        368: rc6::Masked<2, ()>, rc6::Hardened<()>;
+        376: twofish::Masked<2, ()>, twofish::MaskedTable<()>;
+        1072: serpent::Masked<2, ()>, serpent::Hardened<()>;
     }
 }
 
