@@ -98,8 +98,10 @@ pub(crate) struct Keyed<S: Copy, R> {
     rng: RefCell<R>,
 }
 
+// A constructor makes the public type's whole `Result`, errors included, and is not inlined. Its
+// caller can then have it written straight to its final place.
 impl<S: Copy, R: CryptoRng> Keyed<S, R> {
-    #[inline(always)]
+    #[inline(never)]
     pub fn with_key<const SHARES: usize, T>(
         key: &[u8],
         rng: R,
@@ -112,7 +114,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         Self::build(KeyShares::Bytes(&generate!(|i| if i == 0 { key } else { &[] })), rng, wrap)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn with_key_shares<const SHARES: usize, T>(
         key: [&[u8]; SHARES],
         rng: R,
@@ -125,7 +127,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         Self::build(KeyShares::Bytes(&key), rng, wrap)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn with_masked_key<const SHARES: usize, T>(
         key: &MaskedKey<SHARES>,
         rng: R,
@@ -173,9 +175,8 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         Ok(cipher)
     }
 
-    /// Expands into a local that is wiped, and copies that once. It returns the public type's
-    /// `Result`, so that no caller copies the shares to make that.
-    #[inline(never)]
+    /// Expands into a local that is wiped, and copies that once.
+    #[inline(always)]
     fn build<const SHARES: usize, T>(
         key: KeyShares<'_, SHARES>,
         mut rng: R,

@@ -57,7 +57,7 @@ impl Program {
             Generator::Pool => ("Pool", format!("|key, rng| {setup}"), ""),
             Generator::MaskRng => (
                 "masking::MaskRng",
-                format!("|key, pool| seeded(pool).and_then(|rng| {setup})"),
+                format!("|key, pool| {{ let rng = seeded(pool).ok()?; {setup} }}"),
                 "-mask-rng",
             ),
         };
