@@ -11,19 +11,15 @@ mod image;
 
 use core::borrow::Borrow;
 
-use aes_finalists::Error;
 use aes_finalists::masking::{MaskRng, MaskedKey};
-use aes_finalists::modes::Ctr;
 use aes_finalists::modes::masked::{Cmac, derive_key};
 use aes_finalists::rijndael::Hardened;
+use aes_finalists::{BlockCipher, Error};
 
 use image::Image;
 
 /// AES-256, for the device key and for the keys derived from it.
 const KEY_LEN: usize = 32;
-
-/// Two blocks, which `Hardened` encrypts for the price of one.
-const PIECE_LEN: usize = 32;
 
 /// Why nothing was installed. QEMU exits with this number.
 #[derive(Clone, Copy)]
@@ -81,18 +77,19 @@ fn verify(image: &Image, key: &MaskedKey<2>, rng: &mut MaskRng) -> Result<(), Re
     Ok(mac.verify(image.tag)?)
 }
 
-/// `Ctr` unmasks its keystream, so it may only run on a body that is known to be authentic. The
-/// salt gives each image its own key, so the counter can start at zero.
+/// Counter mode, whose keystream is unmasked, so the body must be known to be authentic. The salt
+/// gives each image its own key, so the counter starts at zero. `modes::Ctr` would give the same
+/// bytes, with 512 more of stack.
 #[inline(never)]
 fn install(image: &Image, key: &MaskedKey<2>, rng: &mut MaskRng) -> Result<(), Refusal> {
     let mut slot = None;
     let cipher = Hardened::with_masked_key_in(&mut slot, key, rng)?;
-    let mut keystream = Ctr::new(&*cipher, &[0; 16]);
-    let mut buffer = [0; PIECE_LEN];
-    for encrypted in image.body.chunks(PIECE_LEN) {
-        let piece = &mut buffer[..encrypted.len()];
-        piece.copy_from_slice(encrypted);
-        keystream.apply(piece);
+    // `Hardened` encrypts two blocks for the price of one.
+    for (pair, encrypted) in (0u32..).zip(image.body.chunks(32)) {
+        let mut keystream = [2 * pair, 2 * pair + 1].map(|block| u128::from(block).to_be_bytes());
+        cipher.encrypt_batch(&mut keystream);
+        let piece = &mut keystream.as_flattened_mut()[..encrypted.len()];
+        piece.iter_mut().zip(encrypted).for_each(|(byte, encrypted)| *byte ^= encrypted);
         board::install(piece);
     }
     Ok(())
