@@ -42,3 +42,14 @@ impl Reference {
         Ok(())
     }
 }
+
+/// For subjects with 16-byte blocks.
+impl BlockCipher for Reference {
+    fn encrypt(&self, block: &mut [u8; 16]) {
+        self.0(Direction::Encrypt, block);
+    }
+
+    fn decrypt(&self, block: &mut [u8; 16]) {
+        self.0(Direction::Decrypt, block);
+    }
+}

@@ -9,6 +9,7 @@ mod cipher;
 pub mod controls;
 mod flaws;
 mod gadgets;
+pub mod modes;
 mod pool;
 
 pub use aes_finalists;

@@ -18,6 +18,9 @@ pub use program::{Generator, Interface, Program};
 
 use crate::paths;
 
+/// A `cfg` that also links RustCrypto's modes, which no other build has to compile.
+pub const RUSTCRYPTO: &str = "rustcrypto";
+
 /// How firmware is compiled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Build {
@@ -47,6 +50,7 @@ impl Build {
         let mut cargo = cargo();
         cargo.current_dir(&package);
         cargo.args(["build", "--quiet", "--release", "--keep-going", "--target", self.target]);
+        cargo.args((self.cfg == Some(RUSTCRYPTO)).then_some("--features=firmware/rustcrypto"));
         cargo.arg("--target-dir").arg(&target_dir);
         cargo.env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(&package)?.join("\x1f"));
         // The counts must not depend on the caller's cargo settings.

@@ -10,6 +10,7 @@ mod foreign;
 mod gadgets;
 mod inputs;
 mod measure;
+mod modes;
 mod options;
 mod outcome;
 mod pairs;

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::correlation;
 use super::options::Options;
 use super::setting::{KeyLength, Setting};
 use super::target::{PORTABLE, Target};
+use super::{correlation, modes};
 use crate::firmware::Generator;
 use crate::subject::{Cipher, Subject, Variant};
 
@@ -33,7 +33,7 @@ impl Stage {
         options.traces.unwrap_or(match target.subject {
             Some(_) if target.claims.is_control() => CONTROL_TRACES,
             Some(_) if options.quick => QUICK_TRACES,
-            Some(_) if is_brief => BRIEF_TRACES,
+            Some(_) if is_brief || target.is_mode() => BRIEF_TRACES,
             _ => FULL_TRACES,
         })
     }
@@ -52,11 +52,16 @@ enum Reach {
     /// The controls among the ciphers, and the widest block.
     Quick,
     All,
+    /// The modes over the other four ciphers, for a filter that has the word `mode`.
+    OnRequest,
 }
 
 fn reach(target: &Target) -> Reach {
     let Some(subject) = target.subject else { return Reach::Fragile };
     match subject {
+        modes::CHEAPEST if target.is_mode() => Reach::Quick,
+        Subject { cipher: Cipher::Rijndael, .. } if target.is_mode() => Reach::All,
+        _ if target.is_mode() => Reach::OnRequest,
         Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. } => Reach::All,
         _ if target.cfg == Some(PORTABLE) => Reach::All,
         Subject { block: 32, .. } => Reach::Quick,
@@ -89,17 +94,22 @@ fn matrix() -> Result<Vec<(Setting, Reach)>> {
 }
 
 pub fn stages(options: &Options) -> Result<Vec<Stage>> {
+    // Their traces are long, so a filter for a cipher or a type leaves them out.
+    let names_modes = options.filter.names(modes::WORD);
+    let is_wanted = |it: &Target| !it.is_mode() || names_modes || options.filter.is_empty();
     let settings = match options {
         Options { matrix: true, .. } => matrix()?,
         Options { quick: true, filter, .. } if filter.is_empty() => {
             vec![(options.setting.clone(), Reach::Quick)]
         }
+        _ if names_modes => vec![(options.setting.clone(), Reach::OnRequest)],
         _ => vec![(options.setting.clone(), Reach::All)],
     };
     // `None` stands for the correlation analysis.
     let mut all = Vec::new();
     for (number, (setting, furthest)) in settings.iter().enumerate() {
-        let targets = Target::all(setting).into_iter().filter(|it| reach(it) <= *furthest);
+        let targets = Target::all(setting).into_iter().filter(is_wanted);
+        let targets = targets.filter(|it| reach(it) <= *furthest);
         all.extend(targets.map(Some).chain((number == 0).then_some(None)).map(|it| (number, it)));
     }
     let tags = |(_, it): &(_, Option<Target>)| {

@@ -8,6 +8,7 @@ use super::controls::FLAWS;
 use super::experiment::Job;
 use super::gadgets::{GADGETS, Gadget, TwoCalls, UNMASKING, WITHOUT_BARRIERS};
 use super::inputs::Masking;
+use super::modes;
 use super::setting::Setting;
 use crate::firmware::{Generator, Image, Interface, Program};
 use crate::replay::Channel;
@@ -21,7 +22,7 @@ pub const PORTABLE: &str = "portable";
 type MakeJob = dyn Fn(&Image) -> Result<Box<dyn Job>> + Sync;
 
 pub struct Target {
-    /// The words of its name. The first is the cipher, or `gadget`.
+    /// The words of its name. The first is the cipher, `gadget` or `mode`.
     pub words: Vec<String>,
     /// The type that it tests, unless it is a gadget.
     pub subject: Option<Subject>,
@@ -50,7 +51,12 @@ impl Target {
                 all.push(Self::cipher(subject, setting));
             }
         }
+        all.extend(modes::targets(setting));
         all
+    }
+
+    pub fn is_mode(&self) -> bool {
+        self.words[0] == modes::WORD
     }
 
     pub fn name(&self) -> String {
@@ -65,6 +71,9 @@ impl Target {
     /// How the summary names it.
     pub fn title(&self) -> String {
         match self.subject {
+            Some(Subject { cipher, variant, .. }) if self.is_mode() => {
+                format!("`modes::masked` over `{}::{}`", cipher.name(), variant.title())
+            }
             Some(subject @ Subject { block: 16, .. }) => {
                 let build = if self.cfg == Some(PORTABLE) { " without assembly" } else { "" };
                 format!("`{}::{}`{build}", subject.cipher.name(), subject.variant.title())
