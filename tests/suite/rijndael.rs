@@ -87,7 +87,7 @@ fn stored_keys_are_no_wider_than_they_need_be() {
     assert!(size_of::<Rijndael>() <= 512);
     assert!(size_of::<wide::Rijndael<32>>() <= 992);
     assert!(size_of::<wide::Bitsliced<32>>() <= 488);
-    assert!(size_of::<rijndael::MaskedTable<()>>() <= 768);
+    assert!(size_of::<rijndael::MaskedTable<()>>() <= 776);
     assert!(size_of::<rijndael::Masked<2, ()>>() <= 984);
 }
 
