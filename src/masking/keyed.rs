@@ -98,8 +98,7 @@ pub(crate) struct Keyed<S: Copy, R> {
     rng: RefCell<R>,
 }
 
-// A constructor makes the public type's whole `Result`, errors included, and is not inlined. Its
-// caller can then have it written straight to its final place.
+// A constructor makes the public type's whole `Result`, since wrapping it later is a copy.
 impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     #[inline(never)]
     pub fn with_key<const SHARES: usize, T>(
