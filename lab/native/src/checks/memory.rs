@@ -27,7 +27,9 @@ fn stack_budget(variant: Variant) -> usize {
     match variant {
         Variant::Compact => 8,
         Variant::Table | Variant::Masked | Variant::MaskedTable => 16,
-        Variant::Default | Variant::Mode => 24,
+        Variant::Default => 24,
+        // A default type's, and the buffer of keystream.
+        Variant::Mode => 24 + 8,
         Variant::Bitsliced => 144,
     }
 }
