@@ -16,8 +16,9 @@ packaging_features() {
     done
 }
 
+# The lab and `packaging_restricted` build for thumbv7em.
 packaging_targets() {
-    local triples=(thumbv6m-none-eabi thumbv7em-none-eabi riscv32imac-unknown-none-elf wasm32-unknown-unknown)
+    local triples=(thumbv6m-none-eabi riscv32imac-unknown-none-elf wasm32-unknown-unknown)
     need_targets "${triples[@]}"
     own_build_folder
     RUSTFLAGS="-D warnings --sysroot $FIRMWARE_SYSROOT" \
