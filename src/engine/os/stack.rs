@@ -33,6 +33,8 @@ pub(crate) const HAS_ROOM: bool = cfg!(any(
 struct Buffer<const LEN: usize>([u8; LEN]);
 
 /// Lends `LEN` bytes of arbitrary value.
+///
+/// Clearing 8 KiB first would take about 50 ns on Ice Lake, as long as a short message does.
 #[inline(always)]
 pub(crate) fn with_buffer<const LEN: usize>(work: impl FnOnce(&mut [u8; LEN])) {
     let mut buffer = MaybeUninit::<Buffer<LEN>>::uninit();
