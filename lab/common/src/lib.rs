@@ -12,6 +12,8 @@ pub mod filter;
 pub mod table;
 #[cfg(feature = "std")]
 pub mod units;
+#[cfg(feature = "std")]
+pub mod welch;
 
 #[cfg(feature = "tools")]
 pub mod axis;

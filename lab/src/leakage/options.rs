@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{EnumValueParser, RangedU64ValueParser};
+use common::welch::FEWEST_TRACES;
 
 use super::setting::Setting;
-use super::t_tests::FEWEST_TRACES;
 use super::welch::MOST_TRACES;
 use crate::filter::Filter;
 use crate::paths;

@@ -4,6 +4,7 @@ use std::array;
 use std::ops::Range;
 
 use anyhow::Result;
+use common::welch;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -11,11 +12,9 @@ use super::claims::{Claim, Claims, Order, Test};
 use super::experiment::{self, Experiment, PER_CLASS, Seed};
 use super::outcome::{Finding, INFINITE, PLOT_COLUMNS, Peaks};
 use super::sites::{self, Leak};
-use super::welch::{self, Sums};
+use super::welch::{Sums, add_distances};
 use crate::replay::{Channel, Point, Row, Sink};
 
-/// With fewer traces in a class, a bit would be constant by chance at too many points.
-pub const FEWEST_TRACES: u32 = 16;
 /// Each thread has sums of its own, as long as they all fit in this many bytes.
 const MEMORY_FOR_SUMS: usize = 4 << 30;
 /// The second seed stops after one of these counts of traces, if no more are needed.
@@ -171,7 +170,7 @@ impl Sink for Adder<'_> {
     #[inline]
     fn sample(&mut self, sample: usize, a: &Row, b: &Row) {
         if self.only.is_none_or(|only| only.get(self.next) == Some(&sample)) {
-            welch::add_distances(&mut self.sums[self.next], a, b, &self.wanted);
+            add_distances(&mut self.sums[self.next], a, b, &self.wanted);
             self.next += 1;
         }
     }

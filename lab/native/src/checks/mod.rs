@@ -15,6 +15,8 @@ mod subject;
 mod taint;
 #[cfg(feature = "step")]
 mod tracer;
+#[cfg(feature = "step")]
+mod trap;
 mod valgrind;
 
 use anyhow::{Result, bail, ensure};

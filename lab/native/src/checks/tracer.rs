@@ -1,20 +1,13 @@
-//! Single-stepping this thread. With the trap flag set, the processor raises SIGTRAP after each
-//! instruction, and the handler decodes the next. That needs no second process, as `ptrace` does.
+//! The addresses that a job uses, one instruction at a time.
 
-use std::arch::asm;
-use std::arch::x86_64::__cpuid_count;
 use std::collections::BTreeMap;
-use std::ptr::null_mut;
-use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 
 use iced_x86::{
-    Decoder, DecoderOptions, Instruction, InstructionInfoFactory, Mnemonic, OpAccess, OpKind,
-    Register, UsedMemory,
+    Instruction, InstructionInfoFactory, Mnemonic, OpAccess, OpKind, Register, UsedMemory,
 };
-use libc::{c_int, mcontext_t, siginfo_t, ucontext_t};
+use libc::mcontext_t;
 
-const TRAP_FLAG: i32 = 0x100;
-const LONGEST_INSTRUCTION: usize = 15;
+use super::trap::{self, AVX_STATE, OPMASK_STATE, SSE_STATE, extended, general, offset_of};
 
 /// One executed instruction.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,38 +33,19 @@ pub struct Tracer {
     upper_offset: usize,
 }
 
-static ACTIVE: AtomicPtr<Tracer> = AtomicPtr::new(null_mut());
-
-/// Components of the state that `xsave` writes.
-const SSE_STATE: u32 = 1;
-const AVX_STATE: u32 = 2;
-const OPMASK_STATE: u32 = 5;
-
 impl Tracer {
     pub fn new(limit: usize) -> Self {
-        // SAFETY: all zeros is a valid `sigaction`, and the handler has the form of `SA_SIGINFO`.
-        let status = unsafe {
-            let mut action: libc::sigaction = std::mem::zeroed();
-            action.sa_sigaction = on_trap as *const () as usize;
-            action.sa_flags = libc::SA_SIGINFO;
-            libc::sigaction(libc::SIGTRAP, &action, null_mut())
-        };
-        assert_eq!(status, 0, "cannot handle SIGTRAP");
-        let offset = |component| __cpuid_count(0xd, component).ebx as usize;
-        let (opmask_offset, upper_offset) = (offset(OPMASK_STATE), offset(AVX_STATE));
+        let (opmask_offset, upper_offset) = (offset_of(OPMASK_STATE), offset_of(AVX_STATE));
         Self { limit, opmask_offset, upper_offset, ..Self::default() }
     }
 
     /// Steps through `job`, which must not allocate, because the handler does.
     #[inline(never)]
     pub fn trace(&mut self, job: &mut dyn FnMut()) -> Vec<Step> {
-        ACTIVE.store(self, SeqCst);
-        // SAFETY: this changes only the trap flag, and the handler is in place.
-        unsafe { asm!("pushfq", "or qword ptr [rsp], {}", "popfq", const TRAP_FLAG) };
-        job();
-        // SAFETY: this changes only the trap flag.
-        unsafe { asm!("pushfq", "and qword ptr [rsp], {}", "popfq", const !TRAP_FLAG) };
-        ACTIVE.store(null_mut(), SeqCst);
+        trap::step_through(job, &mut |context| {
+            self.record(context);
+            self.steps.len() < self.limit
+        });
         std::mem::take(&mut self.steps)
     }
 
@@ -80,7 +54,7 @@ impl Tracer {
     }
 
     fn record(&mut self, context: &mcontext_t) {
-        let address = context.gregs[libc::REG_RIP as usize] as u64;
+        let address = trap::next_address(context);
         self.decoded.entry(address).or_insert_with(|| decode(address));
         let Decoded { instruction, accesses } = &self.decoded[&address];
         let mut observed = 0_u64;
@@ -102,7 +76,7 @@ impl Tracer {
             | Mnemonic::Vmaskmovps
             | Mnemonic::Vmaskmovpd => {
                 let mask = instruction.op1_register();
-                let halves = [(SSE_STATE, 160), (AVX_STATE, self.upper_offset)];
+                let halves = [(SSE_STATE, offset_of(SSE_STATE)), (AVX_STATE, self.upper_offset)];
                 for (component, start) in halves.into_iter().take(mask.size() / 16) {
                     for word in [0, 8] {
                         observe(extended(context, component, start + 16 * mask.number() + word));
@@ -126,16 +100,6 @@ impl Tracer {
     }
 }
 
-extern "C" fn on_trap(_: c_int, _: *mut siginfo_t, context: *mut ucontext_t) {
-    // SAFETY: the kernel passes a valid context, and `trace` leaves the tracer alone meanwhile.
-    if let Some((tracer, context)) = unsafe { ACTIVE.load(SeqCst).as_mut().zip(context.as_mut()) } {
-        tracer.record(&context.uc_mcontext);
-        if tracer.steps.len() == tracer.limit {
-            context.uc_mcontext.gregs[libc::REG_EFL as usize] &= i64::from(!TRAP_FLAG);
-        }
-    }
-}
-
 /// Whether a mask register chooses which parts of the memory operand are touched. The two-table
 /// permutations mask only their result: even under an empty mask they fault on an unreadable page.
 fn masks_memory(instruction: &Instruction) -> bool {
@@ -145,37 +109,8 @@ fn masks_memory(instruction: &Instruction) -> bool {
 }
 
 fn decode(address: u64) -> Decoded {
-    // SAFETY: this is mapped code, and other sections follow the last instruction.
-    let code = unsafe { std::slice::from_raw_parts(address as *const u8, LONGEST_INSTRUCTION) };
-    let instruction = Decoder::with_ip(64, code, address, DecoderOptions::NONE).decode();
-    assert!(!instruction.is_invalid(), "cannot decode {code:02x?}");
+    let instruction = trap::decode(address);
     let mut accesses = InstructionInfoFactory::new().info(&instruction).used_memory().to_vec();
     accesses.retain(|access| access.access() != OpAccess::NoMemAccess);
     Decoded { instruction, accesses }
-}
-
-/// The value of a general register. Segments and vectors read as zero.
-fn general(context: &mcontext_t, register: Register) -> u64 {
-    use libc::{
-        REG_R8, REG_R9, REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RAX, REG_RBP,
-        REG_RBX, REG_RCX, REG_RDI, REG_RDX, REG_RSI, REG_RSP,
-    };
-    const SLOTS: [c_int; 16] = [
-        REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI, REG_R8, REG_R9,
-        REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15,
-    ];
-    if !register.is_gpr() {
-        return 0;
-    }
-    let full = context.gregs[SLOTS[register.full_register().number()] as usize] as u64;
-    full & u64::MAX >> (64 - 8 * register.size())
-}
-
-/// Eight bytes of the state that the kernel saved with `xsave`.
-fn extended(context: &mcontext_t, component: u32, offset: usize) -> u64 {
-    /// The bitmap of the components that are not all zeros.
-    const IN_USE: usize = 512;
-    // SAFETY: an instruction that uses the component is running, so the state has room for it.
-    let read = |offset| unsafe { context.fpregs.byte_add(offset).cast::<u64>().read() };
-    if read(IN_USE) >> component & 1 == 1 { read(offset) } else { 0 }
 }
