@@ -39,7 +39,8 @@ pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
 /// - `keys = LENGTHS`: a [`Variant`] with a function `expand`, which is given only legal keys.
 ///   An attribute may follow, for `with_key`.
 /// - Nothing: a [`Variant`] with constructors of its own.
-/// - `shares = N`: a masked type, `struct Name<.., R>(Keyed<_, R>)`.
+/// - `shares = N`: a masked type, `struct Name<.., R>(Keyed<_, R>)`. If the number of shares is its
+///   parameter, its batches run on vectors.
 macro_rules! shell {
     ($type:ident $(<$block:ident>)?, name = $name:literal, group = $group:ident, keys = $keys:expr $(, #[$inline:meta])?) => {
         impl$(<const $block: usize>)? $type$(<$block>)? {
@@ -64,15 +65,15 @@ macro_rules! shell {
         shell!(@unmasked [const $block: usize] $type<$block>, $type, $block, $name, $group, #[inline]);
     };
     ($type:ident<R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
-        shell!(@masked [] $type, 16, $shares, $name, $group);
+        shell!(@masked [] $type, 16, $shares, $name, $group, crypt);
         shell!(@on_words [] $type<R>, $crate::masking::frames::Framed, $shares);
     };
     ($type:ident<$own:ident, R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
-        shell!(@masked [$own] $type, 16, $shares, $name, $group);
+        shell!(@masked [$own] $type, 16, $shares, $name, $group, crypt_batch);
         shell!(@on_words [$own] $type<$own, R>, $crate::masking::Boolean<$shares>, $shares);
     };
     ($type:ident<$block:ident, $own:ident, R>, name = $name:literal, group = $group:ident, shares = $shares:tt) => {
-        shell!(@masked [$block $own] $type, $block, $shares, $name, $group);
+        shell!(@masked [$block $own] $type, $block, $shares, $name, $group, crypt_batch);
         shell!(@on_words [$own] $type<16, $own, R>, $crate::masking::Boolean<$shares>, $shares);
     };
 
@@ -144,7 +145,7 @@ macro_rules! shell {
         }
     };
 
-    (@masked [$($size:ident)*] $type:ident, $block:tt, $shares:tt, $name:literal, $group:ident) => {
+    (@masked [$($size:ident)*] $type:ident, $block:tt, $shares:tt, $name:literal, $group:ident, $batch:ident) => {
         impl<$(const $size: usize,)* R: rand_core::CryptoRng> $type<$($size,)* R> {
             /// Masks `key` and runs the masked key schedule. All masks will come from `rng`.
             ///
@@ -199,22 +200,22 @@ macro_rules! shell {
 
             /// Encrypts a block that is held as XOR shares, without ever unmasking it.
             pub fn encrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
-                self.encrypt_shares_batch(core::slice::from_mut(shares));
+                self.0.crypt::<$crate::direction::Encrypt, $block, $shares>(core::slice::from_mut(shares));
             }
 
             /// Decrypts a block that is held as XOR shares, without ever unmasking it.
             pub fn decrypt_shares(&self, shares: &mut [[u8; $block]; $shares]) {
-                self.decrypt_shares_batch(core::slice::from_mut(shares));
+                self.0.crypt::<$crate::direction::Decrypt, $block, $shares>(core::slice::from_mut(shares));
             }
 
             /// [`encrypt_shares`](Self::encrypt_shares) for any number of independent blocks.
             pub fn encrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
-                self.0.crypt::<$crate::direction::Encrypt, $block, $shares>(blocks);
+                self.0.$batch::<$crate::direction::Encrypt, $block, $shares>(blocks);
             }
 
             /// [`decrypt_shares`](Self::decrypt_shares) for any number of independent blocks.
             pub fn decrypt_shares_batch(&self, blocks: &mut [[[u8; $block]; $shares]]) {
-                self.0.crypt::<$crate::direction::Decrypt, $block, $shares>(blocks);
+                self.0.$batch::<$crate::direction::Decrypt, $block, $shares>(blocks);
             }
         }
 
@@ -222,19 +223,19 @@ macro_rules! shell {
             for $type<$($size,)* R>
         {
             fn encrypt(&self, block: &mut [u8; $block]) {
-                self.encrypt_batch(core::slice::from_mut(block));
+                self.0.crypt::<$crate::direction::Encrypt, $block, $shares>(core::slice::from_mut(block));
             }
 
             fn decrypt(&self, block: &mut [u8; $block]) {
-                self.decrypt_batch(core::slice::from_mut(block));
+                self.0.crypt::<$crate::direction::Decrypt, $block, $shares>(core::slice::from_mut(block));
             }
 
             fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
-                self.0.crypt::<$crate::direction::Encrypt, $block, $shares>(blocks);
+                self.0.$batch::<$crate::direction::Encrypt, $block, $shares>(blocks);
             }
 
             fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
-                self.0.crypt::<$crate::direction::Decrypt, $block, $shares>(blocks);
+                self.0.$batch::<$crate::direction::Decrypt, $block, $shares>(blocks);
             }
         }
 

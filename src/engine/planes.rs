@@ -94,7 +94,7 @@ impl<R: Register> PlaneWords<R> {
 
     /// Transposes the 32 x 32 bit matrix in each lane.
     #[inline(always)]
-    fn transpose(self, rows: &mut [R::Lanes; 32]) {
+    pub fn transpose(self, rows: &mut [R::Lanes; 32]) {
         swap_rows::<16, _, 32>(rows, self.0.splat(0x0000_ffff));
         swap_rows::<8, _, 32>(rows, self.0.splat(0x00ff_00ff));
         swap_rows::<4, _, 32>(rows, self.0.splat(0x0f0f_0f0f));

@@ -5,6 +5,7 @@ use core::mem;
 
 use rand_core::CryptoRng;
 
+use super::vector::{self, Batch, Form, VectorScheme};
 use super::{MaskedKey, Shares, Sharing};
 use crate::Error;
 use crate::direction::Direction;
@@ -60,13 +61,20 @@ impl<const SHARES: usize> KeyShares<'_, SHARES> {
 }
 
 /// A block as the caller holds it: whole, or as shares.
-pub(crate) trait Shared<const BLOCK: usize, const SHARES: usize> {
+pub(crate) trait Shared<const BLOCK: usize, const SHARES: usize>: Sized {
+    fn as_batch(blocks: &mut [Self]) -> Batch<'_, SHARES>;
+
     fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W;
 
     fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R);
 }
 
 impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [u8; BLOCK] {
+    #[inline(always)]
+    fn as_batch(blocks: &mut [Self]) -> Batch<'_, SHARES> {
+        Batch::new(blocks.as_flattened_mut(), BLOCK, Form::Whole)
+    }
+
     #[inline(always)]
     fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
         W::mask(u32::from_le_bytes(self.as_chunks().0[index]), rng)
@@ -79,6 +87,11 @@ impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [u8; BLO
 }
 
 impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [[u8; BLOCK]; SHARES] {
+    #[inline(always)]
+    fn as_batch(blocks: &mut [Self]) -> Batch<'_, SHARES> {
+        Batch::new(blocks.as_flattened_mut().as_flattened_mut(), BLOCK, Form::Shares)
+    }
+
     #[inline(always)]
     fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
         W::read(generate!(|i| &self[i].as_chunks().0[index]), rng)
@@ -218,6 +231,23 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         refresh_each(words, rng);
         scheme.crypt::<D, R>(words, rng);
         refresh_each(words, rng);
+    }
+
+    /// [`crypt`](Self::crypt), on vector registers for the blocks that are quicker there.
+    #[inline]
+    pub fn crypt_batch<D: Direction, const BLOCK: usize, const SHARES: usize>(
+        &self,
+        mut blocks: &mut [impl Shared<BLOCK, SHARES>],
+    ) where
+        S: Scheme<SHARES> + VectorScheme<SHARES>,
+    {
+        if const { vector::IS_AVAILABLE } {
+            let (count, batch) = (blocks.len(), &mut Shared::as_batch(blocks));
+            vector::crypt::<S, D, R, SHARES>(&mut borrow(&self.scheme), batch, &mut self.rng());
+            let done = count - batch.len();
+            blocks = &mut blocks[done..];
+        }
+        self.crypt::<D, BLOCK, SHARES>(blocks);
     }
 
     #[inline]

@@ -57,6 +57,7 @@ mod seed;
 mod share;
 mod sharing;
 pub(crate) mod supply;
+pub(crate) mod vector;
 
 pub use arithmetic::Arithmetic;
 pub use boolean::Boolean;

@@ -25,18 +25,26 @@ pub(crate) struct Probed<const BITS: u32>(u32);
 impl<const BITS: u32> Probed<BITS> {
     #[inline(always)]
     fn record(value: u32) -> Self {
-        let share = Self::constant(value);
+        let share = Self::from(value);
         TRACE.with_borrow_mut(|trace| trace.push(share.0 as u8));
         share
     }
 }
 
+impl<const BITS: u32> From<u32> for Probed<BITS> {
+    fn from(value: u32) -> Self {
+        Self(value & ((1 << BITS) - 1))
+    }
+}
+
 impl<const BITS: u32> Share for Probed<BITS> {
+    type Bare = u32;
+
     const BITS: u32 = BITS;
     const CARRY_STEPS: [u32; 5] = [1; 5];
 
-    fn constant(value: u32) -> Self {
-        Self(value & ((1 << BITS) - 1))
+    fn constant(self, value: u32) -> Self {
+        Self::from(value)
     }
 
     fn xor(self, other: Self) -> Self {
@@ -77,7 +85,7 @@ impl<const BITS: u32> Share for Probed<BITS> {
     }
 
     fn map(self, f: impl FnOnce(u32) -> u32) -> Self {
-        Self::constant(f(self.0))
+        Self::from(f(self.0))
     }
 }
 
@@ -120,23 +128,23 @@ pub(crate) type Gadget<W, const N: usize, const INPUTS: usize> =
 /// Runs a gadget and passes its trace, which ends in the output shares, to `observe`.
 /// `columns[i]` packs share `i` of every input.
 #[inline(always)]
-fn run<W: Share, const N: usize, const INPUTS: usize>(
+fn run<W: Share + From<u32>, const N: usize, const INPUTS: usize>(
     gadget: Gadget<W, N, INPUTS>,
     columns: [u32; N],
     tape: &mut Tape,
     observe: impl FnOnce(&[u8]),
 ) {
-    let share = |input, column: u32| W::constant(column >> (input as u32 * W::BITS));
+    let share = |input, column: u32| W::from(column >> (input as u32 * W::BITS));
     TRACE.with_borrow_mut(Vec::clear);
     let inputs = core::array::from_fn(|input| columns.map(|column| share(input, column)));
     for output in gadget(inputs, tape) {
-        output.xor(W::constant(0));
+        output.xor(W::from(0));
     }
     TRACE.with_borrow(|trace| observe(trace));
 }
 
 /// The probes of a gadget, in the order of its trace, and the bits of randomness that it draws.
-fn survey<W: Share, const N: usize, const INPUTS: usize>(
+fn survey<W: Share + From<u32>, const N: usize, const INPUTS: usize>(
     gadget: Gadget<W, N, INPUTS>,
 ) -> (Vec<Probe>, u32) {
     let (mut tape, mut len) = (Tape::Digits { rest: 0, bits_drawn: 0 }, 0);
@@ -153,7 +161,7 @@ fn is_isolated(probes: &[Probe], depends: &[bool]) -> bool {
 }
 
 /// Checks every probe of a two-share gadget, over all input shares and all randomness.
-pub(crate) fn check_two_shares<W: Share, const INPUTS: usize>(
+pub(crate) fn check_two_shares<W: Share + From<u32>, const INPUTS: usize>(
     gadget: Gadget<W, 2, INPUTS>,
 ) -> Verdict {
     let (probes, random_bits) = survey(gadget);
@@ -195,7 +203,7 @@ pub(crate) fn check_two_shares<W: Share, const INPUTS: usize>(
 ///
 /// It takes a few random input sharings, and changes the shares of one index at a time. Up to 12
 /// bits of randomness are enumerated. More are sampled, and compared by a chi-squared test.
-pub(crate) fn check_three_shares<W: Share, const INPUTS: usize>(
+pub(crate) fn check_three_shares<W: Share + From<u32>, const INPUTS: usize>(
     gadget: Gadget<W, 3, INPUTS>,
 ) -> Verdict {
     /// Probe pairs times runs, which sets the time taken.

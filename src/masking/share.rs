@@ -1,21 +1,40 @@
 //! One share of a word: what the gadgets compute on.
 
+use core::ops::{BitAnd, BitOr, BitXor};
+
 use rand_core::CryptoRng;
 
-use crate::engine::opaque;
+use crate::engine::{Word, opaque};
 
 /// A share, with the operations whose results an attacker may probe.
 ///
-/// On `u32` each operation of two shares passes through a barrier, so that the compiler keeps
-/// the order of evaluation on which a gadget's security rests. The tests record each result on
-/// words of a few bits instead.
+/// On `u32` and on vectors each operation of two shares passes through a barrier, so that the
+/// compiler keeps the order of evaluation on which a gadget's security rests. The tests record
+/// each result on words of a few bits instead.
 pub(crate) trait Share: Copy {
+    /// What [`map`](Self::map) computes on. Its operators have no barriers.
+    type Bare: Word
+        + BitOr<Output = Self::Bare>
+        + BitAnd<u32, Output = Self::Bare>
+        + BitXor<u32, Output = Self::Bare>;
+
     const BITS: u32;
 
     /// The distances of the two-share adder's carry tree.
-    const CARRY_STEPS: [u32; 5];
+    const CARRY_STEPS: [u32; 5] = [1, 2, 4, 8, 16];
 
-    fn constant(value: u32) -> Self;
+    /// The most shares whose AND is inlined.
+    const INLINED_AND: usize = 2;
+
+    /// A public value. Only a vector has a use for `self`, which proves its instructions.
+    fn constant(self, value: u32) -> Self;
+
+    /// Calls `f` where this share's instructions may be used. A gadget that is not inlined
+    /// starts here.
+    #[inline(always)]
+    fn enter<T>(self, f: impl FnOnce() -> T) -> T {
+        f()
+    }
 
     fn xor(self, other: Self) -> Self;
 
@@ -38,15 +57,16 @@ pub(crate) trait Share: Copy {
     fn spread(self, index: u32) -> Self;
 
     /// Applies a public function to this one share. Its result tells no more than its operand.
-    fn map(self, f: impl FnOnce(u32) -> u32) -> Self;
+    fn map(self, f: impl FnOnce(Self::Bare) -> Self::Bare) -> Self;
 }
 
 impl Share for u32 {
+    type Bare = u32;
+
     const BITS: u32 = 32;
-    const CARRY_STEPS: [u32; 5] = [1, 2, 4, 8, 16];
 
     #[inline(always)]
-    fn constant(value: u32) -> u32 {
+    fn constant(self, value: u32) -> u32 {
         value
     }
 

@@ -55,7 +55,10 @@ fn look_up<R: CryptoRng, const N: usize, const WORDS: usize>(
     rng: &mut R,
 ) -> Boolean<N> {
     let mut code = [index.0; WORDS];
-    in_registers(rng, inlined!(|rng| one_hot(index.0, &mut code, rng)));
+    in_registers(
+        rng,
+        inlined!(|rng| one_hot(u32::BITS, inlined!(|bit| index.spread(bit).0), &mut code, rng)),
+    );
     Boolean(generate!(|share| map_share(matrices, &code.as_flattened()[share..], N)))
 }
 
@@ -66,18 +69,23 @@ fn map_share(matrices: &[Matrix], code: &[u32], stride: usize) -> u32 {
 }
 
 /// Fills `code`, whose length is a power of two, with the shares of a string of bits in which only
-/// the one that `index` names is set.
+/// the one that an index names is set. Each item holds `width` bits of the string, and `spread(k)`
+/// is bit `k` of the index in all of them.
 #[inline(always)]
-fn one_hot<W: Share, const N: usize>(index: [W; N], code: &mut [[W; N]], rng: &mut impl Random<W>) {
+pub(super) fn one_hot<W: Share, const N: usize>(
+    width: u32,
+    spread: impl Fn(u32) -> [W; N],
+    code: &mut [[W; N]],
+    rng: &mut impl Random<W>,
+) {
     /// Item `k` has the bits whose position has bit `k` clear.
     const CLEAR: [u32; 5] = [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f, 0x00ff_00ff, 0x0000_ffff];
-    let low_bits = W::BITS.ilog2();
-    let spread = |bit| -> [W; N] { generate!(|share| index[share].spread(bit)) };
-    let positions_agreeing_in = |bit| {
+    let low_bits = width.ilog2();
+    let positions_agreeing_in = inlined!(|bit| {
         let mut positions = spread(bit);
-        positions[0] = positions[0].map(|share| share ^ CLEAR[bit as usize]);
+        positions[0] = positions[0].map(inlined!(|share| share ^ CLEAR[bit as usize]));
         positions
-    };
+    });
 
     code[0] = positions_agreeing_in(0);
     for bit in 1..low_bits {
@@ -109,13 +117,13 @@ mod tests {
         rng: &mut impl Random<W>,
     ) -> [W; N] {
         let mut code = [index; WORDS];
-        one_hot(index, &mut code, rng);
+        one_hot(W::BITS, |bit| index.map(|share| share.spread(bit)), &mut code, rng);
         generate!(|share| {
             let mut diagonals = 0xa4a8_d57b_5b5d_193b_u64;
-            let mut sum = W::constant(0);
+            let mut sum = index[0].constant(0);
             for word in code.iter().flat_map(|word| [word[share]; 2]) {
                 diagonals >>= W::BITS;
-                sum = sum.rotl_by(W::constant(1)).xor(word.and(W::constant(diagonals as u32)));
+                sum = sum.rotl_by(word.constant(1)).xor(word.and(word.constant(diagonals as u32)));
             }
             sum
         })

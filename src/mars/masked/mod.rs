@@ -1,8 +1,10 @@
 //! The rounds and the key schedule on shares. Words and subkeys are Boolean shares throughout; only
 //! the multiplication and the rotations pass through arithmetic ones.
 
+pub(crate) mod byte_planes;
 pub(super) mod circuit;
 pub(super) mod table;
+mod vector;
 
 use rand_core::CryptoRng;
 

@@ -2,8 +2,8 @@
 //! (Coron, Großschädl, Tibouchi and Vadnala, 2015).
 
 use super::product::and_first;
-use super::{and, linear, pair, select, xor};
-use crate::engine::in_registers;
+use super::{and, linear, outlined, pair, select, xor};
+use crate::engine::Word;
 use crate::masking::{Random, Share};
 
 #[inline(always)]
@@ -12,7 +12,7 @@ pub(crate) fn add<W: Share, const N: usize>(
     b: [W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    if N == 2 {
+    if const { N == 2 } {
         let generate = and(a, b, rng);
         let propagate = xor(a, b);
         let sum = carry_two([generate[0], generate[1]], [propagate[0], propagate[1]], rng);
@@ -20,6 +20,20 @@ pub(crate) fn add<W: Share, const N: usize>(
     } else {
         add_many(&a, &b, rng)
     }
+}
+
+/// One bit of a rippling sum, for words that lie in bit planes.
+#[inline(always)]
+pub(crate) fn full_adder<W: Share, const N: usize>(
+    a: [W; N],
+    b: [W; N],
+    carry: &mut [W; N],
+    rng: &mut impl Random<W>,
+) -> [W; N] {
+    let differ = xor(a, b);
+    let sum = xor(differ, *carry);
+    *carry = xor(a, and(differ, xor(a, *carry), rng));
+    sum
 }
 
 /// Finishes a two-share addition. `generate` must be freshly masked.
@@ -40,25 +54,26 @@ pub(super) fn carry_two<W: Share>(
     level(2, &mut generate, &mut propagate, masks[0]);
     level(3, &mut generate, &mut propagate, masks[1]);
     level(4, &mut generate, &mut propagate, masks[0]);
-    xor(half_sum, linear(generate, |g| g << 1))
+    xor(half_sum, linear(generate, inlined!(|g| g.shl(1))))
 }
 
 #[inline(always)]
 fn level<W: Share>(index: usize, generate: &mut [W; 2], propagate: &mut [W; 2], mask: W) {
     let step = W::CARRY_STEPS[index];
     let masked = propagate[1].xor(mask).xor(propagate[0]);
-    let [g0, g1] = linear(*generate, |g| g << step);
+    let [g0, g1] = linear(*generate, inlined!(|g| g.shl(step)));
     *generate =
         [generate[0].xor(select(g0, masked, mask)), generate[1].xor(select(g1, masked, mask))];
     if index + 1 < W::CARRY_STEPS.len() {
-        let [p0, p1] = linear(*propagate, |p| p << step);
+        let [p0, p1] = linear(*propagate, inlined!(|p| p.shl(step)));
         *propagate = [select(p0, masked, mask), select(p1, masked, mask)];
     }
 }
 
 #[inline(never)]
 fn add_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    in_registers(
+    outlined(
+        &a[0],
         rng,
         inlined!(|rng| {
             add_packed(
@@ -88,15 +103,18 @@ pub(super) fn add_packed<W: Share, const N: usize>(
 
     let generate = and(a, b);
     let half_sum = xor(a, b);
-    let lower = xor(linear(generate, |g| g << 1 & ODD), linear(half_sum, |p| p & EVEN));
-    let passed = and(lower, linear(half_sum, |p| p & ODD | (p & ODD) >> 1));
-    let mut pairs = xor(linear(generate, |g| g & ODD), passed);
+    let lower = xor(
+        linear(generate, inlined!(|g| g.shl(1) & ODD)),
+        linear(half_sum, inlined!(|p| p & EVEN)),
+    );
+    let passed = and(lower, linear(half_sum, inlined!(|p| p & ODD | (p & ODD).shr(1))));
+    let mut pairs = xor(linear(generate, inlined!(|g| g & ODD)), passed);
     for level in 1..W::BITS.next_power_of_two().ilog2() {
-        let lower = linear(pairs, |pairs| pairs << (1 << level));
-        let passed = and(lower, linear(pairs, |pairs| pairs & EVEN | (pairs & EVEN) << 1));
-        pairs = xor(linear(pairs, |pairs| pairs & ODD), passed);
+        let lower = linear(pairs, inlined!(|x| x.shl(1 << level)));
+        let passed = and(lower, linear(pairs, inlined!(|x| x & EVEN | (x & EVEN).shl(1))));
+        pairs = xor(linear(pairs, inlined!(|x| x & ODD)), passed);
     }
-    let into_even = linear(pairs, |pairs| pairs << 1 & EVEN);
-    let into_odd = linear(xor(generate, and(into_even, half_sum)), |g| g << 1 & ODD);
+    let into_even = linear(pairs, inlined!(|x| x.shl(1) & EVEN));
+    let into_odd = linear(xor(generate, and(into_even, half_sum)), inlined!(|g| g.shl(1) & ODD));
     xor(xor(half_sum, into_even), into_odd)
 }

@@ -2,8 +2,7 @@
 
 use super::adder::{add_packed, carry_two};
 use super::product::and_first;
-use super::{add, pair, refresh_boolean, select};
-use crate::engine::in_registers;
+use super::{add, outlined, pair, refresh_boolean, select};
 use crate::masking::{Random, Share};
 
 /// The most shares for which the exponential conversion is cheaper than two masked additions.
@@ -11,7 +10,7 @@ const EXPONENTIAL_LIMIT: usize = 9;
 
 #[inline(always)]
 pub(crate) fn to_boolean<W: Share, const N: usize>(x: [W; N], rng: &mut impl Random<W>) -> [W; N] {
-    if N == 2 {
+    if const { N == 2 } {
         // Adds the two shares, each taken as a sharing of itself.
         let u = rng.draw();
         let sum = carry_two([u, select(x[0], x[1].xor(u), u)], [x[0], x[1]], rng);
@@ -24,14 +23,14 @@ pub(crate) fn to_boolean<W: Share, const N: usize>(x: [W; N], rng: &mut impl Ran
 /// Converts each half of the shares, and adds the halves (Bronchain and Cassiers, 2022).
 #[inline(never)]
 fn to_boolean_many<W: Share, const N: usize>(x: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    let (low, high) = in_registers(rng, inlined!(|rng| convert_halves(x, rng)));
+    let (low, high) = outlined(&x[0], rng, inlined!(|rng| convert_halves(x, rng)));
     add(low, high, rng)
 }
 
 /// Boolean sharings of the sums of each half of `x`. Shares keep their positions.
 #[inline(always)]
 fn convert_halves<W: Share, const N: usize>(x: &[W], rng: &mut impl Random<W>) -> ([W; N], [W; N]) {
-    let (mut low, mut high) = ([W::constant(0); N], [W::constant(0); N]);
+    let [mut low, mut high] = [[x[0].constant(0); N]; 2];
     let middle = x.len() / 2;
     convert_part::<W, N>(&x[..middle], &mut low[..middle], rng);
     convert_part::<W, N>(&x[middle..], &mut high[middle..x.len()], rng);
@@ -44,17 +43,19 @@ fn convert_part<W: Share, const N: usize>(x: &[W], out: &mut [W], rng: &mut impl
     match *x {
         [a] => out[0] = a,
         [a, b] => out.copy_from_slice(&to_boolean([a, b], rng)),
-        [a, b, c] if N > 4 => out.copy_from_slice(&to_boolean([a, b, c], rng)),
-        [a, b, c, d] if N > 6 => out.copy_from_slice(&to_boolean([a, b, c, d], rng)),
-        _ if N > 8 => convert_large_part::<W, N>(x, out, rng),
+        [a, b, c] if const { N > 4 } => out.copy_from_slice(&to_boolean([a, b, c], rng)),
+        [a, b, c, d] if const { N > 6 } => out.copy_from_slice(&to_boolean([a, b, c, d], rng)),
+        _ if const { N > 8 } => convert_large_part::<W, N>(x, out, rng),
         _ => unreachable!("a part has at most half of the shares, rounded up"),
     }
 }
 
 #[inline(never)]
 fn convert_large_part<W: Share, const N: usize>(x: &[W], out: &mut [W], rng: &mut impl Random<W>) {
-    let (low, high) = convert_halves::<W, N>(x, rng);
-    let sum = add_packed(low, high, |a, b| and_first(&a, &b, x.len(), rng));
+    let sum = x[0].enter(inlined!(|| {
+        let (low, high) = convert_halves::<W, N>(x, rng);
+        add_packed(low, high, inlined!(|a, b| and_first(&a, &b, x.len(), rng)))
+    }));
     out.copy_from_slice(&sum[..x.len()]);
 }
 
@@ -63,13 +64,13 @@ pub(crate) fn to_arithmetic<W: Share, const N: usize>(
     x: [W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    if N == 2 {
+    if const { N == 2 } {
         // Goubin (2001), with the refresh of Coron (2017), without which it is not PINI.
         let s = rng.draw();
         let (y0, y1) = (x[0].xor(s), x[1].xor(s));
         let r = rng.draw();
         pair(psi(y0, r).xor(y0).xor(psi(y0, y1.xor(r))), y1)
-    } else if N <= EXPONENTIAL_LIMIT {
+    } else if const { N <= EXPONENTIAL_LIMIT } {
         to_arithmetic_exponential(&x, rng)
     } else {
         to_arithmetic_by_adding(&x, rng)
@@ -88,9 +89,15 @@ fn to_arithmetic_exponential<W: Share, const N: usize>(
     x: &[W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    let mut rest = generate!(|i| x.get(i + 1).copied().unwrap_or(W::constant(0)));
-    in_registers(rng, inlined!(|rng| fold(x[0], &mut rest, rng)));
-    rest
+    outlined(
+        &x[0],
+        rng,
+        inlined!(|rng| {
+            let mut rest = generate!(|i| x.get(i + 1).copied().unwrap_or(x[0].constant(0)));
+            fold(x[0], &mut rest, rng);
+            rest
+        }),
+    )
 }
 
 /// Turns the `M + 1` Boolean shares `first, y[..]` into `M` arithmetic shares in `y`.
@@ -144,7 +151,7 @@ fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut impl Random<W>)
 #[inline]
 fn fold_exactly<W: Share, const M: usize>(first: W, y: &mut [W], rng: &mut impl Random<W>) {
     let Some(y) = y.first_chunk_mut::<M>() else { unreachable!("the caller matched the length") };
-    in_registers(rng, inlined!(|rng| fold(first, y, rng)));
+    outlined(&first, rng, inlined!(|rng| fold(first, y, rng)));
 }
 
 /// Draws all shares but the last, and subtracts them from `x` under its Boolean masks to find
@@ -154,10 +161,13 @@ pub(super) fn to_arithmetic_by_adding<W: Share, const N: usize>(
     x: &[W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    let zero = W::constant(0);
-    let mut shares: [W; N] = generate!(|i| if i + 1 < N { rng.draw() } else { zero });
-    let negated = to_boolean(generate!(|i| zero.sub(shares[i])), rng);
-    let last = refresh_boolean(add(*x, negated, rng), rng);
-    shares[N - 1] = last.into_iter().fold(zero, W::xor);
-    shares
+    x[0].enter(inlined!(|| {
+        let zero = x[0].constant(0);
+        let mut shares: [W; N] = generate!(|i| if i + 1 < N { rng.draw() } else { zero });
+        let negated = to_boolean(generate!(|i| zero.sub(shares[i])), rng);
+        for share in refresh_boolean(add(*x, negated, rng), rng) {
+            shares[N - 1] = shares[N - 1].xor(share);
+        }
+        shares
+    }))
 }

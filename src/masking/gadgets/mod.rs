@@ -11,13 +11,14 @@ mod rotation;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adder::add;
+pub(crate) use adder::{add, full_adder};
 pub(crate) use conversion::{to_arithmetic, to_boolean};
 pub(crate) use product::{and, mul};
-pub(crate) use refresh::{refresh_arithmetic, refresh_boolean};
+pub(crate) use refresh::{refresh_arithmetic, refresh_boolean, remask_arithmetic, remask_boolean};
 pub(crate) use rotation::{Rotation, rotate_by_arithmetic, rotate_by_boolean};
 
 use super::Share;
+use crate::engine::in_registers;
 
 #[inline(always)]
 pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {
@@ -26,8 +27,18 @@ pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {
 
 /// Applies a public function that is linear for the sharing to each share.
 #[inline(always)]
-pub(crate) fn linear<W: Share, const N: usize>(x: [W; N], f: impl Fn(u32) -> u32) -> [W; N] {
-    generate!(|i| x[i].map(&f))
+#[allow(clippy::redundant_closure, reason = "a call through `&f` is not always inlined")]
+pub(crate) fn linear<W: Share, const N: usize>(
+    x: [W; N],
+    f: impl Fn(W::Bare) -> W::Bare,
+) -> [W; N] {
+    generate!(|i| x[i].map(inlined!(|share| f(share))))
+}
+
+/// Runs the body of a gadget that is not inlined, on shares of the same kind as `share`.
+#[inline(always)]
+fn outlined<W: Share, R, T>(share: &W, rng: &mut R, body: impl FnOnce(&mut R) -> T) -> T {
+    share.enter(inlined!(move || in_registers(rng, body)))
 }
 
 /// `set` where `choice` has a one, else `clear`. The compiler would rewrite the usual

@@ -1,7 +1,6 @@
 //! AND of Boolean sharings, and the product of arithmetic ones.
 
-use super::{for_each_pair, pair, refresh_arithmetic, select};
-use crate::engine::in_registers;
+use super::{for_each_pair, outlined, pair, refresh_arithmetic, select};
 use crate::masking::{Random, Share};
 
 #[inline(always)]
@@ -10,11 +9,13 @@ pub(crate) fn and<W: Share, const N: usize>(
     b: [W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    if N == 2 {
+    if const { N == 2 } {
         // `(t, r)` is a fresh sharing of `b`, and each output is `r ^ (a[i] & b)`.
         let r = rng.draw();
         let t = b[1].xor(r).xor(b[0]);
         pair(select(a[0], t, r), select(a[1], t, r))
+    } else if const { N <= W::INLINED_AND } {
+        and_first(&a, &b, N, rng)
     } else {
         and_many(&a, &b, rng)
     }
@@ -41,7 +42,7 @@ pub(super) fn and_first<W: Share, const N: usize>(
 
 #[inline(never)]
 fn and_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    in_registers(rng, inlined!(|rng| and_first(a, b, N, rng)))
+    outlined(&a[0], rng, inlined!(|rng| and_first(a, b, N, rng)))
 }
 
 #[inline(always)]
@@ -50,7 +51,7 @@ pub(crate) fn mul<W: Share, const N: usize>(
     b: [W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    if N == 2 {
+    if const { N == 2 } {
         // `t - r` is `b`. The second mask hides `a[i] * b`.
         let r = rng.draw();
         let t = b[1].add(r).add(b[0]);
@@ -64,7 +65,8 @@ pub(crate) fn mul<W: Share, const N: usize>(
 /// Ishai, Sahai and Wagner's product (2003). The refresh makes it safe on related operands.
 #[inline(never)]
 fn mul_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    in_registers(
+    outlined(
+        &a[0],
         rng,
         inlined!(|rng| {
             let b = refresh_arithmetic(*b, rng);

@@ -48,7 +48,7 @@ pub(crate) fn rotate_by_boolean<W: Share, const N: usize>(
     rotation: Rotation,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    if N < MULTIPLEXERS_FROM {
+    if const { N < MULTIPLEXERS_FROM } {
         let amount = to_arithmetic(amount, rng);
         rotate_by_arithmetic(x, amount, rotation, rng)
     } else {
@@ -63,10 +63,12 @@ pub(super) fn rotate_by_multiplexers<W: Share, const N: usize>(
     rotation: Rotation,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    for bit in 0..W::BITS.ilog2() {
-        let choice = generate!(|i| amount[i].spread(bit));
-        let change = xor(x, rotation.rotate(x, W::constant(1 << bit)));
-        x = xor(x, and(choice, change, rng));
-    }
-    x
+    x[0].enter(inlined!(move || {
+        for bit in 0..W::BITS.ilog2() {
+            let choice = generate!(|i| amount[i].spread(bit));
+            let change = xor(x, rotation.rotate(x, x[0].constant(1 << bit)));
+            x = xor(x, and(choice, change, rng));
+        }
+        x
+    }))
 }

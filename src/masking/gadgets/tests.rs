@@ -20,6 +20,8 @@ mod two_shares {
     fn refreshes() {
         check_two_shares::<Four, 1>(|[x], rng| refresh_boolean(x, rng)).unwrap();
         check_two_shares::<Four, 1>(|[x], rng| refresh_arithmetic(x, rng)).unwrap();
+        check_two_shares::<Four, 1>(|[x], rng| remask_boolean(x, rng)).unwrap();
+        check_two_shares::<Four, 1>(|[x], rng| remask_arithmetic(x, rng)).unwrap();
     }
 
     #[test]
@@ -56,6 +58,8 @@ mod three_shares {
     fn refreshes() {
         check_three_shares::<Three, 1>(|[x], rng| refresh_boolean(x, rng)).unwrap();
         check_three_shares::<Three, 1>(|[x], rng| refresh_arithmetic(x, rng)).unwrap();
+        check_three_shares::<Three, 1>(|[x], rng| remask_boolean(x, rng)).unwrap();
+        check_three_shares::<Three, 1>(|[x], rng| remask_arithmetic(x, rng)).unwrap();
     }
 
     #[test]

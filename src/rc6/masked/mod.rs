@@ -1,5 +1,7 @@
 //! The rounds and the key schedule on shares. Subkeys are stored as arithmetic ones.
 
+mod vector;
+
 use rand_core::CryptoRng;
 
 use super::key_schedule::{self, MAX_KEY_WORDS};

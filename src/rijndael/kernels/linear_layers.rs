@@ -92,7 +92,7 @@ impl<const BLOCK: usize> Layer for SliceKey<BLOCK> {
 /// Turns eight columns into planes, or back.
 #[inline(always)]
 pub(crate) fn slice<P: Stored>(words: [P; 8]) -> [P; 8] {
-    transpose_bytes(words, P::constant)
+    transpose_bytes(words, inlined!(|mask| words[0].public(mask)))
 }
 
 /// Gives each byte the one `rows` rows below it in its column, in a state that lags by `LAG`.
@@ -100,7 +100,7 @@ pub(crate) fn slice<P: Stored>(words: [P; 8]) -> [P; 8] {
 fn below<const LAG: usize, P: Stored>(plane: P, rows: usize) -> P {
     // Bits move down by `rows` bytes, and by `slant` places within their byte.
     let slant = (2 * LAG * rows % 8) as u32;
-    let wrapping = P::constant(u32::from_ne_bytes([!(0xff << slant); 4]));
+    let wrapping = plane.public(u32::from_ne_bytes([!(0xff << slant); 4]));
     let turned = if slant == 0 { plane } else { (plane & wrapping).rotl(8) | plane & !wrapping };
     turned.rotr(8 * rows as u32 + slant)
 }
@@ -124,7 +124,7 @@ fn shift_rows_times<const BLOCK: usize, D: Direction, P: Stored>(
         // Twice, on 16-byte blocks, exchanges the halves of the odd rows.
         for plane in &mut x {
             let odd_rows = plane.moved(0x0f00_0f00, 4) | plane.moved(0xf000_f000, 32 - 4);
-            *plane = P::from_bits(odd_rows) | *plane & P::constant(0x00ff_00ff);
+            *plane = P::from_bits(odd_rows) | *plane & plane.public(0x00ff_00ff);
         }
     }
     x

@@ -68,28 +68,31 @@ impl Word for Plane {
 
 /// A plane, or one share of it, whose bits may be stored rotated.
 pub(crate) trait Stored: Word + Bits {
-    /// How far to the left the bits are rotated.
-    const ROTATION: u32;
+    /// The same bits, with no barriers in their operators.
+    type Bare: BitOr<Output = Self::Bare>;
 
-    fn from_bits(bits: u32) -> Self;
+    fn from_bits(bits: Self::Bare) -> Self;
 
-    fn bits(self) -> u32;
+    fn bits(self) -> Self::Bare;
+
+    /// A public value, stored as `self` is.
+    fn public(self, value: u32) -> Self;
 
     /// The bits that `mask` selects, rotated left by `distance`. The barrier in the AND keeps the
     /// compiler from moving the others too.
     #[inline(always)]
-    fn moved(self, mask: u32, distance: u32) -> u32 {
-        (self & Self::constant(mask)).rotl(distance).bits()
-    }
-
-    #[inline(always)]
-    fn constant(value: u32) -> Self {
-        Self::from_bits(value.rotate_left(Self::ROTATION))
+    fn moved(self, mask: u32, distance: u32) -> Self::Bare {
+        (self & self.public(mask)).rotl(distance).bits()
     }
 }
 
 impl Stored for Plane {
-    const ROTATION: u32 = 0;
+    type Bare = u32;
+
+    #[inline(always)]
+    fn public(self, value: u32) -> Self {
+        Self(value)
+    }
 
     /// Without frames, that does no harm.
     #[inline(always)]
@@ -109,7 +112,12 @@ impl Stored for Plane {
 }
 
 impl<const BY: u32> Stored for Rotated<BY> {
-    const ROTATION: u32 = BY;
+    type Bare = u32;
+
+    #[inline(always)]
+    fn public(self, value: u32) -> Self {
+        Self::constant(value)
+    }
 
     #[inline(always)]
     fn from_bits(bits: u32) -> Self {

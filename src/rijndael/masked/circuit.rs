@@ -51,7 +51,7 @@ impl MaskedPlane for Framed {
 
 /// No function of one share alone tells anything of a secret.
 #[inline(always)]
-fn on_share<P: Stored, W: Shares<SHARES>, const SHARES: usize>(
+fn on_share<P: Stored<Bare = u32>, W: Shares<SHARES>, const SHARES: usize>(
     share: usize,
     planes: &mut [W; 8],
     layer: impl Layer,
@@ -71,8 +71,8 @@ fn on_share<P: Stored, W: Shares<SHARES>, const SHARES: usize>(
 
 #[derive(Clone, Copy)]
 pub(crate) struct RoundKeys<const BLOCK: usize, W> {
-    keys: [[W; 8]; MAX_ROUND_KEYS],
-    rounds: usize,
+    pub(super) keys: [[W; 8]; MAX_ROUND_KEYS],
+    pub(super) rounds: usize,
 }
 
 impl<const BLOCK: usize, const SHARES: usize, W> Scheme<SHARES> for RoundKeys<BLOCK, W>

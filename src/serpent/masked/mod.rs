@@ -1,5 +1,7 @@
 //! The rounds and the key schedule on shares.
 
+mod vector;
+
 use rand_core::CryptoRng;
 
 use super::key_schedule::{self, Prekeys, RoundKeys};

@@ -2,11 +2,12 @@
 //!
 //! A word takes 32 registers here, so the rounds work in place in a loop of their own.
 
+use super::plane_mixing::{mds, xor};
 use crate::direction::AnyDirection;
 use crate::engine::{Bits, Block, PlaneWords, Planes, Register, Secret};
 use crate::twofish::key_schedule::Schedule;
 use crate::twofish::sbox::circuits::permute;
-use crate::twofish::spec::{LAST_LAYER, LAYERS, MDS_POLYNOMIAL, ROUNDS};
+use crate::twofish::spec::{LAST_LAYER, LAYERS, ROUNDS};
 
 /// Takes up to `PlaneWords::<R>::BLOCKS` blocks through the cipher.
 #[inline(always)]
@@ -140,32 +141,4 @@ fn add<W: Bits>(a: W, b: W, carry: &mut W) -> W {
     let sum = a ^ b ^ *carry;
     *carry = (a ^ b).select(*carry, a);
     sum
-}
-
-/// The MDS matrix, in the form that [`mds`](crate::twofish::spec::mds) shows.
-#[inline(always)]
-fn mds<W: Bits>([y0, y1, y2, y3]: [[W; 8]; 4]) -> [[W; 8]; 4] {
-    let (inner, outer) = (xor(y1, y2), xor(y0, y3));
-    let all = xor(inner, outer);
-    [row(all, y1, y0), row(all, inner, y3), row(all, outer, y2), row(all, xor(y0, y2), y1)]
-}
-
-/// `all + middle / x + (all - left_out) / x²`.
-#[inline(always)]
-fn row<W: Bits>(all: [W; 8], middle: [W; 8], left_out: [W; 8]) -> [W; 8] {
-    xor(all, halve(xor(middle, halve(xor(all, left_out)))))
-}
-
-#[inline(always)]
-fn halve<W: Bits>(byte: [W; 8]) -> [W; 8] {
-    generate!(|i| match i {
-        7 => byte[0],
-        _ if MDS_POLYNOMIAL >> (i + 1) & 1 == 1 => byte[i + 1] ^ byte[0],
-        _ => byte[i + 1],
-    })
-}
-
-#[inline(always)]
-fn xor<W: Bits>(a: [W; 8], b: [W; 8]) -> [W; 8] {
-    generate!(|i| a[i] ^ b[i])
 }

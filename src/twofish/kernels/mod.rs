@@ -7,6 +7,7 @@ pub(super) mod byte_planes;
 pub(super) mod fastest;
 pub(super) mod nibble_sliced;
 pub(super) mod on_the_fly;
+pub(super) mod plane_mixing;
 pub(super) mod tables;
 pub(super) mod two_blocks;
 

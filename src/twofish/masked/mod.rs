@@ -2,6 +2,7 @@
 
 pub(super) mod circuit;
 pub(super) mod table;
+mod vector;
 
 use rand_core::CryptoRng;
 

@@ -1,10 +1,10 @@
 //! The permutations `q0` and `q1` as circuits on bit planes.
 
-use crate::engine::Bits;
+use crate::engine::{Bits, Wire};
 use crate::twofish::spec::Q;
 
 /// The planes of a nibble, the least significant first.
-type Nibble<W> = [W; 4];
+pub(super) type Nibble<W> = [W; 4];
 
 /// Applies `q` to the planes of a byte, the least significant first.
 #[inline(always)]
@@ -24,7 +24,7 @@ pub(crate) fn permute<W: Bits>(q: Q, [b0, b1, b2, b3, a0, a1, a2, a3]: [W; 8]) -
 }
 
 #[inline(always)]
-fn mix<W: Bits>(a: Nibble<W>, b: Nibble<W>) -> (Nibble<W>, Nibble<W>) {
+pub(super) fn mix<W: Wire>(a: Nibble<W>, b: Nibble<W>) -> (Nibble<W>, Nibble<W>) {
     let sum = [a[0] ^ b[0], a[1] ^ b[1], a[2] ^ b[2], a[3] ^ b[3]];
     (sum, [a[0] ^ b[1], a[1] ^ b[2], a[2] ^ b[3], a[3] ^ sum[0]])
 }

@@ -4,6 +4,7 @@
 //! test checks them against the definition on every input.
 
 pub(super) mod circuits;
+pub(super) mod fewest_ands;
 pub(super) mod polynomials;
 pub(super) mod scan_setup;
 pub(super) mod scan_tables;

@@ -1,0 +1,143 @@
+//! The engine that runs a cipher's rounds on vectors of shares.
+
+use super::pool::AnyPool;
+use super::{Lanes, VectorNumber, VectorWord};
+use crate::engine::{Gates, Simd, Words, opaque};
+use crate::masking::gadgets::{self, Rotation};
+use crate::masking::{Arithmetic, Boolean, Random, Share};
+
+/// Gates and word operations on `N` shares in the registers of `S`.
+pub(crate) struct VectorMasking<'p, S, const N: usize> {
+    pub simd: S,
+    pub(super) pool: &'p mut AnyPool<'p>,
+}
+
+impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
+    #[inline(always)]
+    pub fn new(simd: S, pool: &'p mut AnyPool<'p>) -> Self {
+        Self { simd, pool }
+    }
+
+    /// Calls `f` in a function of its own. Wrap the closure in `inlined!`.
+    #[inline(always)]
+    pub fn enter<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> T {
+        self.simd.enter(inlined!(move || f(self)))
+    }
+
+    /// Zero with no masks, for blank storage.
+    #[inline(always)]
+    pub fn zero(&self) -> VectorWord<S, N> {
+        VectorWord([self.splat(0); N])
+    }
+
+    /// Gives stored subkeys new masks.
+    #[inline(always)]
+    pub fn refresh_keys(&mut self, keys: &mut [Boolean<N>]) {
+        refresh_keys(keys, self.pool);
+    }
+
+    #[inline(always)]
+    pub fn refresh_arithmetic_keys(&mut self, keys: &mut [Arithmetic<N>]) {
+        for key in keys {
+            key.0 = gadgets::refresh_arithmetic(key.0, &mut self.pool);
+        }
+        self.pool.align();
+    }
+
+    /// A subkey in every lane, with other masks in each.
+    #[inline(always)]
+    pub fn key(&mut self, key: &Boolean<N>) -> VectorWord<S, N> {
+        VectorWord(gadgets::remask_boolean(self.splat_shares(&key.0), self))
+    }
+
+    #[inline(always)]
+    pub fn arithmetic_key(&mut self, key: &Arithmetic<N>) -> VectorNumber<S, N> {
+        VectorNumber(gadgets::remask_arithmetic(self.splat_shares(&key.0), self))
+    }
+
+    /// Bit `index` of a subkey in every bit of a plane, with other masks in each.
+    #[inline(always)]
+    pub fn plane_of(&mut self, key: VectorWord<S, N>, index: usize) -> VectorWord<S, N> {
+        VectorWord(gadgets::remask_boolean(generate!(|i| key.0[i].spread(index as u32)), self))
+    }
+
+    /// The barrier keeps the compiler from loading several shares into one register.
+    #[inline(always)]
+    fn splat_shares(&self, shares: &[u32; N]) -> [Lanes<S>; N] {
+        generate!(|i| self.splat(opaque(shares[i])))
+    }
+
+    #[inline(always)]
+    fn splat(&self, word: u32) -> Lanes<S> {
+        Lanes { simd: self.simd, bits: self.simd.splat(word) }
+    }
+}
+
+#[inline(never)]
+fn refresh_keys<const N: usize>(keys: &mut [Boolean<N>], mut pool: &mut AnyPool) {
+    for key in keys {
+        key.0 = gadgets::refresh_boolean(key.0, &mut pool);
+    }
+    pool.align();
+}
+
+impl<S: Simd, const N: usize> Random<Lanes<S>> for VectorMasking<'_, S, N> {
+    #[inline(always)]
+    fn draw(&mut self) -> Lanes<S> {
+        Lanes { simd: self.simd, bits: self.simd.load(self.pool.take_blocks(S::SEGMENTS)) }
+    }
+}
+
+impl<S: Simd, const N: usize> Gates for VectorMasking<'_, S, N> {
+    type Wire = VectorWord<S, N>;
+
+    #[inline(always)]
+    fn and(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
+        VectorWord(gadgets::and(a.0, b.0, self))
+    }
+}
+
+impl<S: Simd, const N: usize> Words for VectorMasking<'_, S, N> {
+    type Word = VectorWord<S, N>;
+    type Number = VectorNumber<S, N>;
+
+    #[inline(always)]
+    fn to_number(&mut self, word: Self::Word) -> Self::Number {
+        VectorNumber(gadgets::to_arithmetic(word.0, self))
+    }
+
+    #[inline(always)]
+    fn to_word(&mut self, number: Self::Number) -> Self::Word {
+        VectorWord(gadgets::to_boolean(number.0, self))
+    }
+
+    #[inline(always)]
+    fn constant(&mut self, value: u32) -> Self::Number {
+        VectorNumber(generate!(|i| self.splat(if i == 0 { value } else { 0 })))
+    }
+
+    #[inline(always)]
+    fn add(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
+        VectorNumber(generate!(|i| a.0[i].add(b.0[i])))
+    }
+
+    #[inline(always)]
+    fn sub(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
+        VectorNumber(generate!(|i| a.0[i].sub(b.0[i])))
+    }
+
+    #[inline(always)]
+    fn mul(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
+        VectorNumber(gadgets::mul(a.0, b.0, self))
+    }
+
+    #[inline(always)]
+    fn rotl_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word {
+        VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, Rotation::Left, self))
+    }
+
+    #[inline(always)]
+    fn rotr_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word {
+        VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, Rotation::Right, self))
+    }
+}

@@ -1,0 +1,98 @@
+//! Dividing a batch among the widths of register.
+
+use core::marker::PhantomData;
+
+use rand_core::CryptoRng;
+
+use super::pool::{AnyPool, Pool};
+use super::{Batch, VectorMasking};
+use crate::direction::Direction;
+use crate::engine::{Kernel, Simd, dispatch, stack};
+
+/// Whether this target may have vectors, and has the stack for them.
+pub(crate) const IS_AVAILABLE: bool =
+    cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) && stack::HAS_ROOM;
+
+/// A cipher's masked subkeys, and its rounds on vectors of `N` shares.
+pub(crate) trait VectorScheme<const N: usize> {
+    /// The blocks that one pass takes for each 32-bit lane.
+    const BLOCKS_PER_LANE: usize;
+
+    /// The fewest blocks for which a pass on the narrowest registers beats the scalar code.
+    const FEWEST_BLOCKS: usize;
+
+    /// The most segments that all shares of a register may have together, for the stack's sake.
+    /// Registers of one segment are always allowed.
+    const MOST_SEGMENTS: usize = usize::MAX;
+
+    /// Takes at most one pass of blocks through the rounds, and refreshes the stored subkeys.
+    /// Mark it `#[inline(always)]`.
+    fn pass<S: Simd, D: Direction>(&mut self, engine: &mut VectorMasking<S, N>, blocks: Batch<N>);
+}
+
+/// Takes as many blocks from the front of `blocks` through `scheme` as are quicker on vectors.
+#[inline(always)]
+pub(crate) fn crypt<K: VectorScheme<N>, D: Direction, R: CryptoRng, const N: usize>(
+    scheme: &mut K,
+    blocks: &mut Batch<N>,
+    rng: &mut R,
+) {
+    if blocks.len() >= K::FEWEST_BLOCKS {
+        on_vectors::<K, D, N>(scheme, blocks, &mut |bytes| rng.fill_bytes(bytes));
+    }
+}
+
+#[inline(never)]
+fn on_vectors<K: VectorScheme<N>, D: Direction, const N: usize>(
+    scheme: &mut K,
+    blocks: &mut Batch<N>,
+    fill: &mut dyn FnMut(&mut [u8]),
+) {
+    let pool = &mut Pool::new(fill);
+    dispatch(Passes::<K, D, N> { scheme, blocks, pool, direction: PhantomData });
+}
+
+struct Passes<'a, 'b, K, D, const N: usize> {
+    scheme: &'a mut K,
+    blocks: &'a mut Batch<'b, N>,
+    pool: &'a mut AnyPool<'a>,
+    direction: PhantomData<D>,
+}
+
+impl<K: VectorScheme<N>, D: Direction, const N: usize> Passes<'_, '_, K, D, N> {
+    /// Runs passes for as long as the blocks would overfill the next narrower one.
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S) {
+        if const { S::SEGMENTS == 1 || S::SEGMENTS * N <= K::MOST_SEGMENTS } {
+            let full = K::BLOCKS_PER_LANE * S::LANES;
+            let fewest = if S::SEGMENTS == 1 { K::FEWEST_BLOCKS } else { full / 2 + 1 };
+            while self.blocks.len() >= fewest {
+                pass::<K, S, D, N>(self.scheme, simd, self.pool, self.blocks.take(full));
+            }
+        }
+    }
+}
+
+impl<K: VectorScheme<N>, D: Direction, const N: usize> Kernel for Passes<'_, '_, K, D, N> {
+    type Output = ();
+
+    #[inline(always)]
+    fn vector<S: Simd>(mut self, simd: S) {
+        self.run(simd);
+        self.run(simd.narrow());
+        self.run(simd.narrow().narrow());
+    }
+
+    #[inline(always)]
+    fn portable(self) {}
+}
+
+#[inline(always)]
+fn pass<K: VectorScheme<N>, S: Simd, D: Direction, const N: usize>(
+    scheme: &mut K,
+    simd: S,
+    pool: &mut AnyPool,
+    blocks: Batch<N>,
+) {
+    simd.enter(inlined!(move || scheme.pass::<S, D>(&mut VectorMasking::new(simd, pool), blocks)));
+}

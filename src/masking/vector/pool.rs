@@ -1,0 +1,70 @@
+//! The masks of one call, taken from the generator in bulk.
+
+use crate::engine::{Block, wipe};
+use crate::masking::Random;
+
+/// Long enough that the generator runs at its full speed.
+const LEN: usize = 4096;
+
+#[repr(align(64))]
+struct Bytes([u8; LEN]);
+
+/// Random bytes, which `fill` replaces once they are spent. It is wiped on drop.
+pub(crate) struct Pool<F: ?Sized> {
+    bytes: Bytes,
+    spent: usize,
+    fill: F,
+}
+
+/// A pool with any generator.
+pub(crate) type AnyPool<'r> = Pool<dyn FnMut(&mut [u8]) + 'r>;
+
+impl<F: FnMut(&mut [u8])> Pool<F> {
+    #[inline(always)]
+    pub fn new(fill: F) -> Self {
+        Self { bytes: Bytes([0; LEN]), spent: LEN, fill }
+    }
+}
+
+impl AnyPool<'_> {
+    #[inline(always)]
+    pub fn take_blocks(&mut self, count: usize) -> &[Block] {
+        self.take(count * size_of::<Block>()).as_chunks().0
+    }
+
+    /// Drops a few bytes, so that no register taken after single words straddles two cache lines.
+    #[inline(always)]
+    pub fn align(&mut self) {
+        self.spent = self.spent.next_multiple_of(align_of::<Bytes>());
+    }
+
+    #[inline(always)]
+    fn take(&mut self, len: usize) -> &[u8] {
+        let mut start = self.spent;
+        if start > LEN - len {
+            self.refill();
+            start = 0;
+        }
+        self.spent = start + len;
+        &self.bytes.0[start..][..len]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refill(&mut self) {
+        (self.fill)(&mut self.bytes.0);
+    }
+}
+
+impl Random<u32> for &mut AnyPool<'_> {
+    #[inline(always)]
+    fn draw(&mut self) -> u32 {
+        u32::from_ne_bytes(self.take(4).as_chunks().0[0])
+    }
+}
+
+impl<F: ?Sized> Drop for Pool<F> {
+    fn drop(&mut self) {
+        wipe(&mut self.bytes.0, 0);
+    }
+}

@@ -1,0 +1,31 @@
+//! Masked batches, with a block in each lane.
+
+use super::Subkeys;
+use crate::direction::Direction;
+use crate::engine::Simd;
+use crate::masking::Boolean;
+use crate::masking::vector::{Batch, VectorMasking, VectorScheme};
+use crate::rc6::rounds;
+use crate::rc6::spec::{LG_32, ROUNDS};
+
+impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
+    const BLOCKS_PER_LANE: usize = 1;
+    const FEWEST_BLOCKS: usize = 2;
+
+    #[inline(always)]
+    fn pass<S: Simd, D: Direction>(
+        &mut self,
+        engine: &mut VectorMasking<S, N>,
+        mut blocks: Batch<N>,
+    ) {
+        engine.refresh_arithmetic_keys(self.0.as_flattened_mut());
+        let mut words = [blocks.load(engine, 0, 0)];
+        rounds::crypt_with::<_, D, 1>(
+            engine,
+            inlined!(|e, pair| generate!(|i| e.arithmetic_key(&self.0[pair][i]))),
+            (ROUNDS, LG_32),
+            &mut words,
+        );
+        blocks.store(engine, 0, 0, &mut words[0]);
+    }
+}

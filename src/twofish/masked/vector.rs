@@ -1,0 +1,197 @@
+//! Masked batches, with a block in each bit of a register.
+//!
+//! A word is 32 bit planes, so the rounds work in place in a loop of their own.
+
+use core::mem;
+
+use super::Schedule;
+use super::circuit::Circuit;
+use crate::direction::{AnyDirection, Direction};
+use crate::engine::{PlaneWords, Simd, Words};
+use crate::masking::gadgets::full_adder;
+use crate::masking::vector::{
+    Batch, VectorMasking, VectorNumber, VectorScheme, VectorWord, share_by_share,
+};
+use crate::masking::{Arithmetic, Boolean};
+use crate::twofish::kernels::plane_mixing::mds;
+use crate::twofish::sbox::fewest_ands;
+use crate::twofish::spec::{LAYERS, Q, ROUNDS};
+
+type Planes<S, const N: usize> = [VectorWord<S, N>; 32];
+
+impl<const N: usize> VectorScheme<N> for Schedule<Circuit<N>> {
+    const BLOCKS_PER_LANE: usize = 32;
+    const FEWEST_BLOCKS: usize = 10;
+    const MOST_SEGMENTS: usize = 12;
+
+    #[inline(always)]
+    fn pass<S: Simd, D: Direction>(&mut self, engine: &mut VectorMasking<S, N>, blocks: Batch<N>) {
+        self.run(engine, D::ANY, blocks);
+    }
+}
+
+impl<const N: usize> Schedule<Circuit<N>> {
+    #[inline(always)]
+    fn run<S: Simd>(
+        &mut self,
+        engine: &mut VectorMasking<S, N>,
+        direction: AnyDirection,
+        mut blocks: Batch<N>,
+    ) {
+        engine.enter(inlined!(move |engine| {
+            engine.refresh_keys(self.whitening.as_flattened_mut());
+            engine.refresh_keys(&mut self.sbox[self.first_layer..]);
+            engine.refresh_arithmetic_keys(self.rounds.as_flattened_mut());
+            let (whitening, _) = self.whitening.as_flattened().as_chunks::<4>();
+            let decrypts = usize::from(direction.decrypts());
+
+            let mut storage = [[engine.zero(); 32]; 6];
+            let [a, b, c, d, t @ ..] = &mut storage;
+            load(engine, &mut blocks, &whitening[decrypts], [a, b, c, d]);
+            let (mut left, mut right) = ([a, b], [c, d]);
+            for step in 0..ROUNDS {
+                let round = if direction.decrypts() { ROUNDS - 1 - step } else { step };
+                self.g(engine, &left, t);
+                add_and_rotate(engine, t, &self.rounds[round], &mut right, direction);
+                mem::swap(&mut left, &mut right);
+            }
+            let ([a, b], [c, d]) = (left, right);
+            store(engine, &mut blocks, &whitening[1 - decrypts], [c, d, a, b]);
+        }));
+    }
+
+    /// Sets `outputs` to `g` of the first word, and of the second rotated left by a byte.
+    #[inline(always)]
+    fn g<S: Simd>(
+        &self,
+        engine: &mut VectorMasking<S, N>,
+        words: &[&mut Planes<S, N>; 2],
+        outputs: &mut [Planes<S, N>; 2],
+    ) {
+        for (skew, output) in outputs.iter_mut().enumerate() {
+            for (column, byte) in output.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                *byte = words[skew].as_chunks().0[(column + 4 - skew) % 4];
+            }
+        }
+        for (layer, permutations) in LAYERS.iter().enumerate().skip(self.first_layer) {
+            let key = self.sbox.get(layer).map(inlined!(|key| engine.key(key)));
+            for (column, &q) in permutations.iter().enumerate() {
+                for output in outputs.iter_mut() {
+                    permute(engine, q, &mut output.as_chunks_mut().0[column]);
+                }
+                let Some(key) = key else { continue };
+                for bit in 8 * column..8 * column + 8 {
+                    let plane = engine.plane_of(key, bit);
+                    for output in outputs.iter_mut() {
+                        output[bit] = output[bit] ^ plane;
+                    }
+                }
+            }
+        }
+        for output in outputs {
+            share_by_share(output, inlined!(|planes| multiply(engine.simd, planes)));
+        }
+    }
+}
+
+#[inline(always)]
+fn permute<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    q: Q,
+    byte: &mut [VectorWord<S, N>; 8],
+) {
+    engine.enter(inlined!(move |engine| *byte = fewest_ands::permute(engine, q, *byte)));
+}
+
+/// The rest of a round in one pass from the lowest bit up: four adders, and for each word of
+/// `right` a XOR and a rotation by one bit.
+#[inline(always)]
+fn add_and_rotate<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    [t0, t1]: &[Planes<S, N>; 2],
+    keys: &[Arithmetic<N>; 2],
+    [c, d]: &mut [&mut Planes<S, N>; 2],
+    direction: AnyDirection,
+) {
+    let [k0, k1] = generate!(|i| {
+        let key = engine.arithmetic_key(&keys[i]);
+        to_word(engine, &key)
+    });
+    let (xor_first, rotate_first) = if direction.decrypts() { (d, c) } else { (c, d) };
+    // Both top planes are needed at the other end of the pass.
+    let (mut below, top) = (rotate_first[31], xor_first[31]);
+    let mut carries = [engine.zero().0; 4];
+    for bit in 0..32 {
+        let [k0, k1] = [engine.plane_of(k0, bit).0, engine.plane_of(k1, bit).0];
+        let sum = full_adder(t0[bit].0, t1[bit].0, &mut carries[0], engine);
+        let keyed = full_adder(t1[bit].0, k1, &mut carries[1], engine);
+        let f0 = VectorWord(full_adder(sum, k0, &mut carries[2], engine));
+        let f1 = VectorWord(full_adder(sum, keyed, &mut carries[3], engine));
+        let (early, late) = if direction.decrypts() { (f1, f0) } else { (f0, f1) };
+        (rotate_first[bit], below) = (below ^ late, rotate_first[bit]);
+        xor_first[(bit + 31) % 32] = if bit == 31 { top } else { xor_first[bit] } ^ early;
+    }
+}
+
+#[inline(always)]
+fn to_word<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    number: &VectorNumber<S, N>,
+) -> VectorWord<S, N> {
+    engine.enter(inlined!(move |engine| engine.to_word(*number)))
+}
+
+/// Masks and whitens the blocks while they are words, and then slices them.
+#[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "the row is the second index")]
+fn load<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    blocks: &mut Batch<N>,
+    keys: &[Boolean<N>; 4],
+    mut state: [&mut Planes<S, N>; 4],
+) {
+    for row in 0..32 {
+        let words = blocks.load(engine, row, 0);
+        for i in 0..4 {
+            state[i][row] = words[i] ^ engine.key(&keys[i]);
+        }
+    }
+    transpose_each(engine.simd, &mut state);
+}
+
+/// The inverse of [`load`].
+#[inline(always)]
+#[allow(clippy::needless_range_loop, reason = "the row is the second index")]
+fn store<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    blocks: &mut Batch<N>,
+    keys: &[Boolean<N>; 4],
+    mut state: [&mut Planes<S, N>; 4],
+) {
+    transpose_each(engine.simd, &mut state);
+    for row in 0..blocks.len().div_ceil(S::LANES).min(32) {
+        let words = &mut generate!(|i| state[i][row] ^ engine.key(&keys[i]));
+        blocks.store(engine, row, 0, words);
+    }
+}
+
+#[inline(always)]
+fn transpose_each<S: Simd, const N: usize>(simd: S, state: &mut [&mut Planes<S, N>; 4]) {
+    for word in state {
+        share_by_share(word, inlined!(|planes| transpose(simd, planes)));
+    }
+}
+
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, planes: &mut [S::Lanes; 32]) {
+    simd.enter(inlined!(move || PlaneWords(simd).transpose(planes)));
+}
+
+/// By the MDS matrix.
+#[inline(always)]
+fn multiply<S: Simd>(simd: S, planes: &mut [S::Lanes; 32]) {
+    simd.enter(inlined!(move || {
+        let (bytes, _) = planes.as_chunks_mut();
+        bytes.copy_from_slice(&mds([bytes[0], bytes[1], bytes[2], bytes[3]]));
+    }));
+}
