@@ -1,0 +1,151 @@
+//! The command. It prints one table, and fails on a leak or on a control that passes.
+
+mod inputs;
+mod probe;
+#[path = "../../../native/src/checks/report.rs"]
+mod report;
+mod subjects;
+mod t_test;
+#[path = "../../../native/src/checks/trap.rs"]
+mod trap;
+
+use std::ffi::{CStr, c_void};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use common::filter::Filter;
+use common::table::grouped;
+use common::welch::FEWEST_TRACES;
+use indicatif::ProgressBar;
+
+use inputs::Masking;
+use probe::{Point, Probe};
+use report::Report;
+use subjects::Subject;
+use t_test::{Finding, Outcome, TTest};
+
+/// The gadget that must leak without its barriers. The compiler breaks it on every back end.
+const NEEDS_BARRIERS: &[&str] = &["gadget", "mul", "masked-2"];
+const QUICK_BATCH: &[&str] = &["serpent", "encrypt", "masked-2"];
+/// How far the control with zero masks is followed. It leaks from the first subkey on.
+const ZERO_MASK_STEPS: usize = 6_000;
+
+/// Steps through the masked vector code, and compares the weights of the registers between fixed
+/// and random secrets
+#[derive(Parser)]
+struct Options {
+    #[command(flatten)]
+    filter: Filter,
+    /// Take only one batch, and the controls of only one gadget
+    #[arg(long)]
+    quick: bool,
+    /// How many traces each class has
+    #[arg(long, default_value_t = 32)]
+    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(FEWEST_TRACES)..=100_000))]
+    traces: u32,
+}
+
+pub fn run() -> Result<()> {
+    let options = Options::parse();
+    let mut subjects = subjects::all();
+    let widest = subjects.last().context("this processor has no vector back end")?.width.name;
+    if options.quick {
+        subjects.retain(|it| {
+            it.has_tags(&["gadget"]) || it.has_tags(QUICK_BATCH) && it.width.name == widest
+        });
+    }
+    let subjects = options.filter.select(subjects, |subject| subject.tags.clone())?;
+
+    let mut report = Report::new([
+        "subject",
+        "instructions",
+        "first order",
+        "second order",
+        "limit",
+        "zero masks",
+        "no barriers",
+        "verdict",
+    ]);
+    let (probe, progress) = (&mut Probe::new(), ProgressBar::new(subjects.len() as u64));
+    for subject in progress.wrap_iter(subjects.iter()) {
+        let name = subject.tags.join(" ");
+        let cells = check(subject, &options, probe, &mut |finding| report.fail(&name, finding));
+        report.row(&name, cells.with_context(|| format!("in {name}"))?);
+    }
+    progress.finish_and_clear();
+    report.finish()
+}
+
+/// Tests a subject and its controls, and returns its cells.
+fn check(
+    subject: &Subject,
+    &Options { quick, traces, .. }: &Options,
+    probe: &mut Probe,
+    fail: &mut dyn FnMut(String) -> &'static str,
+) -> Result<Vec<String>> {
+    let mut verdict = "passes";
+    let (code, most_steps) = (&subject.masked, usize::MAX);
+    let test = TTest { subject, code, masking: Masking::Fresh, traces, most_steps };
+    let Outcome { instructions, findings: [first, second] } = test.run(probe)?;
+    ensure!(mostly_writes(&first.varying, 4 * subject.width.lanes), "it ran on other registers");
+    for (Finding { leaks, .. }, order) in [(&first, "first"), (&second, "second")] {
+        if let [(point, t), ..] = leaks[..] {
+            let (count, site) = (leaks.len(), site(point));
+            verdict = fail(format!("{count} leaks at {order} order, from t = {t:.1} in {site}"));
+        }
+    }
+
+    let needs_barriers = subject.has_tags(NEEDS_BARRIERS);
+    let has_controls = !quick || needs_barriers || subject.has_tags(QUICK_BATCH);
+    let zero_masks = TTest {
+        masking: Masking::Zero,
+        traces: FEWEST_TRACES,
+        most_steps: ZERO_MASK_STEPS,
+        ..test
+    };
+    let no_barriers = subject.without_barriers.as_ref().map(|code| TTest { code, ..test });
+    let mut control = |test: Option<TTest>, must_leak: bool, name: &str| -> Result<String> {
+        let Some(test) = test.filter(|_| has_controls) else { return Ok("-".into()) };
+        let [finding, _] = test.run(probe)?.findings;
+        if must_leak && finding.leaks.is_empty() {
+            verdict = fail(format!("the control with {name} passed"));
+        }
+        Ok(peak(&finding))
+    };
+    Ok(vec![
+        grouped(instructions as u64),
+        peak(&first),
+        peak(&second),
+        format!("{:.1}", first.limit),
+        control(Some(zero_masks), true, "zero masks")?,
+        control(no_barriers, needs_barriers, "no barriers")?,
+        verdict.into(),
+    ])
+}
+
+/// A leak is bold.
+fn peak(finding: &Finding) -> String {
+    let text = format!("{:.1}", finding.peak);
+    if finding.leaks.is_empty() { text } else { format!("**{text}**") }
+}
+
+/// Whether most of these instructions write a register of `size` bytes.
+fn mostly_writes(points: &[Point], size: usize) -> bool {
+    let has_size = |point: &&Point| trap::decode(point.address).op0_register().size() == size;
+    2 * points.iter().filter(has_size).count() > points.len()
+}
+
+/// Names the instruction, and its file and address as `addr2line` takes them.
+fn site(Point { address, register }: Point) -> String {
+    // SAFETY: all zeros is a valid `Dl_info`, and for loaded code `dladdr` fills in a C string.
+    let (file, base) = unsafe {
+        let mut info = std::mem::zeroed();
+        assert_ne!(libc::dladdr(address as *const c_void, &mut info), 0);
+        (CStr::from_ptr(info.dli_fname).to_string_lossy(), info.dli_fbase as u64)
+    };
+    format!(
+        "{register:?} after {:?} in {file} at {:#x}",
+        trap::decode(address).mnemonic(),
+        address - base
+    )
+}
