@@ -73,6 +73,10 @@ impl Call<'_> {
             "to-arithmetic" => run!(|a, _, masks| gadgets::to_arithmetic(a, masks)),
             "rotate-left" => run!(|a, b, masks| gadgets::rotate_by_boolean(a, b, Left, masks)),
             "rotate-right" => run!(|a, b, masks| gadgets::rotate_by_boolean(a, b, Right, masks)),
+            "shared-register" => run!(|a, _, _| {
+                black_box(a[0].bits.zip_low_32(a[1].bits));
+                a
+            }),
             other => panic!("no gadget is named {other}"),
         }
     }

@@ -9,6 +9,7 @@ mod t_test;
 #[path = "../../../native/src/checks/trap.rs"]
 mod trap;
 
+use std::collections::BTreeSet;
 use std::ffi::{CStr, c_void};
 
 use anyhow::{Context, Result, ensure};
@@ -29,6 +30,10 @@ const NEEDS_BARRIERS: &[&str] = &["gadget", "mul", "masked-2"];
 const QUICK_BATCH: &[&str] = &["serpent", "encrypt", "masked-2"];
 /// How far the control with zero masks is followed. It leaks from the first subkey on.
 const ZERO_MASK_STEPS: usize = 6_000;
+/// Two shares of zero in one register double the variance. That gives |t| = √(traces / 10).
+const SHARED_REGISTER_TRACES: u32 = 700;
+/// How many leaking instructions are named, at each order.
+const MOST_SITES: usize = 8;
 
 /// Steps through the masked vector code, and compares the weights of the registers between fixed
 /// and random secrets
@@ -84,15 +89,21 @@ fn check(
     fail: &mut dyn FnMut(String) -> &'static str,
 ) -> Result<Vec<String>> {
     let mut verdict = "passes";
+    let is_flawed = subject.has_tags(&["shared-register"]);
+    let traces = if is_flawed { traces.max(SHARED_REGISTER_TRACES) } else { traces };
     let (code, most_steps) = (&subject.masked, usize::MAX);
     let test = TTest { subject, code, masking: Masking::Fresh, traces, most_steps };
     let Outcome { instructions, findings: [first, second] } = test.run(probe)?;
     ensure!(mostly_writes(&first.varying, 4 * subject.width.lanes), "it ran on other registers");
-    for (Finding { leaks, .. }, order) in [(&first, "first"), (&second, "second")] {
-        if let [(point, t), ..] = leaks[..] {
-            let (count, site) = (leaks.len(), site(point));
-            verdict = fail(format!("{count} leaks at {order} order, from t = {t:.1} in {site}"));
+    for leak in describe(&first) {
+        verdict = fail(format!("at first order, {leak}"));
+    }
+    if !is_flawed {
+        for leak in describe(&second) {
+            verdict = fail(format!("at second order, {leak}"));
         }
+    } else if second.leaks.is_empty() {
+        verdict = fail("a control, and it passed".into());
     }
 
     let needs_barriers = subject.has_tags(NEEDS_BARRIERS);
@@ -133,6 +144,13 @@ fn peak(finding: &Finding) -> String {
 fn mostly_writes(points: &[Point], size: usize) -> bool {
     let has_size = |point: &&Point| trap::decode(point.address).op0_register().size() == size;
     2 * points.iter().filter(has_size).count() > points.len()
+}
+
+/// A line for each of the earliest instructions that leak.
+fn describe(finding: &Finding) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    let sites = finding.leaks.iter().filter(|(point, _)| seen.insert(point.address));
+    sites.take(MOST_SITES).map(|&(point, t)| format!("t = {t:.1} for {}", site(point))).collect()
 }
 
 /// Names the instruction, and its file and address as `addr2line` takes them.

@@ -65,6 +65,9 @@ const GADGETS: [Gadget; 11] = [
     ("rotate-right", Boolean, Boolean, u32::rotate_right),
 ];
 
+/// The control of the second order. It puts both shares in one register, which changes no mean.
+const SHARED_REGISTER: Gadget = ("shared-register", Boolean, Boolean, |a, _| a);
+
 /// Enough for any gadget on the widest registers.
 const MASK_BLOCKS: usize = 256;
 
@@ -150,6 +153,7 @@ pub fn all() -> Vec<Subject> {
         all.extend(
             [2, 3].map(|shares| GADGETS.map(|it| gadget(it, shares, width))).into_iter().flatten(),
         );
+        all.push(gadget(SHARED_REGISTER, 2, width));
         all.extend(batches!(serpent, 2, 1, width));
         #[cfg(feature = "all-ciphers")]
         all.extend(
