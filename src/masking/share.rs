@@ -124,6 +124,10 @@ impl Share for u32 {
 /// A source of fresh masks.
 pub(crate) trait Random<W> {
     fn draw(&mut self) -> W;
+
+    /// Says that up to this many draws follow with no call between them. It is only a hint.
+    #[inline(always)]
+    fn expect(&mut self, _draws: usize) {}
 }
 
 impl<R: CryptoRng> Random<u32> for R {

@@ -7,8 +7,8 @@
 use super::circuit::one_hot;
 use crate::engine::{Block, Simd, Vector, Word};
 use crate::mars::spec::SBOX;
-use crate::masking::gadgets::{and, xor};
-use crate::masking::vector::{Lanes, VectorMasking, VectorWord};
+use crate::masking::gadgets::{and, pairs, xor};
+use crate::masking::vector::{VectorMasking, VectorWord};
 use crate::masking::{Random, Share};
 
 /// What one byte of a code stands for: for each nibble and each byte of an entry, the XORs of all
@@ -49,50 +49,36 @@ pub(crate) fn look_up<S: Simd, const N: usize>(
     let code = &mut code[..table.len() / 4];
     one_hot(u8::BITS, spread, code, engine);
 
-    let mut bytes = [[engine.zero().0; 4]; 4];
+    let mut quarters = [[engine.zero().0; 4]; 4];
+    let (low, mut nibbles) = (simd.splat_byte(15), [[simd.splat(0); 2]; 16]);
     for share in 0..N {
-        map_share(
-            simd,
-            table,
-            &code.as_flattened()[share..],
-            &mut bytes.as_flattened_mut().as_flattened_mut()[share..],
-            N,
-        );
+        for (nibbles, byte) in nibbles.iter_mut().zip(&*code) {
+            *nibbles = [byte[share].bits & low, byte[share].bits.shr(4) & low];
+        }
+        for (quarter, entry) in quarters.iter_mut().enumerate() {
+            let sums = &table[quarter * code.len()..][..code.len()];
+            for (byte, bits) in entry.iter_mut().zip(map_share(simd, sums, &nibbles)) {
+                byte[share].bits = bits;
+            }
+        }
     }
 
     let top = (8 * table.len()).ilog2() - 1;
     let top_bits = [spread(top - 1), spread(top)];
-    generate!(|byte| VectorWord(choose(&bytes[byte], &top_bits, engine)))
+    generate!(|i| VectorWord(choose(&generate!(|quarter| quarters[quarter][i]), &top_bits, engine)))
 }
 
-/// Maps one share of a code to that share of 16 bytes: byte 0 of each quarter's entry, then byte 1
-/// of each, and so on. Both take every `stride`th item. No barriers are needed within one share.
+/// Maps one share of a code to that share of an entry's bytes. One share needs no barriers.
 #[inline(always)]
-fn map_share<S: Simd>(
-    simd: S,
-    table: &[Sums],
-    code: &[Lanes<S>],
-    bytes: &mut [Lanes<S>],
-    stride: usize,
-) {
-    simd.enter(inlined!(move || {
-        let low = simd.splat_byte(15);
-        for (quarter, table) in table.chunks_exact(table.len() / 4).enumerate() {
-            let mut entry = [simd.splat(0); 4];
-            for (i, sums) in table.iter().enumerate() {
-                let bits = code[i * stride].bits;
-                let nibbles = [bits & low, bits.shr(4) & low];
-                entry = generate!(|byte| {
-                    let part =
-                        inlined!(|n: usize| simd.broadcast(&sums[n][byte]).shuffle(nibbles[n]));
-                    entry[byte] ^ part(0) ^ part(1)
-                });
-            }
-            for byte in 0..4 {
-                bytes[(4 * byte + quarter) * stride].bits = entry[byte];
-            }
-        }
-    }));
+fn map_share<S: Simd>(simd: S, table: &[Sums], nibbles: &[[S::Lanes; 2]]) -> [S::Lanes; 4] {
+    let mut entry = [simd.splat(0); 4];
+    for (sums, nibbles) in table.iter().zip(nibbles) {
+        entry = generate!(|byte| {
+            let part = inlined!(|n: usize| simd.broadcast(&sums[n][byte]).shuffle(nibbles[n]));
+            entry[byte] ^ part(0) ^ part(1)
+        });
+    }
+    entry
 }
 
 /// The item that two spread bits name, the less significant first.
@@ -102,6 +88,7 @@ fn choose<W: Share, const N: usize>(
     bits: &[[W; N]; 2],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
+    rng.expect(3 * pairs(N));
     let mut pick = inlined!(|bit, clear, set| xor(clear, and(bit, xor(clear, set), rng)));
     let (lower, upper) = (pick(bits[0], items[0], items[1]), pick(bits[0], items[2], items[3]));
     pick(bits[1], lower, upper)

@@ -9,7 +9,7 @@ use super::MaskedSbox;
 use crate::engine::in_registers;
 use crate::mars::key_schedule::pattern_by_gates;
 use crate::mars::sbox::diagonals::{DIAGONALS, Matrix, apply};
-use crate::masking::gadgets::{and, xor};
+use crate::masking::gadgets::{and, pairs, xor};
 use crate::masking::{Boolean, MaskedWords, Random, Share};
 
 pub(crate) struct FixedAddresses<const SHARES: usize>;
@@ -87,6 +87,7 @@ pub(super) fn one_hot<W: Share, const N: usize>(
         positions
     });
 
+    rng.expect(4 * pairs(N));
     code[0] = positions_agreeing_in(0);
     for bit in 1..low_bits {
         code[0] = and(code[0], positions_agreeing_in(bit), rng);
@@ -95,6 +96,7 @@ pub(super) fn one_hot<W: Share, const N: usize>(
         let set = spread(low_bits + bit);
         let (lower, upper) = code.split_at_mut(1 << bit);
         for (lower, upper) in lower.iter_mut().zip(upper) {
+            rng.expect(pairs(N));
             *upper = and(*lower, set, rng);
             *lower = xor(*lower, *upper);
         }

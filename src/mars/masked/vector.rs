@@ -5,6 +5,7 @@ use super::SharedKeys;
 use super::byte_planes::{SUMS, Sums, look_up};
 use super::circuit::FixedAddresses;
 use crate::direction::{AnyDirection, Direction};
+use crate::engine::bit_swaps::swap_rows;
 use crate::engine::scan::{bytes_to_words, words_to_bytes};
 use crate::engine::{Interleaved, Simd, Word, Words};
 use crate::mars::rounds::{self, Adder, Engine, Mixer, Mixing};
@@ -59,7 +60,11 @@ impl<S: Simd, const N: usize> Adder for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn add(&mut self, a: Four<S, N>, b: Four<S, N>) -> Four<S, N> {
-        row_by_row(self, a, &b, inlined!(|e, a, b| VectorWord(gadgets::add(a.0, b.0, e))))
+        if const { N == 2 } {
+            row_by_row(self, a, &b, inlined!(|e, a, b| VectorWord(gadgets::add(a.0, b.0, e))))
+        } else {
+            add_sliced(self, &a, &b)
+        }
     }
 
     #[inline(always)]
@@ -81,7 +86,10 @@ impl<S: Simd, const N: usize> Engine for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn subkey(&mut self, key: &Boolean<N>) -> Four<S, N> {
-        self.enter(inlined!(move |e| Interleaved(generate!(|_| e.key(key)))))
+        self.enter(inlined!(move |e| {
+            e.expect_ands(4);
+            Interleaved(generate!(|_| e.key(key)))
+        }))
     }
 
     #[inline(always)]
@@ -128,10 +136,37 @@ fn row_by_row<'p, S: Simd, const N: usize>(
 ) -> Four<S, N> {
     engine.enter(inlined!(|engine| {
         for (a, &b) in a.0.iter_mut().zip(&b.0) {
+            engine.expect_ands(if N == 2 { 9 } else { 0 });
             *a = gadget(engine, *a, b);
         }
     }));
     a
+}
+
+/// With more than two shares, the ANDs that `add_rows` saves repay slicing the words.
+#[inline(always)]
+fn add_sliced<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    a: &Four<S, N>,
+    b: &Four<S, N>,
+) -> Four<S, N> {
+    engine.enter(inlined!(move |engine| {
+        let simd = engine.simd;
+        let slice = inlined!(|mut rows: [VectorWord<S, N>; 4]| {
+            share_by_share(
+                &mut rows,
+                inlined!(|rows| {
+                    swap_rows::<1, _, 4>(rows, simd.splat(0x5555_5555));
+                    swap_rows::<2, _, 4>(rows, simd.splat(0x3333_3333));
+                }),
+            );
+            rows
+        });
+        let (a, b) = (slice(a.0), slice(b.0));
+        let mut sum: [_; 4] = generate!(|row| a[row].0);
+        gadgets::add_rows(&mut sum, &generate!(|row| b[row].0), engine);
+        Interleaved(slice(generate!(|row| VectorWord(sum[row]))))
+    }))
 }
 
 #[inline(always)]

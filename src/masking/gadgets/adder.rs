@@ -22,20 +22,6 @@ pub(crate) fn add<W: Share, const N: usize>(
     }
 }
 
-/// One bit of a rippling sum, for words that lie in bit planes.
-#[inline(always)]
-pub(crate) fn full_adder<W: Share, const N: usize>(
-    a: [W; N],
-    b: [W; N],
-    carry: &mut [W; N],
-    rng: &mut impl Random<W>,
-) -> [W; N] {
-    let differ = xor(a, b);
-    let sum = xor(differ, *carry);
-    *carry = xor(a, and(differ, xor(a, *carry), rng));
-    sum
-}
-
 /// Finishes a two-share addition. `generate` must be freshly masked.
 ///
 /// Two masks serve all the levels in turn. That is safe because each bit of a share is a mask

@@ -8,21 +8,28 @@ mod conversion;
 mod product;
 mod refresh;
 mod rotation;
+mod sliced_adders;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adder::{add, full_adder};
+pub(crate) use adder::add;
 pub(crate) use conversion::{to_arithmetic, to_boolean};
 pub(crate) use product::{and, mul};
 pub(crate) use refresh::{refresh_arithmetic, refresh_boolean, remask_arithmetic, remask_boolean};
 pub(crate) use rotation::{Rotation, rotate_by_arithmetic, rotate_by_boolean};
+pub(crate) use sliced_adders::{add_rows, full_adder};
 
-use super::Share;
+use super::{Random, Share};
 use crate::engine::in_registers;
 
 #[inline(always)]
 pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {
     generate!(|i| a[i].xor(b[i]))
+}
+
+/// The number of pairs among `shares` shares, and so of masks in an AND or a refresh.
+pub(crate) const fn pairs(shares: usize) -> usize {
+    shares * (shares - 1) / 2
 }
 
 /// Applies a public function that is linear for the sharing to each share.
@@ -37,8 +44,18 @@ pub(crate) fn linear<W: Share, const N: usize>(
 
 /// Runs the body of a gadget that is not inlined, on shares of the same kind as `share`.
 #[inline(always)]
-fn outlined<W: Share, R, T>(share: &W, rng: &mut R, body: impl FnOnce(&mut R) -> T) -> T {
-    share.enter(inlined!(move || in_registers(rng, body)))
+fn outlined<W: Share, R: Random<W>, T>(
+    share: &W,
+    rng: &mut R,
+    body: impl FnOnce(&mut R) -> T,
+) -> T {
+    /// What the adder draws with three shares.
+    const DRAWS: usize = 21;
+
+    share.enter(inlined!(move || {
+        rng.expect(DRAWS);
+        in_registers(rng, body)
+    }))
 }
 
 /// `set` where `choice` has a one, else `clear`. The compiler would rewrite the usual

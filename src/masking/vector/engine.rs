@@ -24,6 +24,12 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
         self.simd.enter(inlined!(move || f(self)))
     }
 
+    /// Says that straight-line code follows which draws no more than `ands` ANDs do.
+    #[inline(always)]
+    pub fn expect_ands(&mut self, ands: usize) {
+        self.expect(ands * gadgets::pairs(N));
+    }
+
     /// Zero with no masks, for blank storage.
     #[inline(always)]
     pub fn zero(&self) -> VectorWord<S, N> {
@@ -85,6 +91,11 @@ impl<S: Simd, const N: usize> Random<Lanes<S>> for VectorMasking<'_, S, N> {
     #[inline(always)]
     fn draw(&mut self) -> Lanes<S> {
         Lanes { simd: self.simd, bits: self.simd.load(self.pool.take_blocks(S::SEGMENTS)) }
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, draws: usize) {
+        self.pool.reserve(draws * size_of::<S::Lanes>());
     }
 }
 

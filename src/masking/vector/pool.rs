@@ -6,6 +6,9 @@ use crate::masking::Random;
 /// Long enough that the generator runs at its full speed.
 const LEN: usize = 4096;
 
+/// `MaskRng` writes whole multiples of this straight to their place.
+const STEP: usize = 512;
+
 #[repr(align(64))]
 struct Bytes([u8; LEN]);
 
@@ -32,6 +35,18 @@ impl AnyPool<'_> {
         self.take(count * size_of::<Block>()).as_chunks().0
     }
 
+    /// Makes sure of `len` bytes, or of a full pool.
+    ///
+    /// Every draw checks for itself. After this the compiler can drop those checks, and with them
+    /// the calls around which it would save every register.
+    #[inline(always)]
+    pub fn reserve(&mut self, len: usize) {
+        if self.spent > LEN.saturating_sub(len) {
+            self.refill();
+            self.spent = 0;
+        }
+    }
+
     /// Drops a few bytes, so that no register taken after single words straddles two cache lines.
     #[inline(always)]
     pub fn align(&mut self) {
@@ -40,19 +55,17 @@ impl AnyPool<'_> {
 
     #[inline(always)]
     fn take(&mut self, len: usize) -> &[u8] {
-        let mut start = self.spent;
-        if start > LEN - len {
-            self.refill();
-            start = 0;
-        }
+        self.reserve(len);
+        let start = self.spent;
         self.spent = start + len;
         &self.bytes.0[start..][..len]
     }
 
+    /// Replaces only what was spent, so that reserving too much wastes nothing.
     #[cold]
     #[inline(never)]
     fn refill(&mut self) {
-        (self.fill)(&mut self.bytes.0);
+        (self.fill)(&mut self.bytes.0[..self.spent.next_multiple_of(STEP).min(LEN)]);
     }
 }
 

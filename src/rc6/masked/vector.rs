@@ -22,7 +22,11 @@ impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
         let mut words = [blocks.load(engine, 0, 0)];
         rounds::crypt_with::<_, D, 1>(
             engine,
-            inlined!(|e, pair| generate!(|i| e.arithmetic_key(&self.0[pair][i]))),
+            inlined!(|e, pair| {
+                // With two shares a round is all inlined, and draws up to 28 masks.
+                e.expect_ands(if N == 2 { 28 } else { 2 });
+                generate!(|i| e.arithmetic_key(&self.0[pair][i]))
+            }),
             (ROUNDS, LG_32),
             &mut words,
         );

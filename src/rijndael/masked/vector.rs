@@ -62,7 +62,10 @@ impl<S: Simd, const N: usize> State for VectorState<'_, '_, S, N> {
     #[inline(always)]
     fn sub_bytes(&mut self) {
         let planes = &mut self.planes;
-        self.engine.enter(inlined!(move |engine| circuit::sub_bytes(engine, planes)));
+        self.engine.enter(inlined!(move |engine| {
+            engine.expect_ands(32);
+            circuit::sub_bytes(engine, planes);
+        }));
     }
 
     /// Runs on one share after another, so its gates need no barriers.
@@ -84,7 +87,10 @@ fn round_key<S: Simd, const N: usize>(
     engine: &mut VectorMasking<S, N>,
     key: &[Boolean<N>; 8],
 ) -> [VectorWord<S, N>; 8] {
-    engine.enter(inlined!(move |engine| generate!(|i| engine.key(&key[i]))))
+    engine.enter(inlined!(move |engine| {
+        engine.expect_ands(8);
+        generate!(|i| engine.key(&key[i]))
+    }))
 }
 
 impl<S: Simd> Stored for Lanes<S> {

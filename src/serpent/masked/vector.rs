@@ -36,11 +36,13 @@ impl<S: Simd, const N: usize> Layers for Pass<'_, '_, S, N> {
 
     #[inline(always)]
     fn round_key<D: Direction>(&mut self, n: usize) -> [Self::Word; 4] {
+        self.engine.expect_ands(4);
         generate!(|i| self.engine.key(&self.keys[n][i]))
     }
 
     #[inline(always)]
     fn substitute<D: Direction>(&mut self, n: usize, x: [Self::Word; 4]) -> [Self::Word; 4] {
+        self.engine.expect_ands(5);
         match n % 8 {
             0 => apply::<0, D, _>(self.engine, x),
             1 => apply::<1, D, _>(self.engine, x),

@@ -80,6 +80,7 @@ impl<const N: usize> Schedule<Circuit<N>> {
                     permute(engine, q, &mut output.as_chunks_mut().0[column]);
                 }
                 let Some(key) = key else { continue };
+                engine.expect_ands(8);
                 for bit in 8 * column..8 * column + 8 {
                     let plane = engine.plane_of(key, bit);
                     for output in outputs.iter_mut() {
@@ -100,7 +101,10 @@ fn permute<S: Simd, const N: usize>(
     q: Q,
     byte: &mut [VectorWord<S, N>; 8],
 ) {
-    engine.enter(inlined!(move |engine| *byte = fewest_ands::permute(engine, q, *byte)));
+    engine.enter(inlined!(move |engine| {
+        engine.expect_ands(18);
+        *byte = fewest_ands::permute(engine, q, *byte);
+    }));
 }
 
 /// The rest of a round in one pass from the lowest bit up: four adders, and for each word of
@@ -122,6 +126,7 @@ fn add_and_rotate<S: Simd, const N: usize>(
     let (mut below, top) = (rotate_first[31], xor_first[31]);
     let mut carries = [engine.zero().0; 4];
     for bit in 0..32 {
+        engine.expect_ands(6);
         let [k0, k1] = [engine.plane_of(k0, bit).0, engine.plane_of(k1, bit).0];
         let sum = full_adder(t0[bit].0, t1[bit].0, &mut carries[0], engine);
         let keyed = full_adder(t1[bit].0, k1, &mut carries[1], engine);
@@ -152,6 +157,7 @@ fn load<S: Simd, const N: usize>(
 ) {
     for row in 0..32 {
         let words = blocks.load(engine, row, 0);
+        engine.expect_ands(4);
         for i in 0..4 {
             state[i][row] = words[i] ^ engine.key(&keys[i]);
         }
@@ -170,6 +176,7 @@ fn store<S: Simd, const N: usize>(
 ) {
     transpose_each(engine.simd, &mut state);
     for row in 0..blocks.len().div_ceil(S::LANES).min(32) {
+        engine.expect_ands(4);
         let words = &mut generate!(|i| state[i][row] ^ engine.key(&keys[i]));
         blocks.store(engine, row, 0, words);
     }
