@@ -2,7 +2,7 @@
 
 use core::mem::ManuallyDrop;
 
-/// Calls `f` on `value`, which is moved to a local meanwhile if it is no larger than two words.
+/// Calls `f` on `value`, which is moved to a local meanwhile if it is no larger than three words.
 ///
 /// Behind a reference, a generator that reads from a pool has its cursor stored at every draw,
 /// because the barriers in between might not return. In a local, the cursor stays in a register.
@@ -23,7 +23,7 @@ pub(crate) fn in_registers<T, U>(value: &mut T, f: impl FnOnce(&mut T) -> U) -> 
         }
     }
 
-    if const { size_of::<T>() > 2 * size_of::<usize>() } {
+    if const { size_of::<T>() > 3 * size_of::<usize>() } {
         return f(value);
     }
     // SAFETY: nothing can reach `value` until the loan moves it back, on return or unwinding.

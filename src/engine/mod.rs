@@ -26,6 +26,7 @@ mod recognise;
 pub(crate) mod aes;
 mod arch;
 pub(crate) mod bit_swaps;
+mod byte_map;
 mod gate_words;
 mod gates;
 pub(crate) mod generator;
@@ -43,13 +44,14 @@ mod words;
 pub(crate) use arch::{
     AesInstructions, SELECTS, VectorOnly, dispatch, for_each_four, frames, select_word,
 };
+pub(crate) use byte_map::ByteMap;
 pub(crate) use gate_words::GateWords;
 pub(crate) use gates::{Bits, Gates, Plain, Wire};
 pub(crate) use in_registers::in_registers;
 pub(crate) use interleaved::Interleaved;
 pub(crate) use kernel::{Kernel, backend_name};
 pub(crate) use masked_copy::MaskedCopy;
-pub(crate) use os::barrier::opaque;
+pub(crate) use os::barrier::{opaque, read_alone};
 pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe, without_copies};
 pub(crate) use os::{fork, stack};
 pub(crate) use planes::{PlaneWords, Planes};

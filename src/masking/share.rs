@@ -23,8 +23,8 @@ pub(crate) trait Share: Copy {
     /// The distances of the two-share adder's carry tree.
     const CARRY_STEPS: [u32; 5] = [1, 2, 4, 8, 16];
 
-    /// The most shares whose AND is inlined.
-    const INLINED_AND: usize = 2;
+    /// The most shares for which the shortest gadgets are inlined.
+    const INLINED_SHARES: usize = 2;
 
     /// A public value. Only a vector has a use for `self`, which proves its instructions.
     fn constant(self, value: u32) -> Self;

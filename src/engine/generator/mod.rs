@@ -12,7 +12,7 @@ mod keystream;
 mod tests;
 
 use super::fork::Lineage;
-use super::{Secret, scrubbed, wipe};
+use super::{Secret, read_alone, scrubbed, wipe};
 use keystream::{HAS_VECTORS, Keystream, STEP_WORDS, Step};
 
 /// The most words that can be borrowed at once.
@@ -162,8 +162,7 @@ impl Loan<'_> {
     /// Loads one whole word here: the compiler may not move, merge or repeat the load.
     #[inline(always)]
     pub fn read(self, index: usize) -> u32 {
-        // SAFETY: a reference is valid and aligned for reading.
-        unsafe { core::ptr::read_volatile(&self.0[index]) }
+        read_alone(&self.0[index])
     }
 
     /// Copies four words at a time. `LEN` is a multiple of 16.

@@ -31,3 +31,10 @@ pub(crate) fn opaque(value: u32) -> u32 {
     // SAFETY: a reference is valid and aligned for reading.
     unsafe { core::ptr::read_volatile(&value) }
 }
+
+/// Loads one whole word: the compiler may not move the load, or merge it with a neighbour's.
+#[inline(always)]
+pub(crate) fn read_alone(word: &u32) -> u32 {
+    // SAFETY: a reference is valid and aligned for reading.
+    unsafe { core::ptr::read_volatile(word) }
+}

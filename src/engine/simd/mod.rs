@@ -3,6 +3,7 @@
 //! A [`Simd`] value is a token: only detection makes one, so it proves that the processor has
 //! its instructions. Vectors are made only from tokens and other vectors, and prove the same.
 
+use super::byte_map::{ByteMap, sum_by_shuffles};
 use super::scan::Scan;
 use super::{Alu, Block, Register};
 
@@ -40,6 +41,17 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
     fn exchange_segments(self, registers: [Self::Lanes; 2]) -> [Self::Lanes; 2] {
         const { assert!(Self::SEGMENTS == 1) };
         registers
+    }
+
+    /// Result `[r][k]` is the XOR over `i` of the map `rows[r][i][k]` applied to `bytes(i)`. The
+    /// rows have one length. This runs in a function of its own.
+    #[inline(always)]
+    fn sum_maps(
+        self,
+        rows: [&[[ByteMap; 4]]; 4],
+        bytes: impl Fn(usize) -> Self::Lanes,
+    ) -> [[Self::Lanes; 4]; 4] {
+        sum_by_shuffles(self, rows, bytes)
     }
 
     #[inline(always)]

@@ -5,39 +5,34 @@
 //! of the table. Three masked multiplexers choose among those, which takes fewer masks.
 
 use super::circuit::one_hot;
-use crate::engine::{Block, Simd, Vector, Word};
+use crate::engine::{ByteMap, Simd, Vector};
 use crate::mars::spec::SBOX;
 use crate::masking::gadgets::{and, pairs, xor};
-use crate::masking::vector::{VectorMasking, VectorWord};
+use crate::masking::vector::{Lanes, VectorMasking, VectorWord};
 use crate::masking::{Random, Share};
 
-/// What one byte of a code stands for: for each nibble and each byte of an entry, the XORs of all
-/// subsets of four entries.
-pub(crate) type Sums = [[Block; 4]; 2];
-
-#[repr(align(64))]
-pub(crate) struct SumTable(pub [Sums; 64]);
-
-/// The whole S-box, eight entries to an item.
-pub(crate) static SUMS: SumTable = {
-    let mut sums = [[[[0; 16]; 4]; 2]; 64];
+/// For each byte of a code, which stands for eight entries, the maps to each byte of an entry.
+pub(crate) static MAPS: [[ByteMap; 4]; 64] = {
+    let mut maps = [[ByteMap::new([0; 8]); 4]; 64];
     let mut i = 0;
-    while i < 512 * 4 * 16 {
-        let (index, byte, subset) = (i / 64, i / 16 % 4, i % 16);
-        if subset >> (index % 4) & 1 == 1 {
-            sums[index / 8][index / 4 % 2][byte][subset] ^= SBOX.0[index].to_le_bytes()[byte];
+    while i < 64 * 4 {
+        let (mut images, mut bit) = ([0; 8], 0);
+        while bit < 8 {
+            images[bit] = SBOX.0[i / 4 * 8 + bit].to_le_bytes()[i % 4];
+            bit += 1;
         }
+        maps[i / 4][i % 4] = ByteMap::new(images);
         i += 1;
     }
-    SumTable(sums)
+    maps
 };
 
-/// The bytes of the entries of `table`, which is half of [`SUMS`] or all of it. `index` holds as
+/// The bytes of the entries of `table`, which is half of [`MAPS`] or all of it. `index` holds as
 /// many bytes as that takes, the least significant first.
 #[inline(always)]
 pub(crate) fn look_up<S: Simd, const N: usize>(
     engine: &mut VectorMasking<S, N>,
-    table: &[Sums],
+    table: &[[ByteMap; 4]],
     index: &[VectorWord<S, N>],
 ) -> [VectorWord<S, N>; 4] {
     let simd = engine.simd;
@@ -49,36 +44,30 @@ pub(crate) fn look_up<S: Simd, const N: usize>(
     let code = &mut code[..table.len() / 4];
     one_hot(u8::BITS, spread, code, engine);
 
-    let mut quarters = [[engine.zero().0; 4]; 4];
-    let (low, mut nibbles) = (simd.splat_byte(15), [[simd.splat(0); 2]; 16]);
-    for share in 0..N {
-        for (nibbles, byte) in nibbles.iter_mut().zip(&*code) {
-            *nibbles = [byte[share].bits & low, byte[share].bits.shr(4) & low];
-        }
-        for (quarter, entry) in quarters.iter_mut().enumerate() {
-            let sums = &table[quarter * code.len()..][..code.len()];
-            for (byte, bits) in entry.iter_mut().zip(map_share(simd, sums, &nibbles)) {
-                byte[share].bits = bits;
-            }
-        }
-    }
+    let shares: [_; N] =
+        generate!(|share| map_share(simd, table, &code.as_flattened()[share..], N));
 
     let top = (8 * table.len()).ilog2() - 1;
     let top_bits = [spread(top - 1), spread(top)];
-    generate!(|i| VectorWord(choose(&generate!(|quarter| quarters[quarter][i]), &top_bits, engine)))
+    let like = index[0].0[0];
+    generate!(|byte| {
+        let quarters =
+            generate!(|quarter| generate!(|share| like.with(shares[share][quarter][byte])));
+        VectorWord(choose(&quarters, &top_bits, engine))
+    })
 }
 
-/// Maps one share of a code to that share of an entry's bytes. One share needs no barriers.
+/// Maps one share of a code, which is every `stride`th item, to that share of the bytes of each
+/// quarter's entry. Within one share no barriers are needed.
 #[inline(always)]
-fn map_share<S: Simd>(simd: S, table: &[Sums], nibbles: &[[S::Lanes; 2]]) -> [S::Lanes; 4] {
-    let mut entry = [simd.splat(0); 4];
-    for (sums, nibbles) in table.iter().zip(nibbles) {
-        entry = generate!(|byte| {
-            let part = inlined!(|n: usize| simd.broadcast(&sums[n][byte]).shuffle(nibbles[n]));
-            entry[byte] ^ part(0) ^ part(1)
-        });
-    }
-    entry
+fn map_share<S: Simd>(
+    simd: S,
+    table: &[[ByteMap; 4]],
+    code: &[Lanes<S>],
+    stride: usize,
+) -> [[S::Lanes; 4]; 4] {
+    let len = table.len() / 4;
+    simd.sum_maps(generate!(|i| &table[i * len..][..len]), inlined!(|i| code[i * stride].bits))
 }
 
 /// The item that two spread bits name, the less significant first.

@@ -2,12 +2,12 @@
 //! a register, which is what a look-up takes.
 
 use super::SharedKeys;
-use super::byte_planes::{SUMS, Sums, look_up};
+use super::byte_planes::{MAPS, look_up};
 use super::circuit::FixedAddresses;
 use crate::direction::{AnyDirection, Direction};
 use crate::engine::bit_swaps::swap_rows;
 use crate::engine::scan::{bytes_to_words, words_to_bytes};
-use crate::engine::{Interleaved, Simd, Word, Words};
+use crate::engine::{ByteMap, Interleaved, Simd, Word, Words};
 use crate::mars::rounds::{self, Adder, Engine, Mixer, Mixing};
 use crate::mars::spec::CORE_ROUNDS;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord, share_by_share};
@@ -76,7 +76,7 @@ impl<S: Simd, const N: usize> Adder for VectorMasking<'_, S, N> {
 impl<S: Simd, const N: usize> Mixer for VectorMasking<'_, S, N> {
     #[inline(always)]
     fn byte_entries(&mut self, word: Four<S, N>) -> [Four<S, N>; 4] {
-        let (bytes, (halves, _)) = (to_bytes(word), SUMS.0.as_chunks::<32>());
+        let (bytes, (halves, _)) = (to_bytes(word), MAPS.as_chunks::<32>());
         generate!(|i| entries(self, &halves[i % 2], &bytes[i..]))
     }
 }
@@ -113,7 +113,7 @@ impl<S: Simd, const N: usize> Engine for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn entry(&mut self, index: Four<S, N>) -> Four<S, N> {
-        entries(self, &SUMS.0, &to_bytes(index))
+        entries(self, &MAPS, &to_bytes(index))
     }
 
     #[inline(always)]
@@ -172,7 +172,7 @@ fn add_sliced<S: Simd, const N: usize>(
 #[inline(always)]
 fn entries<S: Simd, const N: usize>(
     engine: &mut VectorMasking<S, N>,
-    table: &[Sums],
+    table: &[[ByteMap; 4]],
     index: &[VectorWord<S, N>],
 ) -> Four<S, N> {
     engine.enter(inlined!(move |engine| {

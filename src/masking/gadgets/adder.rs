@@ -2,7 +2,7 @@
 //! (Coron, Großschädl, Tibouchi and Vadnala, 2015).
 
 use super::product::and_first;
-use super::{and, linear, outlined, pair, select, xor};
+use super::{and, linear, outlined, pair, pairs, select, xor};
 use crate::engine::Word;
 use crate::masking::{Random, Share};
 
@@ -58,18 +58,21 @@ fn level<W: Share>(index: usize, generate: &mut [W; 2], propagate: &mut [W; 2], 
 
 #[inline(never)]
 fn add_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    outlined(
-        &a[0],
-        rng,
-        inlined!(|rng| {
-            add_packed(
-                *a,
-                *b,
-                inlined!(|a, b| match N {
-                    ..=4 => and_first(&a, &b, N, rng),
-                    _ => and(a, b, rng),
-                }),
-            )
+    outlined(&a[0], rng, inlined!(|rng| add_in_line(*a, *b, rng)))
+}
+
+#[inline(always)]
+pub(super) fn add_in_line<W: Share, const N: usize>(
+    a: [W; N],
+    b: [W; N],
+    rng: &mut impl Random<W>,
+) -> [W; N] {
+    add_packed(
+        a,
+        b,
+        inlined!(|a, b| {
+            rng.expect(pairs(N));
+            if const { N <= 4 } { and_first(&a, &b, N, rng) } else { and(a, b, rng) }
         }),
     )
 }

@@ -1,6 +1,6 @@
 //! Conversions between Boolean and arithmetic sharings.
 
-use super::adder::{add_packed, carry_two};
+use super::adder::{add_in_line, add_packed, carry_two};
 use super::product::and_first;
 use super::{add, outlined, pair, refresh_boolean, select};
 use crate::masking::{Random, Share};
@@ -15,6 +15,15 @@ pub(crate) fn to_boolean<W: Share, const N: usize>(x: [W; N], rng: &mut impl Ran
         let u = rng.draw();
         let sum = carry_two([u, select(x[0], x[1].xor(u), u)], [x[0], x[1]], rng);
         pair(sum[0], sum[1])
+    } else if const { N <= W::INLINED_SHARES } {
+        outlined(
+            &x[0],
+            rng,
+            inlined!(|rng| {
+                let (low, high) = convert_halves(&x, rng);
+                add_in_line(low, high, rng)
+            }),
+        )
     } else {
         to_boolean_many(&x, rng)
     }
@@ -70,6 +79,8 @@ pub(crate) fn to_arithmetic<W: Share, const N: usize>(
         let (y0, y1) = (x[0].xor(s), x[1].xor(s));
         let r = rng.draw();
         pair(psi(y0, r).xor(y0).xor(psi(y0, y1.xor(r))), y1)
+    } else if const { N <= W::INLINED_SHARES } {
+        fold_all(&x, rng)
     } else if const { N <= EXPONENTIAL_LIMIT } {
         to_arithmetic_exponential(&x, rng)
     } else {
@@ -89,15 +100,14 @@ fn to_arithmetic_exponential<W: Share, const N: usize>(
     x: &[W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    outlined(
-        &x[0],
-        rng,
-        inlined!(|rng| {
-            let mut rest = generate!(|i| x.get(i + 1).copied().unwrap_or(x[0].constant(0)));
-            fold(x[0], &mut rest, rng);
-            rest
-        }),
-    )
+    outlined(&x[0], rng, inlined!(|rng| fold_all(x, rng)))
+}
+
+#[inline(always)]
+fn fold_all<W: Share, const N: usize>(x: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
+    let mut rest = generate!(|i| x.get(i + 1).copied().unwrap_or(x[0].constant(0)));
+    fold(x[0], &mut rest, rng);
+    rest
 }
 
 /// Turns the `M + 1` Boolean shares `first, y[..]` into `M` arithmetic shares in `y`.
@@ -138,6 +148,7 @@ fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut impl Random<W>)
     // The match stands for `fold::<M - 1>`, which const generics cannot express.
     match M {
         2 => rest[0] = first.xor(rest[0]),
+        3 if const { M <= W::INLINED_SHARES } => fold::<W, 2>(first, exactly(rest), rng),
         3 => fold_exactly::<W, 2>(first, rest, rng),
         4 => fold_exactly::<W, 3>(first, rest, rng),
         5 => fold_exactly::<W, 4>(first, rest, rng),
@@ -150,8 +161,16 @@ fn fold_rest<W: Share, const M: usize>(y: &mut [W; M], rng: &mut impl Random<W>)
 
 #[inline]
 fn fold_exactly<W: Share, const M: usize>(first: W, y: &mut [W], rng: &mut impl Random<W>) {
-    let Some(y) = y.first_chunk_mut::<M>() else { unreachable!("the caller matched the length") };
+    let y = exactly::<W, M>(y);
     outlined(&first, rng, inlined!(|rng| fold(first, y, rng)));
+}
+
+#[inline(always)]
+fn exactly<W, const M: usize>(shares: &mut [W]) -> &mut [W; M] {
+    let Some(shares) = shares.first_chunk_mut() else {
+        unreachable!("the caller matched the length")
+    };
+    shares
 }
 
 /// Draws all shares but the last, and subtracts them from `x` under its Boolean masks to find

@@ -49,13 +49,14 @@ fn outlined<W: Share, R: Random<W>, T>(
     rng: &mut R,
     body: impl FnOnce(&mut R) -> T,
 ) -> T {
-    /// What the adder draws with three shares.
-    const DRAWS: usize = 21;
+    /// The most that one of them draws with three shares.
+    const DRAWS: usize = 24;
 
-    share.enter(inlined!(move || {
+    let body = inlined!(move |rng: &mut R| {
         rng.expect(DRAWS);
-        in_registers(rng, body)
-    }))
+        body(rng)
+    });
+    share.enter(inlined!(move || in_registers(rng, body)))
 }
 
 /// `set` where `choice` has a one, else `clear`. The compiler would rewrite the usual

@@ -14,7 +14,7 @@ pub(crate) fn and<W: Share, const N: usize>(
         let r = rng.draw();
         let t = b[1].xor(r).xor(b[0]);
         pair(select(a[0], t, r), select(a[1], t, r))
-    } else if const { N <= W::INLINED_AND } {
+    } else if const { N <= W::INLINED_SHARES } {
         and_first(&a, &b, N, rng)
     } else {
         and_many(&a, &b, rng)

@@ -1,6 +1,6 @@
 //! Rotation of a Boolean sharing by a secret amount.
 
-use super::{and, pairs, refresh_boolean, to_arithmetic, xor};
+use super::{and, refresh_boolean, to_arithmetic, xor};
 use crate::masking::{Random, Share};
 
 /// From this many shares on, multiplexers cost less than converting the amount.
@@ -30,7 +30,6 @@ pub(crate) fn rotate_by_arithmetic<W: Share, const N: usize>(
     rotation: Rotation,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    rng.expect((N + 1) * pairs(N));
     let mut x = refresh_boolean(x, rng);
     for share in amount {
         x = rotation.rotate(x, share);

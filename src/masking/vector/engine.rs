@@ -1,27 +1,35 @@
 //! The engine that runs a cipher's rounds on vectors of shares.
 
-use super::pool::AnyPool;
+use super::pool::{AnyPool, Cursor};
 use super::{Lanes, VectorNumber, VectorWord};
-use crate::engine::{Gates, Simd, Words, opaque};
+use crate::engine::{Gates, Simd, Words, in_registers, read_alone};
 use crate::masking::gadgets::{self, Rotation};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 
 /// Gates and word operations on `N` shares in the registers of `S`.
 pub(crate) struct VectorMasking<'p, S, const N: usize> {
     pub simd: S,
-    pub(super) pool: &'p mut AnyPool<'p>,
+    masks: Cursor<'p>,
 }
 
 impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     #[inline(always)]
     pub fn new(simd: S, pool: &'p mut AnyPool<'p>) -> Self {
-        Self { simd, pool }
+        Self { simd, masks: Cursor::new(pool) }
     }
 
     /// Calls `f` in a function of its own. Wrap the closure in `inlined!`.
     #[inline(always)]
     pub fn enter<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> T {
-        self.simd.enter(inlined!(move || f(self)))
+        self.calling(inlined!(move |engine| {
+            engine.simd.enter(inlined!(move || in_registers(engine, f)))
+        }))
+    }
+
+    /// Lends a copy to code that may make a call, so that the engine itself can stay in registers.
+    #[inline(always)]
+    fn calling<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> T {
+        in_registers(self, f)
     }
 
     /// Says that straight-line code follows which draws no more than `ands` ANDs do.
@@ -39,15 +47,20 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Gives stored subkeys new masks.
     #[inline(always)]
     pub fn refresh_keys(&mut self, keys: &mut [Boolean<N>]) {
-        refresh_keys(keys, self.pool);
+        self.calling(inlined!(|e| refresh_each(
+            keys,
+            &mut e.masks,
+            inlined!(|key, masks| key.0 = gadgets::refresh_boolean(key.0, masks))
+        )));
     }
 
     #[inline(always)]
     pub fn refresh_arithmetic_keys(&mut self, keys: &mut [Arithmetic<N>]) {
-        for key in keys {
-            key.0 = gadgets::refresh_arithmetic(key.0, &mut self.pool);
-        }
-        self.pool.align();
+        self.calling(inlined!(|e| refresh_each(
+            keys,
+            &mut e.masks,
+            inlined!(|key, masks| key.0 = gadgets::refresh_arithmetic(key.0, masks))
+        )));
     }
 
     /// A subkey in every lane, with other masks in each.
@@ -67,10 +80,20 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
         VectorWord(gadgets::remask_boolean(generate!(|i| key.0[i].spread(index as u32)), self))
     }
 
-    /// The barrier keeps the compiler from loading several shares into one register.
+    #[inline(always)]
+    fn rotate(
+        &mut self,
+        word: VectorWord<S, N>,
+        amount: VectorWord<S, N>,
+        rotation: Rotation,
+    ) -> VectorWord<S, N> {
+        self.expect(if N == 2 { 3 } else { 19 });
+        VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, rotation, self))
+    }
+
     #[inline(always)]
     fn splat_shares(&self, shares: &[u32; N]) -> [Lanes<S>; N] {
-        generate!(|i| self.splat(opaque(shares[i])))
+        generate!(|i| self.splat(read_alone(&shares[i])))
     }
 
     #[inline(always)]
@@ -79,23 +102,29 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     }
 }
 
+/// Each word passes through `refresh` on the scalar registers.
 #[inline(never)]
-fn refresh_keys<const N: usize>(keys: &mut [Boolean<N>], mut pool: &mut AnyPool) {
-    for key in keys {
-        key.0 = gadgets::refresh_boolean(key.0, &mut pool);
-    }
-    pool.align();
+fn refresh_each<K>(keys: &mut [K], masks: &mut Cursor, refresh: impl Fn(&mut K, &mut Cursor)) {
+    in_registers(
+        masks,
+        inlined!(|masks| {
+            for key in keys {
+                refresh(key, masks);
+            }
+            masks.align();
+        }),
+    );
 }
 
 impl<S: Simd, const N: usize> Random<Lanes<S>> for VectorMasking<'_, S, N> {
     #[inline(always)]
     fn draw(&mut self) -> Lanes<S> {
-        Lanes { simd: self.simd, bits: self.simd.load(self.pool.take_blocks(S::SEGMENTS)) }
+        Lanes { simd: self.simd, bits: self.simd.load(self.masks.take_blocks(S::SEGMENTS)) }
     }
 
     #[inline(always)]
     fn expect(&mut self, draws: usize) {
-        self.pool.reserve(draws * size_of::<S::Lanes>());
+        self.masks.reserve(draws * size_of::<S::Lanes>());
     }
 }
 
@@ -114,12 +143,13 @@ impl<S: Simd, const N: usize> Words for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn to_number(&mut self, word: Self::Word) -> Self::Number {
-        VectorNumber(gadgets::to_arithmetic(word.0, self))
+        self.expect(if N == 2 { 2 } else { 7 });
+        VectorNumber(self.calling(inlined!(|e| gadgets::to_arithmetic(word.0, e))))
     }
 
     #[inline(always)]
     fn to_word(&mut self, number: Self::Number) -> Self::Word {
-        VectorWord(gadgets::to_boolean(number.0, self))
+        VectorWord(self.calling(inlined!(|e| gadgets::to_boolean(number.0, e))))
     }
 
     #[inline(always)]
@@ -139,16 +169,16 @@ impl<S: Simd, const N: usize> Words for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn mul(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
-        VectorNumber(gadgets::mul(a.0, b.0, self))
+        VectorNumber(self.calling(inlined!(|e| gadgets::mul(a.0, b.0, e))))
     }
 
     #[inline(always)]
     fn rotl_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word {
-        VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, Rotation::Left, self))
+        self.rotate(word, amount, Rotation::Left)
     }
 
     #[inline(always)]
     fn rotr_by(&mut self, word: Self::Word, amount: Self::Word) -> Self::Word {
-        VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, Rotation::Right, self))
+        self.rotate(word, amount, Rotation::Right)
     }
 }

@@ -30,7 +30,7 @@ impl<S: Simd> Share for Lanes<S> {
     type Bare = Self;
 
     const BITS: u32 = 32;
-    const INLINED_AND: usize = 3;
+    const INLINED_SHARES: usize = 3;
 
     #[inline(always)]
     fn constant(self, value: u32) -> Self {

@@ -66,8 +66,9 @@ impl<K: VectorScheme<N>, D: Direction, const N: usize> Passes<'_, '_, K, D, N> {
         if const { S::SEGMENTS == 1 || S::SEGMENTS * N <= K::MOST_SEGMENTS } {
             let full = K::BLOCKS_PER_LANE * S::LANES;
             let fewest = if S::SEGMENTS == 1 { K::FEWEST_BLOCKS } else { full / 2 + 1 };
+            let engine = &mut VectorMasking::new(simd, self.pool);
             while self.blocks.len() >= fewest {
-                pass::<K, S, D, N>(self.scheme, simd, self.pool, self.blocks.take(full));
+                pass::<K, S, D, N>(self.scheme, engine, self.blocks.take(full));
             }
         }
     }
@@ -90,9 +91,8 @@ impl<K: VectorScheme<N>, D: Direction, const N: usize> Kernel for Passes<'_, '_,
 #[inline(always)]
 fn pass<K: VectorScheme<N>, S: Simd, D: Direction, const N: usize>(
     scheme: &mut K,
-    simd: S,
-    pool: &mut AnyPool,
+    engine: &mut VectorMasking<S, N>,
     blocks: Batch<N>,
 ) {
-    simd.enter(inlined!(move || scheme.pass::<S, D>(&mut VectorMasking::new(simd, pool), blocks)));
+    engine.enter(inlined!(move |engine| scheme.pass::<S, D>(engine, blocks)));
 }

@@ -12,10 +12,9 @@ const STEP: usize = 512;
 #[repr(align(64))]
 struct Bytes([u8; LEN]);
 
-/// Random bytes, which `fill` replaces once they are spent. It is wiped on drop.
+/// Room for random bytes, and the function that makes them. It is wiped on drop.
 pub(crate) struct Pool<F: ?Sized> {
     bytes: Bytes,
-    spent: usize,
     fill: F,
 }
 
@@ -25,11 +24,23 @@ pub(crate) type AnyPool<'r> = Pool<dyn FnMut(&mut [u8]) + 'r>;
 impl<F: FnMut(&mut [u8])> Pool<F> {
     #[inline(always)]
     pub fn new(fill: F) -> Self {
-        Self { bytes: Bytes([0; LEN]), spent: LEN, fill }
+        Self { bytes: Bytes([0; LEN]), fill }
     }
 }
 
-impl AnyPool<'_> {
+/// Hands out each byte of a pool once. It is small enough to be kept in registers.
+pub(super) struct Cursor<'p> {
+    pool: &'p mut AnyPool<'p>,
+    spent: usize,
+}
+
+impl<'p> Cursor<'p> {
+    /// Takes all that the pool holds as spent.
+    #[inline(always)]
+    pub fn new(pool: &'p mut AnyPool<'p>) -> Self {
+        Self { pool, spent: LEN }
+    }
+
     #[inline(always)]
     pub fn take_blocks(&mut self, count: usize) -> &[Block] {
         self.take(count * size_of::<Block>()).as_chunks().0
@@ -42,7 +53,7 @@ impl AnyPool<'_> {
     #[inline(always)]
     pub fn reserve(&mut self, len: usize) {
         if self.spent > LEN.saturating_sub(len) {
-            self.refill();
+            refill(self.pool, self.spent);
             self.spent = 0;
         }
     }
@@ -58,18 +69,18 @@ impl AnyPool<'_> {
         self.reserve(len);
         let start = self.spent;
         self.spent = start + len;
-        &self.bytes.0[start..][..len]
-    }
-
-    /// Replaces only what was spent, so that reserving too much wastes nothing.
-    #[cold]
-    #[inline(never)]
-    fn refill(&mut self) {
-        (self.fill)(&mut self.bytes.0[..self.spent.next_multiple_of(STEP).min(LEN)]);
+        &self.pool.bytes.0[start..][..len]
     }
 }
 
-impl Random<u32> for &mut AnyPool<'_> {
+/// Replaces only what was spent, so that reserving too much wastes nothing.
+#[cold]
+#[inline(never)]
+fn refill(pool: &mut AnyPool, spent: usize) {
+    (pool.fill)(&mut pool.bytes.0[..spent.next_multiple_of(STEP).min(LEN)]);
+}
+
+impl Random<u32> for Cursor<'_> {
     #[inline(always)]
     fn draw(&mut self) -> u32 {
         u32::from_ne_bytes(self.take(4).as_chunks().0[0])

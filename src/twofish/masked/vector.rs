@@ -69,8 +69,8 @@ impl<const N: usize> Schedule<Circuit<N>> {
         outputs: &mut [Planes<S, N>; 2],
     ) {
         for (skew, output) in outputs.iter_mut().enumerate() {
-            for (column, byte) in output.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                *byte = words[skew].as_chunks().0[(column + 4 - skew) % 4];
+            for (bit, plane) in output.iter_mut().enumerate() {
+                *plane = words[skew][bit.wrapping_sub(8 * skew) % 32];
             }
         }
         for (layer, permutations) in LAYERS.iter().enumerate().skip(self.first_layer) {
@@ -80,8 +80,8 @@ impl<const N: usize> Schedule<Circuit<N>> {
                     permute(engine, q, &mut output.as_chunks_mut().0[column]);
                 }
                 let Some(key) = key else { continue };
-                engine.expect_ands(8);
                 for bit in 8 * column..8 * column + 8 {
+                    engine.expect_ands(1);
                     let plane = engine.plane_of(key, bit);
                     for output in outputs.iter_mut() {
                         output[bit] = output[bit] ^ plane;

@@ -3,6 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::Avx2;
+use crate::engine::byte_map::{ByteMap, sum_by_shuffles};
 use crate::engine::{Alu, Block, Register, Simd, Vector, Word, simd};
 
 /// The proof of avx512f, avx512bw, avx512vl, bmi1, bmi2; and with `GFNI`, of avx512vbmi and gfni.
@@ -70,6 +71,30 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
     fn broadcast(self, block: &Block) -> Zmm<GFNI> {
         // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
         Zmm(unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(block.as_ptr().cast())) })
+    }
+
+    #[inline(always)]
+    fn sum_maps(
+        self,
+        rows: [&[[ByteMap; 4]]; 4],
+        bytes: impl Fn(usize) -> Zmm<GFNI>,
+    ) -> [[Zmm<GFNI>; 4]; 4] {
+        let Some(gfni) = super::extended(self) else { return sum_by_shuffles(self, rows, bytes) };
+        gfni.enter(inlined!(move || {
+            let mut sums = [[self.splat(0); 4]; 4];
+            for i in 0..rows[0].len() {
+                let bytes = bytes(i).0;
+                sums = generate!(|row| generate!(|k| {
+                    // SAFETY: `gfni` proves that the processor has these instructions.
+                    sums[row][k]
+                        ^ Zmm(unsafe {
+                            let matrix = _mm512_set1_epi64(rows[row][i][k].matrix as i64);
+                            _mm512_gf2p8affine_epi64_epi8::<0>(bytes, matrix)
+                        })
+                }));
+            }
+            sums
+        }))
     }
 
     #[inline(always)]
