@@ -35,25 +35,26 @@ impl ByteMap {
 #[inline(always)]
 pub(super) fn sum_by_shuffles<S: Simd>(
     simd: S,
-    rows: [&[[ByteMap; 4]]; 4],
+    maps: &[[ByteMap; 4]],
     bytes: impl Fn(usize) -> S::Lanes,
-) -> [[S::Lanes; 4]; 4] {
+    sums: &mut [[S::Lanes; 4]; 4],
+) {
     simd.enter(inlined!(move || {
-        let low = simd.splat_byte(15);
-        let [[a, b], [c, d]] = generate!(|half| {
+        let (low, len) = (simd.splat_byte(15), maps.len() / 4);
+        for (half, results) in sums.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+            let (first, second) = maps[2 * half * len..].split_at(len);
             let mut sums = [[simd.splat(0); 4]; 2];
-            for (i, maps) in rows[2 * half].iter().zip(rows[2 * half + 1]).enumerate() {
+            for (i, maps) in first.iter().zip(second).enumerate() {
                 let (bytes, maps) = (bytes(i), [maps.0, maps.1]);
                 let nibbles = [bytes & low, bytes.shr(4) & low];
                 unrolled!(|k| {
-                    let (sum, map) = (&mut sums[k / 4][k % 4], &maps[k / 4][k % 4]);
-                    let [low, high] =
-                        generate!(|n| simd.broadcast(&map.nibbles[n]).shuffle(nibbles[n]));
-                    *sum = *sum ^ low ^ high;
+                    let (sum, [low, high]) = (&mut sums[k / 4][k % 4], &maps[k / 4][k % 4].nibbles);
+                    *sum = *sum
+                        ^ simd.broadcast(low).shuffle(nibbles[0])
+                        ^ simd.broadcast(high).shuffle(nibbles[1]);
                 });
             }
-            sums
-        });
-        [a, b, c, d]
-    }))
+            *results = sums;
+        }
+    }));
 }

@@ -43,15 +43,16 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
         registers
     }
 
-    /// Result `[r][k]` is the XOR over `i` of the map `rows[r][i][k]` applied to `bytes(i)`. The
-    /// rows have one length. This runs in a function of its own.
+    /// Takes `maps` as four rows of one even length, and sets `sums[r][k]` to the XOR over `i` of map
+    /// `[r][i][k]` applied to `bytes(i)`. This runs in a function of its own.
     #[inline(always)]
     fn sum_maps(
         self,
-        rows: [&[[ByteMap; 4]]; 4],
+        maps: &[[ByteMap; 4]],
         bytes: impl Fn(usize) -> Self::Lanes,
-    ) -> [[Self::Lanes; 4]; 4] {
-        sum_by_shuffles(self, rows, bytes)
+        sums: &mut [[Self::Lanes; 4]; 4],
+    ) {
+        sum_by_shuffles(self, maps, bytes, sums);
     }
 
     #[inline(always)]

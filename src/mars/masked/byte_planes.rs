@@ -27,47 +27,61 @@ pub(crate) static MAPS: [[ByteMap; 4]; 64] = {
     maps
 };
 
-/// The bytes of the entries of `table`, which is half of [`MAPS`] or all of it. `index` holds as
-/// many bytes as that takes, the least significant first.
-#[inline(always)]
-pub(crate) fn look_up<S: Simd, const N: usize>(
-    engine: &mut VectorMasking<S, N>,
-    table: &[[ByteMap; 4]],
-    index: &[VectorWord<S, N>],
-) -> [VectorWord<S, N>; 4] {
-    let simd = engine.simd;
-    let spread = inlined!(|bit: u32| {
-        let (byte, mask) = (&index[bit as usize / 8], simd.splat_byte(1 << (bit % 8)));
-        generate!(|i| byte.0[i].gate((byte.0[i].bits & mask).equal_bytes(mask)))
-    });
-    let mut code = [engine.zero().0; 16];
-    let code = &mut code[..table.len() / 4];
-    one_hot(u8::BITS, spread, code, engine);
-
-    let shares: [_; N] =
-        generate!(|share| map_share(simd, table, &code.as_flattened()[share..], N));
-
-    let top = (8 * table.len()).ilog2() - 1;
-    let top_bits = [spread(top - 1), spread(top)];
-    let like = index[0].0[0];
-    generate!(|byte| {
-        let quarters =
-            generate!(|quarter| generate!(|share| like.with(shares[share][quarter][byte])));
-        VectorWord(choose(&quarters, &top_bits, engine))
-    })
+/// Room for a look-up, which would cost too much to clear each time.
+pub(crate) struct LookUp<S: Simd, const N: usize> {
+    code: [[Lanes<S>; N]; 16],
+    /// For each share and each quarter of the table, the bytes of an entry.
+    mapped: [[[S::Lanes; 4]; 4]; N],
 }
 
-/// Maps one share of a code, which is every `stride`th item, to that share of the bytes of each
-/// quarter's entry. Within one share no barriers are needed.
+impl<S: Simd, const N: usize> LookUp<S, N> {
+    #[inline(always)]
+    pub fn new(blank: VectorWord<S, N>) -> Self {
+        Self { code: [blank.0; 16], mapped: [[[blank.0[0].bits; 4]; 4]; N] }
+    }
+
+    /// Sets `entry` to the bytes of the entries of `table`, which is half of [`MAPS`] or all of
+    /// it. `index` holds as many bytes as that takes, the least significant first.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        engine: &mut VectorMasking<S, N>,
+        entry: &mut [VectorWord<S, N>; 4],
+        table: &[[ByteMap; 4]],
+        index: &[VectorWord<S, N>],
+    ) {
+        let simd = engine.simd;
+        let spread = inlined!(|bit: u32| {
+            let (byte, mask) = (&index[bit as usize / 8], simd.splat_byte(1 << (bit % 8)));
+            generate!(|i| byte.0[i].gate((byte.0[i].bits & mask).equal_bytes(mask)))
+        });
+        let code = &mut self.code[..table.len() / 4];
+        one_hot(u8::BITS, spread, code, engine);
+        for (share, mapped) in self.mapped.iter_mut().enumerate() {
+            map_share(simd, table, &code.as_flattened()[share..], N, mapped);
+        }
+
+        let top = (8 * table.len()).ilog2() - 1;
+        let top_bits = [spread(top - 1), spread(top)];
+        for (byte, entry) in entry.iter_mut().enumerate() {
+            let quarters = generate!(|quarter| {
+                generate!(|share| Lanes { simd, bits: self.mapped[share][quarter][byte] })
+            });
+            *entry = VectorWord(choose(&quarters, &top_bits, engine));
+        }
+    }
+}
+
+/// Maps one share of a code, which is every `stride`th item. One share needs no barriers.
 #[inline(always)]
 fn map_share<S: Simd>(
     simd: S,
     table: &[[ByteMap; 4]],
     code: &[Lanes<S>],
     stride: usize,
-) -> [[S::Lanes; 4]; 4] {
-    let len = table.len() / 4;
-    simd.sum_maps(generate!(|i| &table[i * len..][..len]), inlined!(|i| code[i * stride].bits))
+    mapped: &mut [[S::Lanes; 4]; 4],
+) {
+    simd.sum_maps(table, inlined!(move |i| code[i * stride].bits), mapped);
 }
 
 /// The item that two spread bits name, the less significant first.

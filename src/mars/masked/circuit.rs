@@ -87,9 +87,9 @@ pub(super) fn one_hot<W: Share, const N: usize>(
         positions
     });
 
-    rng.expect(4 * pairs(N));
     code[0] = positions_agreeing_in(0);
     for bit in 1..low_bits {
+        rng.expect(pairs(N));
         code[0] = and(code[0], positions_agreeing_in(bit), rng);
     }
     for bit in 0..code.len().ilog2() {

@@ -5,6 +5,7 @@ pub(crate) mod byte_planes;
 pub(super) mod circuit;
 pub(super) mod table;
 mod vector;
+mod vector_words;
 
 use rand_core::CryptoRng;
 

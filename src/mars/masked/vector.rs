@@ -1,24 +1,22 @@
-//! Masked batches, with a block in each lane of four registers. One byte of all those blocks fills
-//! a register, which is what a look-up takes.
+//! Masked batches, with a block in each lane of four registers.
+//!
+//! These are the rounds of [`crate::mars::rounds`], in place. By value, copying the words took a
+//! tenth of the time and a third of the stack.
 
 use super::SharedKeys;
-use super::byte_planes::{MAPS, look_up};
 use super::circuit::FixedAddresses;
+use super::vector_words::{Four, InPlace, Sign};
 use crate::direction::{AnyDirection, Direction};
-use crate::engine::bit_swaps::swap_rows;
-use crate::engine::scan::{bytes_to_words, words_to_bytes};
-use crate::engine::{ByteMap, Interleaved, Simd, Word, Words};
-use crate::mars::rounds::{self, Adder, Engine, Mixer, Mixing};
+use crate::engine::Simd;
 use crate::mars::spec::CORE_ROUNDS;
-use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord, share_by_share};
-use crate::masking::{Boolean, gadgets};
+use crate::masking::Boolean;
+use crate::masking::vector::{Batch, VectorMasking, VectorScheme};
 
-type Four<S, const N: usize> = Interleaved<VectorWord<S, N>, 4>;
+type State<'s, S, const N: usize> = [&'s mut Four<S, N>; 4];
 
 impl<const N: usize> VectorScheme<N> for SharedKeys<FixedAddresses<N>> {
     const BLOCKS_PER_LANE: usize = 4;
     const FEWEST_BLOCKS: usize = 2;
-    const MOST_SEGMENTS: usize = 12;
 
     #[inline(always)]
     fn pass<S: Simd, D: Direction>(&mut self, engine: &mut VectorMasking<S, N>, blocks: Batch<N>) {
@@ -36,158 +34,141 @@ impl<const N: usize> SharedKeys<FixedAddresses<N>> {
     ) {
         engine.enter(inlined!(move |engine| {
             engine.refresh_keys(&mut self.0);
-            let mut state = [Interleaved([engine.zero(); 4]); 4];
+            let mut words = [[engine.zero(); 4]; 4];
             for row in 0..4 {
-                for (four, word) in state.iter_mut().zip(blocks.load(engine, row, 0)) {
-                    four.0[row] = word;
+                for (four, word) in words.iter_mut().zip(blocks.load(engine, row, 0)) {
+                    four[row] = word;
                 }
             }
-            state = rounds::crypt(engine, &self.0, CORE_ROUNDS, direction, state);
+            let temporaries = &mut [[engine.zero(); 4]; 4];
+            crypt(&mut InPlace::new(engine), &self.0, direction, words.each_mut(), temporaries);
             for row in 0..4 {
-                blocks.store(engine, row, 0, &mut generate!(|i| state[i].0[row]));
+                blocks.store(engine, row, 0, &mut generate!(|i| words[i][row]));
             }
         }));
     }
 }
 
-impl<S: Simd, const N: usize> Adder for VectorMasking<'_, S, N> {
-    type Word = Four<S, N>;
-
-    #[inline(always)]
-    fn rotl(word: Four<S, N>, distance: u32) -> Four<S, N> {
-        word.rotl(distance)
+/// Needs no vector instructions of its own, since each step is a call.
+#[inline(never)]
+fn crypt<S: Simd, const N: usize>(
+    e: &mut InPlace<S, N>,
+    keys: &[Boolean<N>; 40],
+    direction: AnyDirection,
+    mut state: State<S, N>,
+    temporaries: &mut [Four<S, N>; 4],
+) {
+    let (first, last) = if direction.decrypts() { (36, 0) } else { (0, 36) };
+    for (word, key) in state.iter_mut().zip(&keys[first..]) {
+        e.subkey(&mut temporaries[0], key);
+        e.combine(word, Sign::Plus, &temporaries[0]);
     }
+    if direction.decrypts() {
+        state.reverse();
+    }
+    mix_forward(e, &mut state, temporaries);
+    core(e, keys[4..36].as_chunks().0, direction, &mut state, temporaries);
+    mix_backward(e, &mut state, temporaries);
+    if direction.decrypts() {
+        state.reverse();
+    }
+    for (word, key) in state.iter_mut().zip(&keys[last..]) {
+        e.subkey(&mut temporaries[0], key);
+        e.combine(word, Sign::Minus, &temporaries[0]);
+    }
+}
 
-    #[inline(always)]
-    fn add(&mut self, a: Four<S, N>, b: Four<S, N>) -> Four<S, N> {
-        if const { N == 2 } {
-            row_by_row(self, a, &b, inlined!(|e, a, b| VectorWord(gadgets::add(a.0, b.0, e))))
-        } else {
-            add_sliced(self, &a, &b)
+fn mix_forward<S: Simd, const N: usize>(
+    e: &mut InPlace<S, N>,
+    state: &mut State<S, N>,
+    entries: &mut [Four<S, N>; 4],
+) {
+    for round in 0..8 {
+        let [a, b, c, d] = state;
+        e.byte_entries(entries, a);
+        let [s0, s1, s2, s3] = entries;
+        e.xor(b, s0);
+        e.combine(b, Sign::Plus, s1);
+        e.combine(c, Sign::Plus, s2);
+        e.xor(d, s3);
+        e.rotl(a, 8);
+        match round % 4 {
+            0 => e.combine(a, Sign::Plus, d),
+            1 => e.combine(a, Sign::Plus, b),
+            _ => {}
         }
-    }
-
-    #[inline(always)]
-    fn sub(&mut self, a: Four<S, N>, b: Four<S, N>) -> Four<S, N> {
-        !Adder::add(self, !a, b)
+        turn(state);
     }
 }
 
-impl<S: Simd, const N: usize> Mixer for VectorMasking<'_, S, N> {
-    #[inline(always)]
-    fn byte_entries(&mut self, word: Four<S, N>) -> [Four<S, N>; 4] {
-        let (bytes, (halves, _)) = (to_bytes(word), MAPS.as_chunks::<32>());
-        generate!(|i| entries(self, &halves[i % 2], &bytes[i..]))
-    }
-}
-
-impl<S: Simd, const N: usize> Engine for VectorMasking<'_, S, N> {
-    type Key = Boolean<N>;
-
-    #[inline(always)]
-    fn subkey(&mut self, key: &Boolean<N>) -> Four<S, N> {
-        self.enter(inlined!(move |e| {
-            e.expect_ands(4);
-            Interleaved(generate!(|_| e.key(key)))
-        }))
-    }
-
-    #[inline(always)]
-    fn mul(&mut self, a: Four<S, N>, b: Four<S, N>) -> Four<S, N> {
-        row_by_row(
-            self,
-            a,
-            &b,
-            inlined!(|e, a, b| {
-                let (a, b) = (e.to_number(a), e.to_number(b));
-                let product = Words::mul(e, a, b);
-                e.to_word(product)
-            }),
-        )
-    }
-
-    #[inline(always)]
-    fn rotl_by(&mut self, word: Four<S, N>, amount: Four<S, N>) -> Four<S, N> {
-        row_by_row(self, word, &amount, inlined!(|e, word, amount| Words::rotl_by(e, word, amount)))
-    }
-
-    #[inline(always)]
-    fn entry(&mut self, index: Four<S, N>) -> Four<S, N> {
-        entries(self, &MAPS, &to_bytes(index))
-    }
-
-    #[inline(always)]
-    fn mix(&mut self, mixing: Mixing, state: [Four<S, N>; 4]) -> [Four<S, N>; 4] {
-        rounds::mix(self, mixing, state)
-    }
-}
-
-/// Runs a gadget on each pair of registers, in a function of its own.
-#[inline(always)]
-fn row_by_row<'p, S: Simd, const N: usize>(
-    engine: &mut VectorMasking<'p, S, N>,
-    mut a: Four<S, N>,
-    b: &Four<S, N>,
-    gadget: impl Fn(
-        &mut VectorMasking<'p, S, N>,
-        VectorWord<S, N>,
-        VectorWord<S, N>,
-    ) -> VectorWord<S, N>,
-) -> Four<S, N> {
-    engine.enter(inlined!(|engine| {
-        for (a, &b) in a.0.iter_mut().zip(&b.0) {
-            engine.expect_ands(if N == 2 { 9 } else { 0 });
-            *a = gadget(engine, *a, b);
+fn mix_backward<S: Simd, const N: usize>(
+    e: &mut InPlace<S, N>,
+    state: &mut State<S, N>,
+    entries: &mut [Four<S, N>; 4],
+) {
+    for round in 0..8 {
+        let [a, b, c, d] = state;
+        match round % 4 {
+            2 => e.combine(a, Sign::Minus, d),
+            3 => e.combine(a, Sign::Minus, b),
+            _ => {}
         }
-    }));
-    a
+        e.rotl(a, 24);
+        e.byte_entries(entries, a);
+        let [s1, s2, s3, s0] = entries;
+        e.xor(b, s0);
+        e.combine(c, Sign::Minus, s3);
+        e.combine(d, Sign::Minus, s2);
+        e.xor(d, s1);
+        turn(state);
+    }
 }
 
-/// With more than two shares, the ANDs that `add_rows` saves repay slicing the words.
-#[inline(always)]
-fn add_sliced<S: Simd, const N: usize>(
-    engine: &mut VectorMasking<S, N>,
-    a: &Four<S, N>,
-    b: &Four<S, N>,
-) -> Four<S, N> {
-    engine.enter(inlined!(move |engine| {
-        let simd = engine.simd;
-        let slice = inlined!(|mut rows: [VectorWord<S, N>; 4]| {
-            share_by_share(
-                &mut rows,
-                inlined!(|rows| {
-                    swap_rows::<1, _, 4>(rows, simd.splat(0x5555_5555));
-                    swap_rows::<2, _, 4>(rows, simd.splat(0x3333_3333));
-                }),
-            );
-            rows
-        });
-        let (a, b) = (slice(a.0), slice(b.0));
-        let mut sum: [_; 4] = generate!(|row| a[row].0);
-        gadgets::add_rows(&mut sum, &generate!(|row| b[row].0), engine);
-        Interleaved(slice(generate!(|row| VectorWord(sum[row]))))
-    }))
+/// The keyed rounds. With the words in reverse order, decryption has the shape of encryption.
+fn core<S: Simd, const N: usize>(
+    e: &mut InPlace<S, N>,
+    keys: &[[Boolean<N>; 2]],
+    direction: AnyDirection,
+    state: &mut State<S, N>,
+    [l, m, r, key]: &mut [Four<S, N>; 4],
+) {
+    for step in 0..CORE_ROUNDS {
+        let [a, b, c, d] = state;
+        let (round, sign, distance, [before, after]) = match direction {
+            AnyDirection::Encrypt => (step, Sign::Plus, 13, [&mut *m, &mut *r]),
+            AnyDirection::Decrypt => {
+                (CORE_ROUNDS - 1 - step, Sign::Minus, 32 - 13, [&mut *r, &mut *m])
+            }
+        };
+        e.copy(before, a);
+        e.rotl(a, distance);
+        e.copy(after, a);
+
+        let [addend, factor] = &keys[round];
+        e.subkey(key, addend);
+        e.combine(m, Sign::Plus, key);
+        e.subkey(key, factor);
+        e.mul(r, key);
+        e.rotl(r, 5);
+        e.entry(l, m);
+        e.xor(l, r);
+        e.rotl_by(m, r);
+        e.rotl(r, 5);
+        e.xor(l, r);
+        e.rotl_by(l, r);
+
+        let (takes_l, takes_r) = if step < CORE_ROUNDS / 2 { (b, d) } else { (d, b) };
+        e.combine(takes_l, sign, l);
+        e.combine(c, sign, m);
+        e.xor(takes_r, r);
+        turn(state);
+    }
 }
 
+/// `(a, b, c, d) = (b, c, d, a)`.
 #[inline(always)]
-fn entries<S: Simd, const N: usize>(
-    engine: &mut VectorMasking<S, N>,
-    table: &[[ByteMap; 4]],
-    index: &[VectorWord<S, N>],
-) -> Four<S, N> {
-    engine.enter(inlined!(move |engine| {
-        let mut bytes = look_up(engine, table, index);
-        share_by_share(&mut bytes, inlined!(|bytes| *bytes = bytes_to_words(*bytes)));
-        Interleaved(bytes)
-    }))
-}
-
-#[inline(always)]
-fn to_bytes<S: Simd, const N: usize>(mut word: Four<S, N>) -> [VectorWord<S, N>; 4] {
-    let simd = word.0[0].0[0].simd;
-    simd.enter(inlined!(|| share_by_share(
-        &mut word.0,
-        inlined!(|words| *words = words_to_bytes(simd, *words))
-    )));
-    word.0
+fn turn<T>(state: &mut [T; 4]) {
+    for i in 0..3 {
+        state.swap(i, i + 1);
+    }
 }

@@ -29,18 +29,20 @@ pub(crate) fn add_rows<W: Share, const N: usize, const ROWS: usize>(
     b: &[[W; N]; ROWS],
     rng: &mut impl Random<W>,
 ) {
-    rng.expect((3 * ROWS + 3) * pairs(N));
     // Whether the group up to each row passes a carry on, and whether all of it makes one.
     let mut passes = [xor(a[0], b[0]); ROWS];
+    rng.expect(pairs(N));
     let mut makes = and(a[0], b[0], rng);
     a[0] = passes[0];
     for row in 1..ROWS {
+        rng.expect(2 * pairs(N));
         passes[row] = and(passes[row - 1], xor(a[row], b[row]), rng);
         a[row] = full_adder(a[row], b[row], &mut makes, rng);
     }
 
     let (mut all_pass, mut span) = (passes[ROWS - 1], ROWS as u32);
     while span < W::BITS {
+        rng.expect(2 * pairs(N));
         makes = xor(makes, and(linear(makes, inlined!(|x| x.shl(span))), all_pass, rng));
         if 2 * span < W::BITS {
             all_pass = and(linear(all_pass, inlined!(|x| x.shl(span))), all_pass, rng);
@@ -51,6 +53,7 @@ pub(crate) fn add_rows<W: Share, const N: usize, const ROWS: usize>(
     let carry = linear(makes, inlined!(|x| x.shl(ROWS as u32)));
     a[0] = xor(a[0], carry);
     for row in 1..ROWS {
+        rng.expect(pairs(N));
         a[row] = xor(a[row], and(passes[row - 1], carry, rng));
     }
 }

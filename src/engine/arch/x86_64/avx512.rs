@@ -76,25 +76,30 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
     #[inline(always)]
     fn sum_maps(
         self,
-        rows: [&[[ByteMap; 4]]; 4],
+        maps: &[[ByteMap; 4]],
         bytes: impl Fn(usize) -> Zmm<GFNI>,
-    ) -> [[Zmm<GFNI>; 4]; 4] {
-        let Some(gfni) = super::extended(self) else { return sum_by_shuffles(self, rows, bytes) };
+        results: &mut [[Zmm<GFNI>; 4]; 4],
+    ) {
+        let Some(gfni) = super::extended(self) else {
+            return sum_by_shuffles(self, maps, bytes, results);
+        };
         gfni.enter(inlined!(move || {
-            let mut sums = [[self.splat(0); 4]; 4];
-            for i in 0..rows[0].len() {
-                let bytes = bytes(i).0;
+            let (len, mut sums) = (maps.len() / 4, [[self.splat(0); 4]; 4]);
+            let rows: [_; 4] = generate!(|row| &maps[row * len..][..len]);
+            // Two at a time, since one instruction XORs three registers.
+            for pair in 0..len / 2 {
+                let bytes = [bytes(2 * pair).0, bytes(2 * pair + 1).0];
                 sums = generate!(|row| generate!(|k| {
                     // SAFETY: `gfni` proves that the processor has these instructions.
-                    sums[row][k]
-                        ^ Zmm(unsafe {
-                            let matrix = _mm512_set1_epi64(rows[row][i][k].matrix as i64);
-                            _mm512_gf2p8affine_epi64_epi8::<0>(bytes, matrix)
-                        })
+                    let [first, second] = generate!(|i| Zmm(unsafe {
+                        let matrix = _mm512_set1_epi64(rows[row][2 * pair + i][k].matrix as i64);
+                        _mm512_gf2p8affine_epi64_epi8::<0>(bytes[i], matrix)
+                    }));
+                    sums[row][k] ^ first ^ second
                 }));
             }
-            sums
-        }))
+            *results = sums;
+        }));
     }
 
     #[inline(always)]
