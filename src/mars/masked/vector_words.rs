@@ -144,28 +144,28 @@ impl<'a, 'p, S: Simd, const N: usize> InPlace<'a, 'p, S, N> {
 
     /// With more than two shares, the ANDs that `add_rows` saves repay slicing the words.
     fn add_sliced(&mut self, a: &mut Four<S, N>, b: &Four<S, N>) {
-        let rows = &mut [self.slice(a), self.slice(b)];
-        self.engine.enter(inlined!(|e| {
-            let [mut sum, addend] = generate!(|i| generate!(|row| rows[i][row].0));
-            gadgets::add_rows::<_, N, 4>(&mut sum, &addend, e);
-            rows[0] = generate!(|row| VectorWord(sum[row]));
+        self.engine.enter(inlined!(move |e| {
+            let addend = &mut { *b };
+            slice(e.simd, addend);
+            slice(e.simd, a);
+            let mut sum = generate!(|row| a[row].0);
+            gadgets::add_rows::<_, N, 4>(&mut sum, &generate!(|row| addend[row].0), e);
+            *a = generate!(|row| VectorWord(sum[row]));
+            slice(e.simd, a);
         }));
-        *a = self.slice(&rows[0]);
     }
+}
 
-    /// Gives row `i` the bits whose position is `i` modulo 4, or takes that back.
-    fn slice(&self, words: &Four<S, N>) -> Four<S, N> {
-        let simd = self.engine.simd;
-        simd.enter(inlined!(move || {
-            let mut rows = *words;
-            share_by_share(
-                &mut rows,
-                inlined!(|rows| {
-                    swap_rows::<1, _, 4>(rows, simd.splat(0x5555_5555));
-                    swap_rows::<2, _, 4>(rows, simd.splat(0x3333_3333));
-                }),
-            );
-            rows
-        }))
-    }
+/// Gives row `i` the bits whose position is `i` modulo 4, or takes that back.
+#[inline(always)]
+fn slice<S: Simd, const N: usize>(simd: S, words: &mut Four<S, N>) {
+    simd.enter(inlined!(move || {
+        share_by_share(
+            words,
+            inlined!(|rows| {
+                swap_rows::<1, _, 4>(rows, simd.splat(0x5555_5555));
+                swap_rows::<2, _, 4>(rows, simd.splat(0x3333_3333));
+            }),
+        );
+    }));
 }

@@ -56,9 +56,16 @@ impl<'b, const N: usize> Batch<'b, N> {
         engine.enter(inlined!(move |engine| {
             let (simd, mut words) = (engine.simd, [engine.zero(); 4]);
             for share in 0..self.held_shares() {
-                let mut blocks = [[0; 16]; MOST_LANES];
-                self.for_each::<S>(row, share, offset, inlined!(|lane, held| blocks[lane] = *held));
-                for (word, bits) in words.iter_mut().zip(simd.load_words(&blocks)) {
+                let mut gathered;
+                let blocks = match self.full_row::<S>(row) {
+                    Some(blocks) => blocks,
+                    None => {
+                        gathered = [[0; 16]; MOST_LANES];
+                        self.gather(&mut gathered[..S::LANES], row, share, offset);
+                        &mut gathered
+                    }
+                };
+                for (word, bits) in words.iter_mut().zip(simd.load_words(blocks)) {
                     word.0[share] = Lanes { simd, bits };
                 }
             }
@@ -70,8 +77,7 @@ impl<'b, const N: usize> Batch<'b, N> {
         }))
     }
 
-    /// The inverse of `load`, after new masks. Whole blocks are put together where the caller
-    /// holds them, so the lanes of missing blocks are never unmasked.
+    /// The inverse of `load`, after new masks. The lanes of missing blocks are never unmasked.
     #[inline(always)]
     pub fn store<S: Simd>(
         &mut self,
@@ -85,48 +91,58 @@ impl<'b, const N: usize> Batch<'b, N> {
             for word in words.iter_mut() {
                 word.0 = refresh_boolean(word.0, engine);
             }
+            if let Some(blocks) = self.full_row::<S>(row) {
+                return engine.simd.store_words(generate!(|i| words[i].unmask()), blocks);
+            }
             for share in 0..N {
                 let mut blocks = [[0; 16]; MOST_LANES];
                 engine.simd.store_words(generate!(|i| words[i].0[share].bits), &mut blocks);
-                if share < self.held_shares() {
-                    self.for_each::<S>(
-                        row,
-                        share,
-                        offset,
-                        inlined!(|lane, held| *held = blocks[lane]),
-                    );
-                } else {
-                    self.for_each::<S>(
-                        row,
-                        0,
-                        offset,
-                        inlined!(|lane, held| {
-                            *held = generate!(|i| held[i] ^ blocks[lane][i]);
-                        }),
-                    );
-                }
+                self.scatter(&blocks[..S::LANES], row, share, offset);
             }
         }));
     }
 
-    /// Calls `f` with each lane of register `row` that has a block, and 16 bytes of one share.
+    /// The blocks of a row, if they are all there, whole, and side by side.
     #[inline(always)]
-    fn for_each<S: Simd>(
+    fn full_row<S: Simd>(&mut self, row: usize) -> Option<&mut [Block]> {
+        const { assert!(S::LANES <= MOST_LANES) };
+        let is_dense = self.stride() == size_of::<Block>();
+        self.bytes
+            .as_chunks_mut()
+            .0
+            .get_mut(row * S::LANES..(row + 1) * S::LANES)
+            .filter(|_| is_dense)
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, blocks: &mut [Block], row: usize, share: usize, offset: usize) {
+        for (held, block) in self.pieces(row * blocks.len(), share, offset).zip(blocks) {
+            *block = *held;
+        }
+    }
+
+    /// The shares that the caller does not hold are added to the first.
+    #[inline(never)]
+    fn scatter(&mut self, blocks: &[Block], row: usize, share: usize, offset: usize) {
+        let is_held = share < self.held_shares();
+        let pieces = self.pieces(row * blocks.len(), if is_held { share } else { 0 }, offset);
+        for (held, block) in pieces.zip(blocks) {
+            *held = if is_held { *block } else { generate!(|i| held[i] ^ block[i]) };
+        }
+    }
+
+    /// 16 bytes of one share of each block, from block `first` on.
+    #[inline(always)]
+    fn pieces(
         &mut self,
-        row: usize,
+        first: usize,
         share: usize,
         offset: usize,
-        mut f: impl FnMut(usize, &mut Block),
-    ) {
-        const { assert!(S::LANES <= MOST_LANES) };
+    ) -> impl Iterator<Item = &mut Block> {
         let stride = self.stride();
-        for lane in 0..S::LANES {
-            let start = (row * S::LANES + lane) * stride + share * self.block_len + offset;
-            match self.bytes.get_mut(start..).and_then(<[u8]>::first_chunk_mut) {
-                Some(held) => f(lane, held),
-                None => break,
-            }
-        }
+        let start = first * stride + share * self.block_len + offset;
+        let bytes = self.bytes.get_mut(start..).unwrap_or_default();
+        bytes.chunks_mut(stride).filter_map(<[u8]>::first_chunk_mut)
     }
 
     #[inline(always)]

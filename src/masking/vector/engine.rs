@@ -21,9 +21,7 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Calls `f` in a function of its own. Wrap the closure in `inlined!`.
     #[inline(always)]
     pub fn enter<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> T {
-        self.calling(inlined!(move |engine| {
-            engine.simd.enter(inlined!(move || in_registers(engine, f)))
-        }))
+        self.simd.enter(inlined!(move || in_registers(self, f)))
     }
 
     /// Lends a copy to code that may make a call, so that the engine itself can stay in registers.
@@ -47,20 +45,12 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Gives stored subkeys new masks.
     #[inline(always)]
     pub fn refresh_keys(&mut self, keys: &mut [Boolean<N>]) {
-        self.calling(inlined!(|e| refresh_each(
-            keys,
-            &mut e.masks,
-            inlined!(|key, masks| key.0 = gadgets::refresh_boolean(key.0, masks))
-        )));
+        refresh_boolean_keys(keys, &mut self.masks);
     }
 
     #[inline(always)]
     pub fn refresh_arithmetic_keys(&mut self, keys: &mut [Arithmetic<N>]) {
-        self.calling(inlined!(|e| refresh_each(
-            keys,
-            &mut e.masks,
-            inlined!(|key, masks| key.0 = gadgets::refresh_arithmetic(key.0, masks))
-        )));
+        refresh_arithmetic_keys(keys, &mut self.masks);
     }
 
     /// A subkey in every lane, with other masks in each.
@@ -102,17 +92,21 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     }
 }
 
-/// Each word passes through `refresh` on the scalar registers.
 #[inline(never)]
-fn refresh_each<K>(keys: &mut [K], masks: &mut Cursor, refresh: impl Fn(&mut K, &mut Cursor)) {
-    in_registers(
-        masks,
-        inlined!(|masks| {
-            for key in keys {
-                refresh(key, masks);
-            }
-            masks.align();
-        }),
+fn refresh_boolean_keys<const N: usize>(keys: &mut [Boolean<N>], masks: &mut Cursor) {
+    masks.for_each(
+        keys,
+        gadgets::pairs(N),
+        inlined!(|key, masks| key.0 = gadgets::refresh_boolean(key.0, masks)),
+    );
+}
+
+#[inline(never)]
+fn refresh_arithmetic_keys<const N: usize>(keys: &mut [Arithmetic<N>], masks: &mut Cursor) {
+    masks.for_each(
+        keys,
+        gadgets::pairs(N),
+        inlined!(|key, masks| key.0 = gadgets::refresh_arithmetic(key.0, masks)),
     );
 }
 

@@ -94,5 +94,5 @@ fn pass<K: VectorScheme<N>, S: Simd, D: Direction, const N: usize>(
     engine: &mut VectorMasking<S, N>,
     blocks: Batch<N>,
 ) {
-    engine.enter(inlined!(move |engine| scheme.pass::<S, D>(engine, blocks)));
+    engine.simd.enter(inlined!(move || scheme.pass::<S, D>(engine, blocks)));
 }

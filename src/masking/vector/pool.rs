@@ -1,6 +1,6 @@
 //! The masks of one call, taken from the generator in bulk.
 
-use crate::engine::{Block, wipe};
+use crate::engine::{Block, in_registers, wipe};
 use crate::masking::Random;
 
 /// Long enough that the generator runs at its full speed.
@@ -58,10 +58,22 @@ impl<'p> Cursor<'p> {
         }
     }
 
-    /// Drops a few bytes, so that no register taken after single words straddles two cache lines.
+    /// Calls `f` on each item, and lets it draw single words, `words` at most.
     #[inline(always)]
-    pub fn align(&mut self) {
-        self.spent = self.spent.next_multiple_of(align_of::<Bytes>());
+    pub fn for_each<T>(&mut self, items: &mut [T], words: usize, f: impl Fn(&mut T, &mut Self)) {
+        in_registers(
+            self,
+            inlined!(|masks| {
+                let (fours, rest) = items.as_chunks_mut::<4>();
+                for four in fours {
+                    masks.reserve(4 * words * size_of::<u32>());
+                    four.iter_mut().for_each(|item| f(item, masks));
+                }
+                rest.iter_mut().for_each(|item| f(item, masks));
+                // No register that is taken next may straddle two cache lines.
+                masks.spent = masks.spent.next_multiple_of(align_of::<Bytes>());
+            }),
+        );
     }
 
     #[inline(always)]

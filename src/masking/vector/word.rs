@@ -4,6 +4,7 @@ use core::ops::{BitXor, Not};
 
 use super::Lanes;
 use crate::engine::{Simd, Word};
+use crate::masking::Share;
 use crate::masking::gadgets::{linear, xor};
 
 /// A register of words, or one bit plane, in `N` Boolean shares.
@@ -13,6 +14,18 @@ pub(crate) struct VectorWord<S: Simd, const N: usize>(pub [Lanes<S>; N]);
 /// A register of words in `N` arithmetic shares.
 #[derive(Clone, Copy)]
 pub(crate) struct VectorNumber<S: Simd, const N: usize>(pub [Lanes<S>; N]);
+
+impl<S: Simd, const N: usize> VectorWord<S, N> {
+    /// Reveals the value. Refresh it first.
+    #[inline(always)]
+    pub(super) fn unmask(self) -> S::Lanes {
+        let mut sum = self.0[0];
+        for i in 1..N {
+            sum = sum.xor(self.0[i]);
+        }
+        sum.bits
+    }
+}
 
 impl<S: Simd, const N: usize> BitXor for VectorWord<S, N> {
     type Output = Self;

@@ -20,7 +20,7 @@ impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
     ) {
         engine.refresh_arithmetic_keys(self.0.as_flattened_mut());
         let mut words = [blocks.load(engine, 0, 0)];
-        rounds::crypt_with::<_, D, 1>(
+        engine.enter(inlined!(|engine| rounds::crypt_with::<_, D, 1>(
             engine,
             inlined!(|e, pair| {
                 // With two shares a round is all inlined, and draws up to 28 masks.
@@ -29,7 +29,7 @@ impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
             }),
             (ROUNDS, LG_32),
             &mut words,
-        );
+        )));
         blocks.store(engine, 0, 0, &mut words[0]);
     }
 }

@@ -21,7 +21,10 @@ impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
     ) {
         engine.refresh_keys(self.0.as_flattened_mut());
         let mut words = blocks.load(engine, 0, 0);
-        rounds::rolled::<D, _>(&mut Pass { keys: &self.0, engine }, &mut words);
+        engine.enter(inlined!(|engine| rounds::rolled::<D, _>(
+            &mut Pass { keys: &self.0, engine },
+            &mut words
+        )));
         blocks.store(engine, 0, 0, &mut words);
     }
 }

@@ -9,9 +9,7 @@ use super::circuit::Circuit;
 use crate::direction::{AnyDirection, Direction};
 use crate::engine::{PlaneWords, Simd, Words};
 use crate::masking::gadgets::full_adder;
-use crate::masking::vector::{
-    Batch, VectorMasking, VectorNumber, VectorScheme, VectorWord, share_by_share,
-};
+use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord, share_by_share};
 use crate::masking::{Arithmetic, Boolean};
 use crate::twofish::kernels::plane_mixing::mds;
 use crate::twofish::sbox::fewest_ands;
@@ -22,7 +20,7 @@ type Planes<S, const N: usize> = [VectorWord<S, N>; 32];
 impl<const N: usize> VectorScheme<N> for Schedule<Circuit<N>> {
     const BLOCKS_PER_LANE: usize = 32;
     const FEWEST_BLOCKS: usize = 10;
-    const MOST_SEGMENTS: usize = 12;
+    const MOST_SEGMENTS: usize = 8;
 
     #[inline(always)]
     fn pass<S: Simd, D: Direction>(&mut self, engine: &mut VectorMasking<S, N>, blocks: Batch<N>) {
@@ -51,8 +49,11 @@ impl<const N: usize> Schedule<Circuit<N>> {
             let (mut left, mut right) = ([a, b], [c, d]);
             for step in 0..ROUNDS {
                 let round = if direction.decrypts() { ROUNDS - 1 - step } else { step };
-                self.g(engine, &left, t);
-                add_and_rotate(engine, t, &self.rounds[round], &mut right, direction);
+                engine.enter(inlined!(|engine| self.g(engine, &left, t)));
+                let keys = generate!(|i| round_key(engine, &self.rounds[round][i]));
+                engine.enter(inlined!(|engine| add_and_rotate(
+                    engine, t, &keys, &mut right, direction
+                )));
                 mem::swap(&mut left, &mut right);
             }
             let ([a, b], [c, d]) = (left, right);
@@ -90,7 +91,7 @@ impl<const N: usize> Schedule<Circuit<N>> {
             }
         }
         for output in outputs {
-            share_by_share(output, inlined!(|planes| multiply(engine.simd, planes)));
+            multiply(engine.simd, output);
         }
     }
 }
@@ -113,14 +114,10 @@ fn permute<S: Simd, const N: usize>(
 fn add_and_rotate<S: Simd, const N: usize>(
     engine: &mut VectorMasking<S, N>,
     [t0, t1]: &[Planes<S, N>; 2],
-    keys: &[Arithmetic<N>; 2],
+    &[k0, k1]: &[VectorWord<S, N>; 2],
     [c, d]: &mut [&mut Planes<S, N>; 2],
     direction: AnyDirection,
 ) {
-    let [k0, k1] = generate!(|i| {
-        let key = engine.arithmetic_key(&keys[i]);
-        to_word(engine, &key)
-    });
     let (xor_first, rotate_first) = if direction.decrypts() { (d, c) } else { (c, d) };
     // Both top planes are needed at the other end of the pass.
     let (mut below, top) = (rotate_first[31], xor_first[31]);
@@ -138,12 +135,16 @@ fn add_and_rotate<S: Simd, const N: usize>(
     }
 }
 
+/// Subkeys are stored as arithmetic shares, and the adders here take Boolean ones.
 #[inline(always)]
-fn to_word<S: Simd, const N: usize>(
+fn round_key<S: Simd, const N: usize>(
     engine: &mut VectorMasking<S, N>,
-    number: &VectorNumber<S, N>,
+    key: &Arithmetic<N>,
 ) -> VectorWord<S, N> {
-    engine.enter(inlined!(move |engine| engine.to_word(*number)))
+    engine.enter(inlined!(move |engine| {
+        let key = engine.arithmetic_key(key);
+        engine.to_word(key)
+    }))
 }
 
 /// Masks and whitens the blocks while they are words, and then slices them.
@@ -162,7 +163,7 @@ fn load<S: Simd, const N: usize>(
             state[i][row] = words[i] ^ engine.key(&keys[i]);
         }
     }
-    transpose_each(engine.simd, &mut state);
+    state.iter_mut().for_each(|word| transpose_shares(engine.simd, word));
 }
 
 /// The inverse of [`load`].
@@ -174,7 +175,7 @@ fn store<S: Simd, const N: usize>(
     keys: &[Boolean<N>; 4],
     mut state: [&mut Planes<S, N>; 4],
 ) {
-    transpose_each(engine.simd, &mut state);
+    state.iter_mut().for_each(|word| transpose_shares(engine.simd, word));
     for row in 0..blocks.len().div_ceil(S::LANES).min(32) {
         engine.expect_ands(4);
         let words = &mut generate!(|i| state[i][row] ^ engine.key(&keys[i]));
@@ -183,10 +184,8 @@ fn store<S: Simd, const N: usize>(
 }
 
 #[inline(always)]
-fn transpose_each<S: Simd, const N: usize>(simd: S, state: &mut [&mut Planes<S, N>; 4]) {
-    for word in state {
-        share_by_share(word, inlined!(|planes| transpose(simd, planes)));
-    }
+fn transpose_shares<S: Simd, const N: usize>(simd: S, word: &mut Planes<S, N>) {
+    simd.enter(inlined!(move || share_by_share(word, inlined!(|planes| transpose(simd, planes)))));
 }
 
 #[inline(always)]
@@ -194,11 +193,15 @@ fn transpose<S: Simd>(simd: S, planes: &mut [S::Lanes; 32]) {
     simd.enter(inlined!(move || PlaneWords(simd).transpose(planes)));
 }
 
-/// By the MDS matrix.
+/// By the MDS matrix, one share after another.
 #[inline(always)]
-fn multiply<S: Simd>(simd: S, planes: &mut [S::Lanes; 32]) {
+fn multiply<S: Simd, const N: usize>(simd: S, word: &mut Planes<S, N>) {
     simd.enter(inlined!(move || {
-        let (bytes, _) = planes.as_chunks_mut();
-        bytes.copy_from_slice(&mds([bytes[0], bytes[1], bytes[2], bytes[3]]));
+        for share in 0..N {
+            let bytes = mds(generate!(|byte| generate!(|bit| word[8 * byte + bit].0[share])));
+            for (plane, &bits) in word.iter_mut().zip(bytes.as_flattened()) {
+                plane.0[share] = bits;
+            }
+        }
     }));
 }
