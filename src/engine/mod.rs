@@ -51,7 +51,7 @@ pub(crate) use in_registers::in_registers;
 pub(crate) use interleaved::Interleaved;
 pub(crate) use kernel::{Kernel, backend_name};
 pub(crate) use masked_copy::MaskedCopy;
-pub(crate) use os::barrier::{opaque, read_alone};
+pub(crate) use os::barrier::{opaque, read_alone, write_alone};
 pub(crate) use os::secret::{Secret, build_in_place, scrubbed, wipe, without_copies};
 pub(crate) use os::{fork, stack};
 pub(crate) use planes::{PlaneWords, Planes};

@@ -38,3 +38,10 @@ pub(crate) fn read_alone(word: &u32) -> u32 {
     // SAFETY: a reference is valid and aligned for reading.
     unsafe { core::ptr::read_volatile(word) }
 }
+
+/// The same for a store.
+#[inline(always)]
+pub(crate) fn write_alone(place: &mut u32, word: u32) {
+    // SAFETY: a mutable reference is valid and aligned for writing.
+    unsafe { core::ptr::write_volatile(place, word) };
+}

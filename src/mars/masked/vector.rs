@@ -16,7 +16,7 @@ type State<'s, S, const N: usize> = [&'s mut Four<S, N>; 4];
 
 impl<const N: usize> VectorScheme<N> for SharedKeys<FixedAddresses<N>> {
     const BLOCKS_PER_LANE: usize = 4;
-    const FEWEST_BLOCKS: usize = 2;
+    const FEWEST_BLOCKS: usize = 3;
     const MOST_SEGMENTS: usize = 12;
 
     #[inline(always)]
@@ -27,6 +27,7 @@ impl<const N: usize> VectorScheme<N> for SharedKeys<FixedAddresses<N>> {
 
 impl<const N: usize> SharedKeys<FixedAddresses<N>> {
     #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "the row is the second index")]
     fn run_on_vectors<S: Simd>(
         &mut self,
         engine: &mut VectorMasking<S, N>,

@@ -1,7 +1,7 @@
 //! The engine that runs a cipher's rounds on vectors of shares.
 
 use super::pool::{AnyPool, Cursor};
-use super::{Lanes, VectorNumber, VectorWord};
+use super::{Lanes, VectorNumber, VectorWord, stored_keys};
 use crate::engine::{Gates, Simd, Words, in_registers, read_alone};
 use crate::masking::gadgets::{self, Rotation};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
@@ -45,12 +45,12 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Gives stored subkeys new masks.
     #[inline(always)]
     pub fn refresh_keys(&mut self, keys: &mut [Boolean<N>]) {
-        refresh_boolean_keys(keys, &mut self.masks);
+        stored_keys::refresh_boolean(keys, &mut self.masks);
     }
 
     #[inline(always)]
     pub fn refresh_arithmetic_keys(&mut self, keys: &mut [Arithmetic<N>]) {
-        refresh_arithmetic_keys(keys, &mut self.masks);
+        stored_keys::refresh_arithmetic(keys, &mut self.masks);
     }
 
     /// A subkey in every lane, with other masks in each.
@@ -90,24 +90,6 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     fn splat(&self, word: u32) -> Lanes<S> {
         Lanes { simd: self.simd, bits: self.simd.splat(word) }
     }
-}
-
-#[inline(never)]
-fn refresh_boolean_keys<const N: usize>(keys: &mut [Boolean<N>], masks: &mut Cursor) {
-    masks.for_each(
-        keys,
-        gadgets::pairs(N),
-        inlined!(|key, masks| key.0 = gadgets::refresh_boolean(key.0, masks)),
-    );
-}
-
-#[inline(never)]
-fn refresh_arithmetic_keys<const N: usize>(keys: &mut [Arithmetic<N>], masks: &mut Cursor) {
-    masks.for_each(
-        keys,
-        gadgets::pairs(N),
-        inlined!(|key, masks| key.0 = gadgets::refresh_arithmetic(key.0, masks)),
-    );
 }
 
 impl<S: Simd, const N: usize> Random<Lanes<S>> for VectorMasking<'_, S, N> {

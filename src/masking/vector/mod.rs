@@ -8,6 +8,7 @@ mod engine;
 mod lanes;
 mod passes;
 pub(crate) mod pool;
+mod stored_keys;
 mod word;
 
 pub(crate) use batch::{Batch, Form};

@@ -7,7 +7,8 @@ use rand_core::CryptoRng;
 use super::pool::{AnyPool, Pool};
 use super::{Batch, VectorMasking};
 use crate::direction::Direction;
-use crate::engine::{Kernel, Simd, dispatch, stack};
+use crate::engine::{AesInstructions, Kernel, Simd, dispatch, recognise, stack};
+use crate::masking::MaskRng;
 
 /// Whether this target may have vectors, and has the stack for them.
 pub(crate) const IS_AVAILABLE: bool =
@@ -18,7 +19,8 @@ pub(crate) trait VectorScheme<const N: usize> {
     /// The blocks that one pass takes for each 32-bit lane.
     const BLOCKS_PER_LANE: usize;
 
-    /// The fewest blocks for which a pass on the narrowest registers beats the scalar code.
+    /// The fewest blocks for which a pass on the narrowest registers beats the scalar code, with
+    /// masks from AES instructions. Measured on an Ice Lake Xeon.
     const FEWEST_BLOCKS: usize;
 
     /// The most segments that all shares of a register may have together, for the stack's sake.
@@ -37,8 +39,15 @@ pub(crate) fn crypt<K: VectorScheme<N>, D: Direction, R: CryptoRng, const N: usi
     blocks: &mut Batch<N>,
     rng: &mut R,
 ) {
-    if blocks.len() >= K::FEWEST_BLOCKS {
-        on_vectors::<K, D, N>(scheme, blocks, &mut |bytes| rng.fill_bytes(bytes));
+    if blocks.len() < K::FEWEST_BLOCKS {
+        return;
+    }
+    // Empty lanes take masks too, which costs more with a slower generator.
+    let has_fast_masks =
+        recognise::<MaskRng, R>(rng).is_ok() && AesInstructions::detect().is_some();
+    let fewest = if has_fast_masks { K::FEWEST_BLOCKS } else { 2 * K::FEWEST_BLOCKS - 1 };
+    if blocks.len() >= fewest {
+        on_vectors::<K, D, N>(scheme, blocks, fewest, &mut |bytes| rng.fill_bytes(bytes));
     }
 }
 
@@ -46,15 +55,18 @@ pub(crate) fn crypt<K: VectorScheme<N>, D: Direction, R: CryptoRng, const N: usi
 fn on_vectors<K: VectorScheme<N>, D: Direction, const N: usize>(
     scheme: &mut K,
     blocks: &mut Batch<N>,
+    fewest: usize,
     fill: &mut dyn FnMut(&mut [u8]),
 ) {
     let pool = &mut Pool::new(fill);
-    dispatch(Passes::<K, D, N> { scheme, blocks, pool, direction: PhantomData });
+    dispatch(Passes::<K, D, N> { scheme, blocks, fewest, pool, direction: PhantomData });
 }
 
 struct Passes<'a, 'b, K, D, const N: usize> {
     scheme: &'a mut K,
     blocks: &'a mut Batch<'b, N>,
+    /// The fewest blocks that repay a pass.
+    fewest: usize,
     pool: &'a mut AnyPool<'a>,
     direction: PhantomData<D>,
 }
@@ -65,7 +77,7 @@ impl<K: VectorScheme<N>, D: Direction, const N: usize> Passes<'_, '_, K, D, N> {
     fn run<S: Simd>(&mut self, simd: S) {
         if const { S::SEGMENTS == 1 || S::SEGMENTS * N <= K::MOST_SEGMENTS } {
             let full = K::BLOCKS_PER_LANE * S::LANES;
-            let fewest = if S::SEGMENTS == 1 { K::FEWEST_BLOCKS } else { full / 2 + 1 };
+            let fewest = if S::SEGMENTS == 1 { self.fewest } else { full / 2 + 1 };
             let engine = &mut VectorMasking::new(simd, self.pool);
             while self.blocks.len() >= fewest {
                 pass::<K, S, D, N>(self.scheme, engine, self.blocks.take(full));
