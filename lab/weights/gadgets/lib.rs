@@ -23,13 +23,11 @@ mod masking;
 use core::hint::black_box;
 
 use block_cipher::{BlockCipher, Sealed};
-use engine::{Block, Kernel, Simd, Vector, dispatch};
+use engine::{Block, Kernel, Simd, Vector, Word, dispatch};
 use error::Error;
 use masking::Random;
-use masking::gadgets::{
-    self,
-    Rotation::{Left, Right},
-};
+use masking::gadgets::Rotation::{Left, Right};
+use masking::gadgets::{self, linear, xor};
 use masking::vector::Lanes;
 
 /// One call of a gadget, on the back end that has this name.
@@ -68,6 +66,11 @@ impl Call<'_> {
             "remask-arithmetic" => run!(|a, _, masks| gadgets::remask_arithmetic(a, masks)),
             "and" => run!(|a, b, masks| gadgets::and(a, b, masks)),
             "add" => run!(|a, b, masks| gadgets::add(a, b, masks)),
+            "add-rows" => run!(|a, b, masks| add_by_rows(a, b, masks)),
+            "full-adder" => run!(|a, b, masks| {
+                let mut carry = linear(a, inlined!(|share| share.rotl(1)));
+                xor(gadgets::full_adder(a, b, &mut carry, masks), carry)
+            }),
             "mul" => run!(|a, b, masks| gadgets::mul(a, b, masks)),
             "to-boolean" => run!(|a, _, masks| gadgets::to_boolean(a, masks)),
             "to-arithmetic" => run!(|a, _, masks| gadgets::to_arithmetic(a, masks)),
@@ -92,6 +95,25 @@ impl Call<'_> {
             share.bits.store(blocks);
         }
     }
+}
+
+/// Every fourth bit of the rows makes up `a + b`. The other bits add rotated operands.
+#[inline(always)]
+fn add_by_rows<S: Simd, const N: usize>(
+    a: [Lanes<S>; N],
+    b: [Lanes<S>; N],
+    masks: &mut Masks<S>,
+) -> [Lanes<S>; N] {
+    let rows = inlined!(|word: [Lanes<S>; N]| {
+        generate!(|row| linear(word, inlined!(|share| share.rotl((32 - row as u32) % 32))))
+    });
+    let mut sum = rows(a);
+    gadgets::add_rows::<_, N, 4>(&mut sum, &rows(b), masks);
+    let bits = inlined!(|row: usize| linear(
+        sum[row],
+        inlined!(|share| (share & 0x1111_1111).shl(row as u32))
+    ));
+    xor(xor(bits(0), bits(1)), xor(bits(2), bits(3)))
 }
 
 impl Kernel for Call<'_> {

@@ -32,7 +32,7 @@ const QUICK_BATCH: &[&str] = &["serpent", "encrypt", "masked-2"];
 const ZERO_MASK_STEPS: usize = 6_000;
 /// Two shares of zero in one register double the variance. That gives |t| = √(traces / 10).
 const SHARED_REGISTER_TRACES: u32 = 700;
-/// How many leaking instructions are named, at each order.
+/// How many leaking instructions are named, for each statistic.
 const MOST_SITES: usize = 8;
 
 /// Steps through the masked vector code, and compares the weights of the registers between fixed
@@ -64,8 +64,9 @@ pub fn run() -> Result<()> {
     let mut report = Report::new([
         "subject",
         "instructions",
-        "first order",
-        "second order",
+        "mean",
+        "variance",
+        "folded",
         "limit",
         "zero masks",
         "no barriers",
@@ -93,17 +94,19 @@ fn check(
     let traces = if is_flawed { traces.max(SHARED_REGISTER_TRACES) } else { traces };
     let (code, most_steps) = (&subject.masked, usize::MAX);
     let test = TTest { subject, code, masking: Masking::Fresh, traces, most_steps };
-    let Outcome { instructions, findings: [first, second] } = test.run(probe)?;
-    ensure!(mostly_writes(&first.varying, 4 * subject.width.lanes), "it ran on other registers");
-    for leak in describe(&first) {
-        verdict = fail(format!("at first order, {leak}"));
-    }
-    if !is_flawed {
-        for leak in describe(&second) {
-            verdict = fail(format!("at second order, {leak}"));
+    let Outcome { instructions, findings: [mean, variance, folded] } = test.run(probe)?;
+    ensure!(mostly_writes(&mean.varying, 4 * subject.width.lanes), "it ran on other registers");
+    let claims = [
+        ("mean", &mean, false),
+        ("variance", &variance, is_flawed),
+        ("folded", &folded, is_flawed),
+    ];
+    for (name, finding, must_leak) in claims {
+        if must_leak && finding.leaks.is_empty() {
+            verdict = fail(format!("{name}: a control, and it passed"));
+        } else if !must_leak {
+            describe(finding).iter().for_each(|leak| verdict = fail(format!("{name}: {leak}")));
         }
-    } else if second.leaks.is_empty() {
-        verdict = fail("a control, and it passed".into());
     }
 
     let needs_barriers = subject.has_tags(NEEDS_BARRIERS);
@@ -117,7 +120,7 @@ fn check(
     let no_barriers = subject.without_barriers.as_ref().map(|code| TTest { code, ..test });
     let mut control = |test: Option<TTest>, must_leak: bool, name: &str| -> Result<String> {
         let Some(test) = test.filter(|_| has_controls) else { return Ok("-".into()) };
-        let [finding, _] = test.run(probe)?.findings;
+        let [finding, ..] = test.run(probe)?.findings;
         if must_leak && finding.leaks.is_empty() {
             verdict = fail(format!("the control with {name} passed"));
         }
@@ -125,9 +128,10 @@ fn check(
     };
     Ok(vec![
         grouped(instructions as u64),
-        peak(&first),
-        peak(&second),
-        format!("{:.1}", first.limit),
+        peak(&mean),
+        peak(&variance),
+        peak(&folded),
+        format!("{:.1}", mean.limit),
         control(Some(zero_masks), true, "zero masks")?,
         control(no_barriers, needs_barriers, "no barriers")?,
         verdict.into(),

@@ -19,12 +19,18 @@ pub struct Point {
     pub register: Register,
 }
 
+pub struct Weights {
+    pub whole: u32,
+    /// Of the XOR of the register's 32-bit words, in which two shares of one word meet.
+    pub folded: u32,
+}
+
 #[derive(Default)]
 pub struct Trace {
     /// The address of each instruction.
     pub path: Vec<u64>,
     /// One for each point.
-    pub weights: Vec<u16>,
+    pub weights: Vec<Weights>,
 }
 
 pub struct Probe {
@@ -61,25 +67,28 @@ impl Probe {
         path.iter().flat_map(at).collect()
     }
 
-    fn weigh(&self, context: &mcontext_t, register: Register) -> u16 {
-        let part = |component: u32, index: usize, size: usize, len: usize| -> u32 {
+    fn weigh(&self, context: &mcontext_t, register: Register) -> Weights {
+        let (mut whole, mut folded) = (0, 0);
+        let mut add = |bits: u64| (whole, folded) = (whole + bits.count_ones(), folded ^ bits);
+        let mut part = |component: u32, index: usize, size: usize, len: usize| {
             let start = self.offsets[component as usize] + index * size;
-            let words = (start..start + len.min(size)).step_by(8);
-            words.map(|offset| trap::extended(context, component, offset).count_ones()).sum()
+            for offset in (start..start + len.min(size)).step_by(8) {
+                add(trap::extended(context, component, offset));
+            }
         };
         let (number, len) = (register.number(), register.size());
-        let weight = if register.is_gpr() {
-            trap::general(context, register).count_ones()
+        if register.is_gpr() {
+            add(trap::general(context, register));
         } else if register.is_k() {
-            part(OPMASK_STATE, number, 8, len)
+            part(OPMASK_STATE, number, 8, len);
         } else if number >= 16 {
-            part(ZMM_16_STATE, number - 16, 64, len)
+            part(ZMM_16_STATE, number - 16, 64, len);
         } else {
-            part(SSE_STATE, number, 16, len)
-                + part(AVX_STATE, number, 16, len - 16)
-                + part(ZMM_UPPER_STATE, number, 32, len.saturating_sub(32))
-        };
-        weight as u16
+            part(SSE_STATE, number, 16, len);
+            part(AVX_STATE, number, 16, len - 16);
+            part(ZMM_UPPER_STATE, number, 32, len.saturating_sub(32));
+        }
+        Weights { whole, folded: ((folded ^ folded >> 32) as u32).count_ones() }
     }
 }
 
@@ -120,11 +129,11 @@ mod tests {
     use super::*;
 
     /// The weight of the last value that `job` wrote to `register`.
-    fn weight(register: Register, job: fn()) -> Option<u16> {
+    fn weight(register: Register, job: fn()) -> Option<u32> {
         let mut probe = Probe::new();
         let trace = probe.trace(usize::MAX, &mut || job());
         let mut samples = probe.points(&trace.path).into_iter().zip(trace.weights);
-        samples.rfind(|(point, _)| point.register == register).map(|(_, weight)| weight)
+        samples.rfind(|(point, _)| point.register == register).map(|(_, weights)| weights.whole)
     }
 
     macro_rules! job {

@@ -51,13 +51,16 @@ const WIDTHS: [Width; 3] = [
 /// A name, the sharing of the operands and of the result, and what is computed in each lane.
 type Gadget = (&'static str, Sharing, Sharing, fn(u32, u32) -> u32);
 
-const GADGETS: [Gadget; 11] = [
+const GADGETS: [Gadget; 13] = [
     ("refresh-boolean", Boolean, Boolean, |a, _| a),
     ("refresh-arithmetic", Arithmetic, Arithmetic, |a, _| a),
     ("remask-boolean", Boolean, Boolean, |a, _| a),
     ("remask-arithmetic", Arithmetic, Arithmetic, |a, _| a),
     ("and", Boolean, Boolean, |a, b| a & b),
     ("add", Boolean, Boolean, u32::wrapping_add),
+    ("add-rows", Boolean, Boolean, u32::wrapping_add),
+    // The carry that comes in is `a` rotated, and the result is the sum XOR the new carry.
+    ("full-adder", Boolean, Boolean, |a, b| a ^ b | a ^ a.rotate_left(1)),
     ("mul", Arithmetic, Arithmetic, u32::wrapping_mul),
     ("to-boolean", Arithmetic, Boolean, |a, _| a),
     ("to-arithmetic", Boolean, Arithmetic, |a, _| a),
@@ -65,7 +68,7 @@ const GADGETS: [Gadget; 11] = [
     ("rotate-right", Boolean, Boolean, u32::rotate_right),
 ];
 
-/// The control of the second order. It puts both shares in one register, which changes no mean.
+/// A control. It puts both shares in one register, which changes no mean.
 const SHARED_REGISTER: Gadget = ("shared-register", Boolean, Boolean, |a, _| a);
 
 /// Enough for any gadget on the widest registers.
@@ -172,6 +175,8 @@ pub fn all() -> Vec<Subject> {
             .flatten(),
         );
     }
+    // The library keeps these on narrower registers, for the stack's sake.
+    all.retain(|it| !it.has_tags(&["twofish", "masked-3", "avx512"]));
     all
 }
 

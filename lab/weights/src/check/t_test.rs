@@ -8,10 +8,10 @@ use common::welch;
 use rand_core::{Rng, SeedableRng};
 
 use super::inputs::{Class, Masking, Masks};
-use super::probe::{Point, Probe, Trace};
+use super::probe::{Point, Probe, Trace, Weights};
 use super::subjects::{Masked, Subject};
 
-/// What the test showed at one order.
+/// What the test showed of one statistic.
 pub struct Finding {
     /// The points that are not constant.
     pub varying: Vec<Point>,
@@ -25,8 +25,8 @@ pub struct Finding {
 pub struct Outcome {
     /// In one trace.
     pub instructions: usize,
-    /// At first and second order.
-    pub findings: [Finding; 2],
+    /// Of the weight's mean, of its variance, and of the folded weight's mean.
+    pub findings: [Finding; 3],
 }
 
 pub struct TTest<'a> {
@@ -44,9 +44,9 @@ impl TTest<'_> {
         let first = self.statistics(1, &mut path, probe)?;
         let points = probe.points(&path);
         let mut second = None;
-        let mut at_order = |order: usize| -> Result<Finding> {
+        let mut find = |statistic: usize| -> Result<Finding> {
             let varying =
-                first.iter().enumerate().filter_map(|(index, t)| Some((index, t[order]?)));
+                first.iter().enumerate().filter_map(|(index, t)| Some((index, t[statistic]?)));
             let limit = welch::threshold(varying.clone().count(), self.traces);
             let suspects: Vec<_> = varying.clone().filter(|(_, t)| t.abs() > limit).collect();
             if !suspects.is_empty() && second.is_none() {
@@ -54,7 +54,7 @@ impl TTest<'_> {
             }
             let second_limit = welch::threshold(suspects.len(), self.traces);
             let repeats = |&(index, t): &(usize, f64)| {
-                let again = second.as_ref().and_then(|second| second[index][order]);
+                let again = second.as_ref().and_then(|second| second[index][statistic]);
                 again.is_some_and(|again| again * t.signum() > second_limit)
             };
             Ok(Finding {
@@ -64,17 +64,17 @@ impl TTest<'_> {
                 leaks: suspects.into_iter().filter(repeats).map(|(i, t)| (points[i], t)).collect(),
             })
         };
-        let findings = [at_order(0)?, at_order(1)?];
+        let findings = [find(0)?, find(1)?, find(2)?];
         Ok(Outcome { instructions: path.len(), findings })
     }
 
-    /// The t of each point and order. Every trace must take `path`, which the very first sets.
+    /// The t of each point and statistic. Every trace must take `path`, which the very first sets.
     fn statistics(
         &self,
         seed: u64,
         path: &mut Vec<u64>,
         probe: &mut Probe,
-    ) -> Result<Vec<[Option<f64>; 2]>> {
+    ) -> Result<Vec<[Option<f64>; 3]>> {
         // Registers and the stack keep values from before a trace. So all secrets are shared before
         // the first, and the classes come in a random order.
         let Subject { operands, shares, result, plain, .. } = self.subject;
@@ -104,13 +104,16 @@ impl TTest<'_> {
                 path.clone_from(&trace.path);
             }
             ensure!(trace.path == *path, "two traces ran different instructions");
-            sums.resize(trace.weights.len(), [[0; 4]; 2]);
-            for (sums, weight) in zip(&mut sums, trace.weights) {
-                for (sum, power) in zip(&mut sums[class as usize], 1..) {
-                    *sum += u64::from(weight).pow(power);
+            sums.resize(trace.weights.len(), [[[0; 4]; 2]; 2]);
+            for (sums, Weights { whole, folded }) in zip(&mut sums, trace.weights) {
+                for (sums, weight) in zip(sums, [whole, folded]) {
+                    for (sum, power) in zip(&mut sums[class as usize], 1..) {
+                        *sum += u64::from(weight).pow(power);
+                    }
                 }
             }
         }
-        Ok(sums.into_iter().map(|sums| welch::t(sums, self.traces)).collect())
+        let t = sums.into_iter().map(|sums| sums.map(|sums| welch::t(sums, self.traces)));
+        Ok(t.map(|[[mean, variance], [folded, _]]| [mean, variance, folded]).collect())
     }
 }
