@@ -51,3 +51,35 @@ pub(crate) fn with_buffer<const LEN: usize>(work: impl FnOnce(&mut [u8; LEN])) {
     // SAFETY: the buffer was filled above, and any bytes are a valid value.
     work(&mut unsafe { buffer.assume_init_mut() }.0);
 }
+
+/// Whether the crate that instantiates code for `T` is optimised.
+///
+/// Generic code is compiled with its user's settings, which no `cfg` of this crate shows. Only an
+/// optimiser sees through these function pointers, and then all three run in one frame.
+#[inline(always)]
+#[allow(clippy::extra_unused_type_parameters, reason = "it decides which crate compiles this")]
+pub(crate) fn is_optimised<T>() -> bool {
+    #[inline]
+    fn stack_pointer<T>() -> usize {
+        #[allow(unused_mut, unused_assignments, reason = "other processors have no vectors")]
+        let mut address = 0;
+        #[cfg(all(not(miri), target_arch = "x86_64"))]
+        // SAFETY: this only reads a register.
+        unsafe {
+            core::arch::asm!("mov {}, rsp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+        }
+        #[cfg(all(not(miri), target_arch = "aarch64"))]
+        // SAFETY: this only reads a register.
+        unsafe {
+            core::arch::asm!("mov {}, sp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+        }
+        address
+    }
+
+    #[inline]
+    fn one_call_deeper<T>() -> usize {
+        (stack_pointer::<T> as fn() -> usize)()
+    }
+
+    (one_call_deeper::<T> as fn() -> usize)() == (stack_pointer::<T> as fn() -> usize)()
+}

@@ -10,9 +10,11 @@ use crate::direction::Direction;
 use crate::engine::{AesInstructions, Kernel, Simd, dispatch, recognise, stack};
 use crate::masking::MaskRng;
 
-/// Whether this target may have vectors, and has the stack for them.
-pub(crate) const IS_AVAILABLE: bool =
-    cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) && stack::HAS_ROOM;
+/// Whether this build may have vectors, and has the stack for them. Unoptimised, a pass would take
+/// up to 1.4 MiB.
+pub(crate) const IS_AVAILABLE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"))
+    && stack::HAS_ROOM
+    && !cfg!(aes_finalists_unoptimised);
 
 /// A cipher's masked subkeys, and its rounds on vectors of `N` shares.
 pub(crate) trait VectorScheme<const N: usize> {
@@ -39,7 +41,7 @@ pub(crate) fn crypt<K: VectorScheme<N>, D: Direction, R: CryptoRng, const N: usi
     blocks: &mut Batch<N>,
     rng: &mut R,
 ) {
-    if blocks.len() < K::FEWEST_BLOCKS {
+    if blocks.len() < K::FEWEST_BLOCKS || !stack::is_optimised::<R>() {
         return;
     }
     // Empty lanes take masks too, which costs more with a slower generator.
