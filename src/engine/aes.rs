@@ -73,7 +73,7 @@ impl RoundKeys<'_> {
 }
 
 #[inline(always)]
-pub(super) fn crypt<A: Aes, D: Direction, const N: usize>(
+fn crypt<A: Aes, D: Direction, const N: usize>(
     aes: A,
     keys: &Keys,
     rounds: usize,

@@ -43,7 +43,7 @@ pub(super) fn sum_by_shuffles<S: Simd>(
         let (low, len) = (simd.splat_byte(15), maps.len() / 4);
         for (half, results) in sums.as_chunks_mut::<2>().0.iter_mut().enumerate() {
             let (first, second) = maps[2 * half * len..].split_at(len);
-            let mut sums = [[simd.splat(0); 4]; 2];
+            let mut sums: [[_; 4]; 2] = registers!(|_| registers!(|_| simd.splat(0)));
             for (i, maps) in first.iter().zip(second).enumerate() {
                 let (bytes, maps) = (bytes(i), [maps.0, maps.1]);
                 let nibbles = [bytes & low, bytes.shr(4) & low];

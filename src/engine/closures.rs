@@ -22,6 +22,13 @@ macro_rules! generate {
     };
 }
 
+/// `generate!` for a few vectors, which stay in registers at every opt-level.
+macro_rules! registers {
+    ($($closure:tt)*) => {
+        $crate::engine::generate_unrolled(inlined!($($closure)*))
+    };
+}
+
 /// Calls an inlined closure with 0 to 7. At opt-levels s and z a loop would stay a loop, and the
 /// distances and addresses that depend on its counter would be computed.
 macro_rules! unrolled {

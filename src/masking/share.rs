@@ -4,7 +4,7 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 use rand_core::CryptoRng;
 
-use crate::engine::{Word, opaque};
+use crate::engine::{Word, generate, opaque};
 
 /// A share, with the operations whose results an attacker may probe.
 ///
@@ -34,6 +34,12 @@ pub(crate) trait Share: Copy {
     #[inline(always)]
     fn enter<T>(self, f: impl FnOnce() -> T) -> T {
         f()
+    }
+
+    /// An item for each of `N` shares. Wrap the closure in `inlined!`.
+    #[inline(always)]
+    fn each<T: Copy, const N: usize>(f: impl FnMut(usize) -> T) -> [T; N] {
+        generate(f)
     }
 
     fn xor(self, other: Self) -> Self;

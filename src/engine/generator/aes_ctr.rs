@@ -5,8 +5,7 @@
 use super::chacha;
 use super::keystream::{self, STEP_WORDS, Step};
 use crate::direction::Encrypt;
-use crate::engine::aes::{self, Aes, AesKernel, Keys};
-use crate::engine::simd::store_registers;
+use crate::engine::aes::{Aes, AesKernel, Keys};
 use crate::engine::{AesInstructions, Alu, Block, Register, Simd, Vector, VectorOnly};
 use crate::engine::{read_words, write_words};
 
@@ -80,13 +79,23 @@ impl AesKernel for Blocks<'_> {
         let stride = simd.broadcast(&counter(segments as u32));
         let mut next = simd.broadcast(&counter(self.counter)).add(simd.load(&numbers));
         for pass in self.blocks.chunks_exact_mut(REGISTERS * segments) {
-            let counters: [_; REGISTERS] = generate!(|_| {
+            // Not `aes::crypt`, whose loops keep the state in memory at opt-levels s and z.
+            let key = inlined!(|round: usize| simd.broadcast(&keys[round]));
+            let early = inlined!(|x, round| if A::ADDS_KEY_FIRST { x ^ key(round) } else { x });
+            let late = inlined!(|round| if A::ADDS_KEY_FIRST { simd.splat(0) } else { key(round) });
+            let mut state: [_; REGISTERS] = registers!(|_| {
                 let counters = next;
                 next = next.add(stride);
-                counters
+                counters ^ late(0)
             });
-            let state = aes::crypt::<A, Encrypt, REGISTERS>(aes, keys, ROUNDS, counters);
-            store_registers(simd, state, pass);
+            for round in 1..ROUNDS {
+                state =
+                    registers!(|i| aes.round::<Encrypt>(early(state[i], round - 1), late(round)));
+            }
+            unrolled!(|i| {
+                let last = aes.last_round::<Encrypt>(early(state[i], ROUNDS - 1), key(ROUNDS));
+                last.store(&mut pass[i * segments..]);
+            });
         }
     }
 }

@@ -105,7 +105,7 @@ fn to_arithmetic_exponential<W: Share, const N: usize>(
 
 #[inline(always)]
 fn fold_all<W: Share, const N: usize>(x: &[W; N], rng: &mut impl Random<W>) -> [W; N] {
-    let mut rest = generate!(|i| x.get(i + 1).copied().unwrap_or(x[0].constant(0)));
+    let mut rest = W::each(inlined!(|i| x.get(i + 1).copied().unwrap_or(x[0].constant(0))));
     fold(x[0], &mut rest, rng);
     rest
 }
@@ -129,7 +129,7 @@ fn fold<W: Share, const M: usize>(mut first: W, y: &mut [W; M], rng: &mut impl R
     }
 
     // The value is the XOR of `y` plus the XOR of `z`.
-    let mut z: [W; M] = generate!(|i| psi(first, y[i]));
+    let mut z: [W; M] = W::each(inlined!(|i| psi(first, y[i])));
     if M.is_multiple_of(2) {
         z[0] = z[0].xor(first);
     }

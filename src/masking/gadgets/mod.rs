@@ -24,7 +24,7 @@ use crate::engine::in_registers;
 
 #[inline(always)]
 pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {
-    generate!(|i| a[i].xor(b[i]))
+    W::each(inlined!(|i| a[i].xor(b[i])))
 }
 
 /// The number of pairs among `shares` shares, and so of masks in an AND or a refresh.
@@ -39,7 +39,7 @@ pub(crate) fn linear<W: Share, const N: usize>(
     x: [W; N],
     f: impl Fn(W::Bare) -> W::Bare,
 ) -> [W; N] {
-    generate!(|i| x[i].map(inlined!(|share| f(share))))
+    W::each(inlined!(|i| x[i].map(inlined!(|share| f(share)))))
 }
 
 /// Runs the body of a gadget that is not inlined, on shares of the same kind as `share`.
@@ -69,7 +69,7 @@ fn select<W: Share>(choice: W, set: W, clear: W) -> W {
 /// Two shares as an array whose length is known to be 2.
 #[inline(always)]
 fn pair<W: Share, const N: usize>(first: W, second: W) -> [W; N] {
-    generate!(|i| if i == 0 { first } else { second })
+    W::each(inlined!(|i| if i == 0 { first } else { second }))
 }
 
 /// Calls `f(i, j)` for all `i < j < N`.
@@ -77,23 +77,21 @@ fn pair<W: Share, const N: usize>(first: W, second: W) -> [W; N] {
 /// The rows are written out, because the compiler gives up unrolling a triangular loop at six
 /// shares, and its indexing then costs more than the gates.
 #[inline(always)]
-fn for_each_pair<const N: usize>(mut f: impl FnMut(usize, usize)) {
+fn for_each_pair<W: Share, const N: usize>(mut f: impl FnMut(usize, usize)) {
     #[inline(always)]
-    fn row<const N: usize, const J: usize>(f: &mut impl FnMut(usize, usize)) {
+    fn row<W: Share, const N: usize, const J: usize>(f: &mut impl FnMut(usize, usize)) {
         if const { J < N } {
-            for i in 0..J {
-                f(i, J);
-            }
+            W::each::<(), J>(inlined!(|i| f(i, J)));
         }
     }
 
-    row::<N, 1>(&mut f);
-    row::<N, 2>(&mut f);
-    row::<N, 3>(&mut f);
-    row::<N, 4>(&mut f);
-    row::<N, 5>(&mut f);
-    row::<N, 6>(&mut f);
-    row::<N, 7>(&mut f);
+    row::<W, N, 1>(&mut f);
+    row::<W, N, 2>(&mut f);
+    row::<W, N, 3>(&mut f);
+    row::<W, N, 4>(&mut f);
+    row::<W, N, 5>(&mut f);
+    row::<W, N, 6>(&mut f);
+    row::<W, N, 7>(&mut f);
     if const { N > 8 } {
         for j in 8..N {
             for i in 0..j {

@@ -29,8 +29,8 @@ pub(super) fn and_first<W: Share, const N: usize>(
     shares: usize,
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    let mut c = generate!(|i| a[i].and(b[i]));
-    for_each_pair::<N>(inlined!(|i, j| {
+    let mut c = W::each(inlined!(|i| a[i].and(b[i])));
+    for_each_pair::<W, N>(inlined!(|i, j| {
         if j < shares {
             let r = rng.draw();
             c[i] = c[i].xor(select(a[i], b[j].xor(r), r));
@@ -70,8 +70,8 @@ fn mul_many<W: Share, const N: usize>(a: &[W; N], b: &[W; N], rng: &mut impl Ran
         rng,
         inlined!(|rng| {
             let b = refresh_arithmetic(*b, rng);
-            let mut c = generate!(|i| a[i].mul(b[i]));
-            for_each_pair::<N>(inlined!(|i, j| {
+            let mut c = W::each(inlined!(|i| a[i].mul(b[i])));
+            for_each_pair::<W, N>(inlined!(|i, j| {
                 let r = rng.draw();
                 c[i] = c[i].add(r);
                 c[j] = c[j].add(a[i].mul(b[j]).sub(r).add(a[j].mul(b[i])));

@@ -37,10 +37,10 @@ pub(crate) fn remask_boolean<W: Share, const N: usize>(
     mut x: [W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    for i in 1..N {
+    W::each::<(), N>(inlined!(|i| if i > 0 {
         let r = rng.draw();
         (x[0], x[i]) = (x[0].xor(r), x[i].xor(r));
-    }
+    }));
     x
 }
 
@@ -49,9 +49,9 @@ pub(crate) fn remask_arithmetic<W: Share, const N: usize>(
     mut x: [W; N],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    for i in 1..N {
+    W::each::<(), N>(inlined!(|i| if i > 0 {
         let r = rng.draw();
         (x[0], x[i]) = (x[0].add(r), x[i].sub(r));
-    }
+    }));
     x
 }

@@ -15,10 +15,10 @@ pub(crate) enum Rotation {
 impl Rotation {
     #[inline(always)]
     fn rotate<W: Share, const N: usize>(self, x: [W; N], amount: W) -> [W; N] {
-        generate!(|i| match self {
+        W::each(inlined!(|i| match self {
             Self::Left => x[i].rotl_by(amount),
             Self::Right => x[i].rotr_by(amount),
-        })
+        }))
     }
 }
 
@@ -65,7 +65,7 @@ pub(super) fn rotate_by_multiplexers<W: Share, const N: usize>(
 ) -> [W; N] {
     x[0].enter(inlined!(move || {
         for bit in 0..W::BITS.ilog2() {
-            let choice = generate!(|i| amount[i].spread(bit));
+            let choice = W::each(inlined!(|i| amount[i].spread(bit)));
             let change = xor(x, rotation.rotate(x, x[0].constant(1 << bit)));
             x = xor(x, and(choice, change, rng));
         }

@@ -67,7 +67,7 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Bit `index` of a subkey in every bit of a plane, with other masks in each.
     #[inline(always)]
     pub fn plane_of(&mut self, key: VectorWord<S, N>, index: usize) -> VectorWord<S, N> {
-        VectorWord(gadgets::remask_boolean(generate!(|i| key.0[i].spread(index as u32)), self))
+        VectorWord(gadgets::remask_boolean(registers!(|i| key.0[i].spread(index as u32)), self))
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
 
     #[inline(always)]
     fn splat_shares(&self, shares: &[u32; N]) -> [Lanes<S>; N] {
-        generate!(|i| self.splat(read_alone(&shares[i])))
+        registers!(|i| self.splat(read_alone(&shares[i])))
     }
 
     #[inline(always)]
@@ -130,17 +130,17 @@ impl<S: Simd, const N: usize> Words for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn constant(&mut self, value: u32) -> Self::Number {
-        VectorNumber(generate!(|i| self.splat(if i == 0 { value } else { 0 })))
+        VectorNumber(registers!(|i| self.splat(if i == 0 { value } else { 0 })))
     }
 
     #[inline(always)]
     fn add(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
-        VectorNumber(generate!(|i| a.0[i].add(b.0[i])))
+        VectorNumber(registers!(|i| a.0[i].add(b.0[i])))
     }
 
     #[inline(always)]
     fn sub(&mut self, a: Self::Number, b: Self::Number) -> Self::Number {
-        VectorNumber(generate!(|i| a.0[i].sub(b.0[i])))
+        VectorNumber(registers!(|i| a.0[i].sub(b.0[i])))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::engine::{Alu, Simd, Vector, Word};
+use crate::engine::{Alu, Simd, Vector, Word, generate_unrolled};
 use crate::masking::Share;
 
 /// The same share of many words. As on `u32`, the methods of [`Share`] end in a barrier and the
@@ -40,6 +40,11 @@ impl<S: Simd> Share for Lanes<S> {
     #[inline(always)]
     fn enter<T>(self, f: impl FnOnce() -> T) -> T {
         self.simd.enter(f)
+    }
+
+    #[inline(always)]
+    fn each<T: Copy, const N: usize>(f: impl FnMut(usize) -> T) -> [T; N] {
+        generate_unrolled(f)
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::masking::MaskRng;
 /// up to 1.4 MiB.
 pub(crate) const IS_AVAILABLE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"))
     && stack::HAS_ROOM
-    && !cfg!(aes_finalists_unoptimised);
+    && !cfg!(any(aes_finalists_unoptimised, aes_finalists_backend = "portable"));
 
 /// A cipher's masked subkeys, and its rounds on vectors of `N` shares.
 pub(crate) trait VectorScheme<const N: usize> {

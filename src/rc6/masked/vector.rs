@@ -25,7 +25,7 @@ impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
             inlined!(|e, pair| {
                 // With two shares a round is all inlined, and draws up to 28 masks.
                 e.expect_ands(if N == 2 { 28 } else { 2 });
-                generate!(|i| e.arithmetic_key(&self.0[pair][i]))
+                registers!(|i| e.arithmetic_key(&self.0[pair][i]))
             }),
             (ROUNDS, LG_32),
             &mut words,

@@ -14,7 +14,7 @@ use crate::rijndael::spec::{MAX_ROUND_KEYS, bounded};
 
 impl<const BLOCK: usize, const N: usize> VectorScheme<N> for RoundKeys<BLOCK, Boolean<N>> {
     const BLOCKS_PER_LANE: usize = state_len(BLOCK) / BLOCK;
-    const FEWEST_BLOCKS: usize = 3;
+    const FEWEST_BLOCKS: usize = state_len(BLOCK) / BLOCK + 1;
 
     #[inline(always)]
     fn pass<S: Simd, D: Direction>(
@@ -34,7 +34,7 @@ impl<const BLOCK: usize, const N: usize> VectorScheme<N> for RoundKeys<BLOCK, Bo
         fixsliced::crypt::<BLOCK, D>(&mut state, self.rounds);
         for half in 0..2 {
             let (row, offset) = place::<BLOCK>(half);
-            let words = &mut generate!(|i| state.planes[slot::<BLOCK>(half, i)]);
+            let words = &mut registers!(|i| state.planes[slot::<BLOCK>(half, i)]);
             blocks.store(state.engine, row, offset, words);
         }
     }
@@ -74,8 +74,8 @@ impl<S: Simd, const N: usize> State for VectorState<'_, '_, S, N> {
         let key = round_key(self.engine, &self.keys[round]);
         for share in 0..N {
             let x = layer.apply(
-                generate!(|i| self.planes[i].0[share]),
-                inlined!(|x| generate!(|i| x[i].xor(key[i].0[share]))),
+                registers!(|i| self.planes[i].0[share]),
+                inlined!(|x| registers!(|i| x[i].xor(key[i].0[share]))),
             );
             unrolled!(|i| self.planes[i].0[share] = x[i]);
         }
@@ -89,7 +89,7 @@ fn round_key<S: Simd, const N: usize>(
 ) -> [VectorWord<S, N>; 8] {
     engine.enter(inlined!(move |engine| {
         engine.expect_ands(8);
-        generate!(|i| engine.key(&key[i]))
+        registers!(|i| engine.key(&key[i]))
     }))
 }
 

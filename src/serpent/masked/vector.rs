@@ -40,7 +40,7 @@ impl<S: Simd, const N: usize> Layers for Pass<'_, '_, S, N> {
     #[inline(always)]
     fn round_key<D: Direction>(&mut self, n: usize) -> [Self::Word; 4] {
         self.engine.expect_ands(4);
-        generate!(|i| self.engine.key(&self.keys[n][i]))
+        registers!(|i| self.engine.key(&self.keys[n][i]))
     }
 
     #[inline(always)]

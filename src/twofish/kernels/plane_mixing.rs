@@ -1,6 +1,6 @@
 //! The MDS matrix on bit planes. A byte is eight of them, the least significant first.
 
-use crate::engine::Wire;
+use crate::engine::{Wire, generate, generate_unrolled};
 use crate::twofish::spec::MDS_POLYNOMIAL;
 
 /// The MDS matrix, in the form that [`mds`](crate::twofish::spec::mds) shows.
@@ -19,14 +19,20 @@ fn row<W: Wire>(all: [W; 8], middle: [W; 8], left_out: [W; 8]) -> [W; 8] {
 
 #[inline(always)]
 fn halve<W: Wire>(byte: [W; 8]) -> [W; 8] {
-    generate!(|i| match i {
+    planes(inlined!(|i| match i {
         7 => byte[0],
         _ if MDS_POLYNOMIAL >> (i + 1) & 1 == 1 => byte[i + 1] ^ byte[0],
         _ => byte[i + 1],
-    })
+    }))
 }
 
 #[inline(always)]
 pub(crate) fn xor<W: Wire>(a: [W; 8], b: [W; 8]) -> [W; 8] {
-    generate!(|i| a[i] ^ b[i])
+    planes(inlined!(|i| a[i] ^ b[i]))
+}
+
+/// Scalar planes keep their loop, for small firmware.
+#[inline(always)]
+fn planes<W: Wire>(plane: impl FnMut(usize) -> W) -> [W; 8] {
+    if const { size_of::<W>() >= 16 } { generate_unrolled(plane) } else { generate(plane) }
 }

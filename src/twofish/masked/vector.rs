@@ -198,7 +198,7 @@ fn transpose<S: Simd>(simd: S, planes: &mut [S::Lanes; 32]) {
 fn multiply<S: Simd, const N: usize>(simd: S, word: &mut Planes<S, N>) {
     simd.enter(inlined!(move || {
         for share in 0..N {
-            let bytes = mds(generate!(|byte| generate!(|bit| word[8 * byte + bit].0[share])));
+            let bytes = mds(registers!(|byte| registers!(|bit| word[8 * byte + bit].0[share])));
             for (plane, &bits) in word.iter_mut().zip(bytes.as_flattened()) {
                 plane.0[share] = bits;
             }

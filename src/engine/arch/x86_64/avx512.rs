@@ -84,14 +84,15 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
             return sum_by_shuffles(self, maps, bytes, results);
         };
         gfni.enter(inlined!(move || {
-            let (len, mut sums) = (maps.len() / 4, [[self.splat(0); 4]; 4]);
-            let rows: [_; 4] = generate!(|row| &maps[row * len..][..len]);
+            let (len, mut sums): (_, [[_; 4]; 4]) =
+                (maps.len() / 4, registers!(|_| registers!(|_| self.splat(0))));
+            let rows: [_; 4] = registers!(|row| &maps[row * len..][..len]);
             // Two at a time, since one instruction XORs three registers.
             for pair in 0..len / 2 {
                 let bytes = [bytes(2 * pair).0, bytes(2 * pair + 1).0];
-                sums = generate!(|row| generate!(|k| {
+                sums = registers!(|row| registers!(|k| {
                     // SAFETY: `gfni` proves that the processor has these instructions.
-                    let [first, second] = generate!(|i| Zmm(unsafe {
+                    let [first, second] = registers!(|i| Zmm(unsafe {
                         let matrix = _mm512_set1_epi64(rows[row][2 * pair + i][k].matrix as i64);
                         _mm512_gf2p8affine_epi64_epi8::<0>(bytes[i], matrix)
                     }));
