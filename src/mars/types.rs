@@ -164,7 +164,7 @@ impl Variant for Bitsliced {
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddresses<SHARES>>, R>);
 
-shell!(Masked<SHARES, R>, name = "MARS", group = Few, shares = SHARES);
+shell!(Masked<SHARES, R>, name = "MARS", group = MaskedBytes, shares = SHARES);
 
 /// MARS on two shares with a masked copy of the S-box. **Its addresses vary, so it is only for
 /// cores with no cache.**

@@ -154,7 +154,7 @@ impl Variant for Bitsliced {
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<Boolean<SHARES>>, R>);
 
-shell!(Masked<SHARES, R>, name = "RC6", group = Few, shares = SHARES);
+shell!(Masked<SHARES, R>, name = "RC6", group = MaskedLanes, shares = SHARES);
 
 /// RC6 on two shares that also resist transitions, key schedule included, in constant time.
 ///

@@ -234,7 +234,7 @@ pub struct Masked<const BLOCK: usize, const SHARES: usize, R = MaskRng>(
     Keyed<circuit::RoundKeys<BLOCK, Boolean<SHARES>>, R>,
 );
 
-shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = Few, shares = SHARES);
+shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = MaskedLanes, shares = SHARES);
 
 /// **Its addresses vary, so it is only for cores with no cache.** Rijndael with 16-byte blocks
 /// on two shares, key schedule included, with an S-box recomputed in RAM for every block.

@@ -197,7 +197,7 @@ impl Variant for Compact {
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<Boolean<SHARES>>, R>);
 
-shell!(Masked<SHARES, R>, name = "Serpent", group = Few, shares = SHARES);
+shell!(Masked<SHARES, R>, name = "Serpent", group = MaskedLanes, shares = SHARES);
 
 /// Serpent on two shares that also resist transitions, key schedule included, in constant time.
 ///

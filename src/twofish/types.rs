@@ -192,7 +192,7 @@ pub struct Masked<const SHARES: usize, R = MaskRng>(
     Keyed<masked::Schedule<masked::circuit::Circuit<SHARES>>, R>,
 );
 
-shell!(Masked<SHARES, R>, name = "Twofish", group = Few, shares = SHARES);
+shell!(Masked<SHARES, R>, name = "Twofish", group = MaskedPlanes, shares = SHARES);
 
 /// Twofish on two shares, **with addresses that vary: only for cores that have no cache**.
 ///
