@@ -11,9 +11,9 @@ pub const KEY_BITS: usize = 128;
 /// Blocks in a batch: enough to fill the widest kernel twice.
 pub const BATCH: usize = BULK / 16;
 
-/// Blocks in a masked type's batch. They work on two at most, so a longer batch would only mean
-/// longer samples, and fewer that nothing disturbs.
-pub const MASKED_BATCH: usize = 16;
+/// Blocks in a batch of `MaskedTable` or `Hardened`. They work on two at most, so a longer batch
+/// would only mean longer samples, and fewer that nothing disturbs.
+pub const SCALAR_BATCH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -79,7 +79,9 @@ impl Case {
     /// How many blocks or keys one run handles.
     pub fn pieces(self) -> usize {
         match self.task {
-            Task::Batch if self.variant.is_masked() => MASKED_BATCH,
+            Task::Batch if matches!(self.variant, Variant::MaskedTable | Variant::Hardened) => {
+                SCALAR_BATCH
+            }
             Task::Batch => BATCH,
             Task::Alone | Task::KeySetup => 1,
         }

@@ -1,6 +1,6 @@
 //! The tables, the chart and the closing summary.
 
-use crate::case::{self, BATCH, Case, KEY_BITS, MASKED_BATCH, Task};
+use crate::case::{self, BATCH, Case, KEY_BITS, SCALAR_BATCH, Task};
 use crate::{csv, randomness, turns::Row};
 use common::subject::{Cipher, Variant};
 use common::{axis::Axis, chart::Chart, messerges, table::Table, units};
@@ -61,7 +61,9 @@ fn print_task(rows: &[Row], task: Task) {
     let note = match task {
         Task::Alone => "For each block encrypted. Each call waits for the one before.".into(),
         Task::Batch => {
-            format!("For each block. A batch has {BATCH} blocks, and a masked one {MASKED_BATCH}.")
+            format!(
+                "For each block. A batch has {BATCH} blocks, or {SCALAR_BATCH} for `MaskedTable` and `Hardened`."
+            )
         }
         Task::KeySetup => {
             format!("For each {KEY_BITS}-bit key, with a generator that is already seeded.")

@@ -1,8 +1,9 @@
 //! Looks for cliffs: batches that take longer than a larger batch does.
 
+use aes_finalists::masking::MaskRng;
 use common::subject::{Cipher, Variant};
 use common::{axis::Axis, chart::Chart, options::Options, race::Race, table::Table, units};
-use contenders::{Direction, Work, ours};
+use contenders::{Contender, Direction, Work, ours};
 use std::time::Duration;
 
 const MOST_BLOCKS: usize = 64;
@@ -16,6 +17,8 @@ pub fn run(options: &Options) {
         for (variant, contender) in [
             (Variant::Default, ours::default(cipher)),
             (Variant::Bitsliced, ours::bitsliced(cipher)),
+            (Variant::Masked(2), masked(cipher, 2)),
+            (Variant::Masked(3), masked(cipher, 3)),
         ] {
             curves.extend(
                 Direction::BOTH.map(|direction| ((cipher, variant, direction), contender.clone())),
@@ -65,6 +68,11 @@ pub fn run(options: &Options) {
         "Worst is the highest ratio of a batch's time to that of any larger batch.",
     );
     chart.save("cliff");
+}
+
+fn masked(cipher: Cipher, shares: usize) -> Contender {
+    let generator = || MaskRng::from_os().expect("the system supplies entropy");
+    ours::masked(cipher, Variant::Masked(shares), generator).expect("every cipher is masked")
 }
 
 /// The highest ratio of an earlier time to a later one, and the two block counts.
