@@ -1,8 +1,8 @@
 # Timing and memory checks on the host's compiled code. Each fails on a finding, and on a control
 # that passes. A build's name is its opt-level, and then any of -lto, -native and -assertions.
 
-taint_builds=(s-lto s-assertions 3)
-memory_builds=(3-native z s-lto 3)
+taint_builds=(s-lto-assertions 3)
+memory_builds=(3-native z s-lto-assertions 3)
 
 # build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
 # makes it much cheaper.

@@ -3,7 +3,7 @@
 # These run natively. Emulated, they are slow and reach no code that the others miss.
 too_slow_to_emulate=(--skip _4:: --skip mars_3:: --skip rc6_3:: --skip the_longest_sector)
 
-# No SSSE3; SSSE3 without AES; AES without AVX2. Masked types have no code that depends on these.
+# No SSSE3; SSSE3 without AES; AES without AVX2.
 processors_x86() {
     need_x86_64
     need_packages qemu-user
@@ -12,6 +12,8 @@ processors_x86() {
         CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu $model" \
             suite --skip mask "${too_slow_to_emulate[@]}"
     done
+    # `backends` runs the masked types on SSSE3. This shows that they need nothing newer.
+    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu Nehalem" suite _2::known_answers
     # The generator of masks has a stream for each of them, and one for AVX2.
     for model in qemu64 Nehalem Westmere Haswell; do
         CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu $model" \

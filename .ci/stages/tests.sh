@@ -16,7 +16,7 @@ vectors() {
     cargo test --quiet --locked --test examples -- --ignored
 }
 
-# Masked types run the same code on every back end.
+# The masked types get the published vectors only on the widest back end.
 backends() {
     need_x86_64
     need_packages binutils
@@ -27,6 +27,7 @@ backends() {
         if has_cpu "${pair#*:}"; then
             echo "The $backend back end:"
             FINALISTS_BACKEND=$backend suite --skip mask "${ignored[@]}"
+            FINALISTS_BACKEND=$backend suite masked:: --skip modes::
         else
             skip "the $backend back end" "this processor lacks ${pair#*:}"
         fi

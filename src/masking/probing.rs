@@ -99,6 +99,13 @@ pub(crate) enum Tape {
     Sampled(std::boxed::Box<ChaCha8Rng>),
 }
 
+impl Tape {
+    /// Masks that are all zero, for controls.
+    pub fn zeros() -> Self {
+        Self::Digits { rest: 0, bits_drawn: 0 }
+    }
+}
+
 impl<const BITS: u32> Random<Probed<BITS>> for Tape {
     fn draw(&mut self) -> Probed<BITS> {
         Probed::record(match self {

@@ -96,3 +96,30 @@ fn choose<W: Share, const N: usize>(
     let (lower, upper) = (pick(bits[0], items[0], items[1]), pick(bits[0], items[2], items[3]));
     pick(bits[1], lower, upper)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::masking::probing::{Probed, Tape, check_three_shares, check_two_shares};
+
+    /// A look-up in a small table: a code of all but two bits, a map of each share, and the choice.
+    fn small<W: Share, const N: usize>([index]: [[W; N]; 1], rng: &mut impl Random<W>) -> [W; N] {
+        let spread = |bit| index.map(|share| share.spread(bit));
+        let mut code = [index];
+        one_hot(1 << (W::BITS - 2), spread, &mut code, rng);
+        let quarters = [0xb, 0x5, 0xe, 0x9]
+            .map(|row| code[0].map(|x| x.and(x.constant(row)).xor(x.rotl_by(x.constant(row)))));
+        choose(&quarters, &[spread(W::BITS - 2), spread(W::BITS - 1)], rng)
+    }
+
+    #[test]
+    fn look_up_is_pini() {
+        assert_eq!(check_two_shares::<Probed<3>, 1>(small), Ok(()));
+        assert_eq!(check_three_shares::<Probed<4>, 1>(small), Ok(()));
+    }
+
+    #[test]
+    fn look_up_without_masks_is_caught() {
+        assert!(check_two_shares::<Probed<3>, 1>(|x, _| small(x, &mut Tape::zeros())).is_err());
+    }
+}

@@ -131,10 +131,6 @@ mod tests {
         })
     }
 
-    fn zeros() -> Tape {
-        Tape::Digits { rest: 0, bits_drawn: 0 }
-    }
-
     #[test]
     fn look_up_is_pini() {
         assert_eq!(check_two_shares::<Probed<4>, 1>(small::<_, 2, 2>), Ok(()));
@@ -145,10 +141,12 @@ mod tests {
     #[test]
     fn look_up_without_masks_is_caught() {
         assert!(
-            check_two_shares::<Probed<4>, 1>(|x, _| small::<_, 2, 2>(x, &mut zeros())).is_err()
+            check_two_shares::<Probed<4>, 1>(|x, _| small::<_, 2, 2>(x, &mut Tape::zeros()))
+                .is_err()
         );
         assert!(
-            check_three_shares::<Probed<4>, 1>(|x, _| small::<_, 3, 2>(x, &mut zeros())).is_err()
+            check_three_shares::<Probed<4>, 1>(|x, _| small::<_, 3, 2>(x, &mut Tape::zeros()))
+                .is_err()
         );
     }
 

@@ -6,12 +6,32 @@ use super::*;
 use crate::masking::Random;
 use crate::masking::probing::{Probed, Tape, check_three_shares, check_two_shares};
 
+type Two = Probed<2>;
 type Three = Probed<3>;
 /// Rotation needs a word size that is a power of two.
 type Four = Probed<4>;
 
 const LEFT: Rotation = Rotation::Left;
 const RIGHT: Rotation = Rotation::Right;
+
+/// The check takes one output, so this gives the XOR of the sum and the carry.
+fn one_bit<W: Share, const N: usize>(
+    [a, b, mut carry]: [[W; N]; 3],
+    rng: &mut impl Random<W>,
+) -> [W; N] {
+    xor(full_adder(a, b, &mut carry, rng), carry)
+}
+
+/// Rows that are rotations of two operands, and the XOR of the sum's rows.
+fn rows<W: Share, const N: usize, const ROWS: usize>(
+    operands: [[W; N]; 2],
+    rng: &mut impl Random<W>,
+) -> [W; N] {
+    let [mut a, b] =
+        operands.map(|x| generate!(|row| x.map(|share| share.rotl_by(share.constant(row as u32)))));
+    add_rows::<W, N, ROWS>(&mut a, &b, rng);
+    a.into_iter().reduce(xor).unwrap()
+}
 
 mod two_shares {
     use super::*;
@@ -35,6 +55,13 @@ mod two_shares {
     fn adder() {
         check_two_shares::<Three, 2>(|[a, b], rng| add(a, b, rng)).unwrap();
         check_two_shares::<Four, 1>(|[x], rng| add(x, linear(x, |x| x << 1), rng)).unwrap();
+    }
+
+    #[test]
+    fn sliced_adders() {
+        check_two_shares::<Two, 3>(one_bit).unwrap();
+        check_two_shares::<Two, 2>(rows::<_, 2, 1>).unwrap();
+        check_two_shares::<Two, 2>(rows::<_, 2, 2>).unwrap();
     }
 
     #[test]
@@ -72,6 +99,12 @@ mod three_shares {
     #[test]
     fn adder() {
         check_three_shares::<Three, 2>(|[a, b], rng| add(a, b, rng)).unwrap();
+    }
+
+    #[test]
+    fn sliced_adders() {
+        check_three_shares::<Three, 3>(one_bit).unwrap();
+        check_three_shares::<Three, 2>(rows::<_, 3, 2>).unwrap();
     }
 
     #[test]
@@ -131,6 +164,12 @@ mod controls {
     fn plain_isw_fails() {
         check_two_shares(|inputs, rng| isw(inputs, GATES, rng)).unwrap_err();
         check_three_shares(|inputs, rng| isw(inputs, GATES, rng)).unwrap_err();
+    }
+
+    #[test]
+    fn sliced_adders_without_masks_fail() {
+        check_two_shares::<Two, 3>(|inputs, _| one_bit(inputs, &mut Tape::zeros())).unwrap_err();
+        check_three_shares::<Three, 2>(|x, _| rows::<_, 3, 2>(x, &mut Tape::zeros())).unwrap_err();
     }
 
     #[test]

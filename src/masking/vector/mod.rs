@@ -9,6 +9,8 @@ mod lanes;
 mod passes;
 pub(crate) mod pool;
 mod stored_keys;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub(crate) use batch::{Batch, Form};

@@ -4,7 +4,7 @@ use aes_finalists::Error;
 use cipher::{BlockCipherEncrypt, KeyInit};
 use proptest::prelude::*;
 
-use super::{Definition, Kind, Subject, bytes, keys};
+use super::{Definition, Kind, Subject, VECTOR_BATCH, bytes, keys};
 use crate::support::cipher::Cipher;
 use crate::support::cipher::Direction::{Decrypt, Encrypt};
 use crate::support::vectors::{BUNDLED, PUBLISHED, Vector};
@@ -26,6 +26,8 @@ impl Kind {
         match self {
             Self::Batched => widest_pass(),
             Self::Table | Self::Compact | Self::Masked => 3,
+            Self::MaskedOnVectors if backend_name() == "portable" => 3,
+            Self::MaskedOnVectors => VECTOR_BATCH,
         }
     }
 
@@ -33,6 +35,16 @@ impl Kind {
     /// narrower pass.
     fn batch_lengths(self) -> Vec<usize> {
         let full = self.full_batch();
+        if full == VECTOR_BATCH {
+            // These are too slow for so many. Each width gets a full pass, and its emptiest.
+            let near_passes =
+                (4..=widest_pass().ilog2()).flat_map(|bits| [0, 1].map(|more| (1 << bits) + more));
+            return (0..=9)
+                .chain([18, 19])
+                .chain(near_passes)
+                .chain([2 * widest_pass() - 1])
+                .collect();
+        }
         let is_chosen = |len: &usize| *len < full.max(10) || matches!(len % 32, 31 | 0 | 1 | 3);
         (0..=2 * full + 3).filter(is_chosen).collect()
     }
@@ -42,7 +54,7 @@ impl Kind {
         match self {
             Self::Table => 2_000_000,
             Self::Batched | Self::Compact => 50_000,
-            Self::Masked => 1000,
+            Self::Masked | Self::MaskedOnVectors => 1000,
         }
     }
 }

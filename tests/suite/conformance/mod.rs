@@ -6,6 +6,8 @@
 pub mod all_types;
 pub mod on_shares;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+pub mod stack_depth;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 pub mod stored_shares;
 
 use std::fmt::Debug;
@@ -54,7 +56,12 @@ pub enum Kind {
     Batched,
     Compact,
     Masked,
+    /// Masked, with batches on vector registers.
+    MaskedOnVectors,
 }
+
+/// A batch that every `Masked` type runs on vectors, and that leaves some lanes empty.
+pub const VECTOR_BATCH: usize = 31;
 
 pub type Built<T> = Result<Box<T>, Error>;
 
@@ -72,6 +79,8 @@ pub struct MaskedSubject {
     pub with_key_shares: fn(&[&[u8]], Masks) -> Built<dyn OnShares>,
     /// The 32-bit words that key setup, encryption, decryption and a batch of two draw.
     pub random_words: [usize; 4],
+    /// Those of a batch of 512 blocks on vectors of 128, 256 and 512 bits, if it runs on them.
+    pub vector_words: &'static [usize],
 }
 
 /// A clone whose original is gone. The bounds are what every unmasked type promises.
@@ -133,9 +142,9 @@ macro_rules! conformance {
     )+};
 }
 
-/// Takes lines of `module: definition, type, shares, random words;`.
+/// Takes lines of `module: definition, type, shares, random words, those on vectors;`.
 macro_rules! masked_conformance {
-    ($($module:ident: $definition:expr, $type:ty, $shares:literal, $words:expr;)+) => {$(
+    ($($module:ident: $definition:expr, $type:ty, $shares:literal, $words:expr, $vector_words:expr;)+) => {$(
         mod $module {
             use super::*;
             use $crate::conformance::{Kind, MaskedSubject, Subject};
@@ -143,7 +152,7 @@ macro_rules! masked_conformance {
 
             const SUBJECT: Subject = Subject {
                 definition: $definition,
-                kind: Kind::Masked,
+                kind: if MASKED.vector_words.is_empty() { Kind::Masked } else { Kind::MaskedOnVectors },
                 with_key: |key| {
                     let masks = Masks::seeded(key.first().map_or(0, |&byte| byte.into()));
                     Ok(Box::new(OnBytes(<$type>::with_key(key, masks)?)))
@@ -157,6 +166,7 @@ macro_rules! masked_conformance {
                     Ok(Box::new(<$type>::with_key_shares(key.try_into().unwrap(), masks)?))
                 },
                 random_words: $words,
+                vector_words: &$vector_words,
             };
 
             impl OnShares for $type {
@@ -187,6 +197,8 @@ macro_rules! masked_conformance {
             );
             #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
             $crate::conformance::tests!(stored_shares(MASKED): every_call_changes_every_stored_share);
+            #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+            $crate::conformance::tests!(stack_depth(SUBJECT): a_call_fits_its_stack);
         }
     )+};
 }

@@ -1,20 +1,38 @@
 //! What masked types must do besides.
 
+use std::collections::HashSet;
+
 use aes_finalists::Error;
 use aes_finalists::masking::MaskRng;
 use proptest::prelude::*;
 
-use super::{MaskedSubject, bytes, keys};
+use super::{MaskedSubject, VECTOR_BATCH, bytes, keys};
 use crate::support::cipher::Direction::{Decrypt, Encrypt};
 use crate::support::cipher::OnShares;
 use crate::support::rng::{self, Masks};
-use crate::support::runner;
+use crate::support::{backend_name, runner};
 
 impl MaskedSubject {
     /// A cipher whose key shares are all the same.
     pub fn build(&self, key_len: usize, masks: &Masks) -> Box<dyn OnShares> {
         let share = vec![5; key_len];
         (self.with_key_shares)(&vec![&share[..]; self.shares], masks.clone()).unwrap()
+    }
+
+    /// The width of the vectors that its batches run on, from 0 for the narrowest.
+    fn vector_width(&self) -> Option<usize> {
+        let width = match backend_name().as_str() {
+            "portable" => return None,
+            "ssse3" | "neon" => 0,
+            "avx2" => 1,
+            _ => 2,
+        };
+        (width < self.vector_words.len()).then_some(width)
+    }
+
+    /// A number of blocks that reaches its vectors, if it has any.
+    pub fn long_batch(&self) -> usize {
+        self.vector_width().map_or(3, |_| VECTOR_BATCH)
     }
 
     /// Shares of blocks, all zero.
@@ -47,7 +65,7 @@ fn xor(mut sum: Vec<u8>, share: &[u8]) -> Vec<u8> {
 
 pub fn output_does_not_depend_on_the_masks(subject: &MaskedSubject) {
     let (definition, len) = (&subject.definition, subject.definition.block_len);
-    let inputs = (keys(definition.key_lengths()), bytes(3 * len), any::<u64>());
+    let inputs = (keys(definition.key_lengths()), bytes(subject.long_batch() * len), any::<u64>());
     runner(6)
         .run(&inputs, |(key, plaintext, seed)| {
             let mut ciphertext = plaintext.clone();
@@ -72,14 +90,17 @@ pub fn output_does_not_depend_on_the_masks(subject: &MaskedSubject) {
         .unwrap();
 }
 
-/// The same input shares twice give output shares that have no word in common.
-/// With a stuck generator, the control, they repeat.
+/// The same input shares, in two calls and in each lane of a batch, give output shares that have no
+/// word in common. With a stuck generator, the control, they repeat.
 pub fn output_shares_are_fresh(subject: &MaskedSubject) {
     let repeats = |masks| {
         let cipher = subject.build(16, &masks);
-        let mut outputs = [subject.zeros(1), subject.zeros(1)];
-        outputs.iter_mut().for_each(|shares| cipher.crypt_shares(Encrypt, shares));
-        outputs[0].chunks(4).zip(outputs[1].chunks(4)).any(|(a, b)| a == b)
+        let mut outputs = [1, 1, subject.long_batch()].map(|blocks| subject.zeros(blocks));
+        cipher.crypt_shares(Encrypt, &mut outputs[0]);
+        cipher.crypt_shares(Encrypt, &mut outputs[1]);
+        cipher.crypt_shares_batch(Encrypt, &mut outputs[2]);
+        let words = outputs.concat();
+        HashSet::<_>::from_iter(words.chunks(4)).len() < words.len() / 4
     };
     assert!(!repeats(Masks::seeded(4)));
     assert!(repeats(Masks::stuck_at(0)));
@@ -97,6 +118,10 @@ pub fn draws_its_random_words(subject: &MaskedSubject) {
         cipher.crypt_shares_batch(Encrypt, &mut subject.zeros(2));
         let drawn = [setup, encrypt, decrypt, masks.take_count()];
         assert_eq!(drawn, subject.random_words, "if that is meant, change tests/suite/masked.rs");
+        if let Some(width) = subject.vector_width() {
+            cipher.crypt_shares_batch(Encrypt, &mut subject.zeros(512));
+            assert_eq!(masks.take_count(), subject.vector_words[width], "on vectors");
+        }
     }
 }
 

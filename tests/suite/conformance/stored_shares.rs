@@ -39,7 +39,7 @@ pub fn every_call_changes_every_stored_share(subject: &MaskedSubject) {
         }
         unchanged
     };
-    for blocks in [1, 1, 2, 3] {
+    for blocks in [1, 1, 2, 3, subject.long_batch() + 1] {
         for direction in [Encrypt, Decrypt] {
             let stale = unchanged_by(direction, blocks);
             assert!(stale.is_empty(), "{direction:?} of {blocks} blocks kept the words {stale:?}");

@@ -70,6 +70,7 @@ fn trace_marker() {
 fn exercise(subject: &Subject, key: &[u8], data: &mut [u8], masks: MaskRng) {
     let counts: &[usize] = match subject.variant {
         Variant::Default | Variant::Bitsliced | Variant::Mode => &[1, 2, 5, 17, MOST_BLOCKS],
+        Variant::Masked => &[1, subject.masked_batch.min(MOST_BLOCKS)],
         _ => &[1],
     };
     let length = subject.key_lengths.iter().rfind(|&&length| length <= KEY_BYTES).unwrap();

@@ -16,6 +16,7 @@ pub struct Family {
     /// One for each path through the key schedule, in rising order.
     pub key_lengths: &'static [usize],
     pub block: usize,
+    pub masked_batch: usize,
     pub reference: Option<Reference>,
     pub table_leaks: bool,
 }
@@ -31,6 +32,7 @@ macro_rules! family {
         Family {
             key_lengths: &$key_lengths,
             block: $block,
+            masked_batch: 17,
             reference: Some(|key, bytes| {
                 let table = <$table>::with_key(key).unwrap();
                 crypt_blocks::<{ $block }>(&table, Direction::Encrypt, bytes);
@@ -47,9 +49,13 @@ const fn rijndael<const BLOCK: usize>() -> Family {
 const RIJNDAEL: Family = rijndael::<16>();
 const AES: Family = Family { key_lengths: &[16, 24, 32], ..RIJNDAEL };
 const SERPENT: Family = family!(serpent::Table, 16, [5, 16, 24, 32], table_leaks = false);
-const TWOFISH: Family = family!(twofish::Table, 16, [5, 16, 24, 32], table_leaks = true);
+const TWOFISH: Family = Family {
+    masked_batch: 257,
+    ..family!(twofish::Table, 16, [5, 16, 24, 32], table_leaks = true)
+};
 const RC6: Family = family!(rc6::Table, 16, [5, 16, 32, 255], table_leaks = false);
-const MARS: Family = family!(mars::Table, 16, [16, 28, 56], table_leaks = true);
+const MARS: Family =
+    Family { masked_batch: 33, ..family!(mars::Table, 16, [16, 28, 56], table_leaks = true) };
 pub const MODE: Family = Family { key_lengths: &[32], reference: None, ..RIJNDAEL };
 
 pub fn lend<T>(value: &mut T, crypt: fn(&mut T, Direction, &mut [u8]), body: Body) {
@@ -68,6 +74,7 @@ macro_rules! subject {
             size: size_of::<$type>(),
             key_lengths: $family.key_lengths,
             block: $family.block,
+            masked_batch: $family.masked_batch,
             reference: $family.reference,
             with_key: |$key, $masks, body| {
                 let mut result: Result<$type, Error> = $make;
@@ -122,12 +129,18 @@ macro_rules! on_shares {
 
 type Shares = [[u8; 16]; 3];
 
+/// Enough for the widest pass of any cipher on three shares.
+const MOST_SHARED: usize = 129;
+
 /// Three copies of a value are XOR shares of it, and each is as secret as the value.
 fn through_shares(bytes: &mut [u8], crypt: &dyn Fn(&mut [Shares])) {
-    for blocks in bytes.as_chunks_mut::<16>().0.chunks_mut(2) {
-        let mut pair: [Shares; 2] = from_fn(|i| [blocks[i % blocks.len()]; 3]);
-        crypt(&mut pair[..blocks.len()]);
-        for (block, [a, b, c]) in blocks.iter_mut().zip(pair) {
+    for blocks in bytes.as_chunks_mut::<16>().0.chunks_mut(MOST_SHARED) {
+        let shared = &mut [[[0; 16]; 3]; MOST_SHARED][..blocks.len()];
+        for (shares, block) in shared.iter_mut().zip(&*blocks) {
+            *shares = [*block; 3];
+        }
+        crypt(shared);
+        for (block, [a, b, c]) in blocks.iter_mut().zip(shared) {
             *block = from_fn(|i| a[i] ^ b[i] ^ c[i]);
         }
     }
@@ -223,6 +236,7 @@ const fn as_listed(
         list::Variant::Bitsliced => Variant::Bitsliced,
         list::Variant::Compact => Variant::Compact,
         list::Variant::MaskedTable => Variant::MaskedTable,
+        list::Variant::Hardened => Variant::Hardened,
         _ => subject.variant,
     };
     (listed.cipher, Subject { name, variant, leaks: family(listed).leaks(variant), ..subject })

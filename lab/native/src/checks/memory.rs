@@ -26,7 +26,9 @@ use super::subject::{Direction, Subject, Variant, crypt_blocks};
 fn stack_budget(variant: Variant) -> usize {
     match variant {
         Variant::Compact => 8,
-        Variant::Table | Variant::Masked | Variant::MaskedTable => 16,
+        Variant::Table | Variant::Hardened | Variant::MaskedTable => 16,
+        // A mode adds 8.
+        Variant::Masked => 40,
         Variant::Default => 24,
         // A default type's, and the buffer of keystream.
         Variant::Mode => 24 + 8,

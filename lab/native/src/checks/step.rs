@@ -20,8 +20,11 @@ pub fn run(subjects: &[&Subject], quick: bool) -> Result<()> {
     let mut backends = Backend::all()?;
     let widest = backends.pop().context("no back end")?;
     run_on(&widest, subjects, quick)?;
-    // Without GFNI, these have other scans, and narrower AES instructions.
-    let differs = |it: &&Subject| matches!(it.variant, Variant::Default | Variant::Mode);
+    // Without GFNI, these have other look-ups, and narrower AES instructions.
+    let differs = |it: &&Subject| {
+        matches!(it.variant, Variant::Default | Variant::Mode)
+            || it.name.starts_with("mars::Masked<")
+    };
     match backends.pop().filter(|backend| backend.name == "avx512") {
         Some(backend) => {
             println!();
@@ -40,6 +43,7 @@ fn run_on(backend: &Backend, subjects: &[&Subject], quick: bool) -> Result<()> {
             Variant::Default => &[1, 2, 3, 5, 9, 17, 33, 71],
             Variant::Bitsliced => &[1, 5, 71],
             Variant::Mode => &[1, 71],
+            Variant::Masked => &[subject.masked_batch],
             Variant::Table if subject.leaks => &[1],
             _ => continue,
         };
@@ -74,6 +78,8 @@ impl Comparison<'_> {
         let short = subject.key_lengths.iter().find(|&&len| len >= 16).unwrap_or(&0);
         let mut key_lengths = vec![*short, key.len().min(56)];
         key_lengths.dedup();
+        // Masked key setup is scalar code, which `taint` covers.
+        key_lengths.retain(|_| subject.variant != Variant::Masked);
         // Anything that is detected only once is detected here.
         subject.scope(&key, seeded_masks(0), &mut |c| (c.crypt)(Direction::Encrypt, &mut data));
 

@@ -16,6 +16,7 @@ pub enum Variant {
     Compact,
     Table,
     Masked,
+    Hardened,
     MaskedTable,
     /// A mode over default types.
     Mode,
@@ -40,6 +41,8 @@ pub struct Subject {
     pub size: usize,
     pub key_lengths: &'static [usize],
     pub block: usize,
+    /// The fewest blocks that reach the widest registers of a `Masked` type.
+    pub masked_batch: usize,
     /// Sets up a key as a user would, runs the body, and drops the value.
     pub with_key: fn(&[u8], MaskRng, Body) -> Result<(), Error>,
     /// The cipher's `Table`. Modes have none.
@@ -57,6 +60,7 @@ impl Subject {
 
     /// Lengths in bytes that reach each kernel, full and padded, and each kind of leftover.
     pub fn message_lengths(&self) -> impl Iterator<Item = usize> {
+        let masked_batch = (self.variant == Variant::Masked).then_some(self.masked_batch);
         let (counts, tails): (&[usize], &[usize]) = match self.variant {
             Variant::Default | Variant::Bitsliced => {
                 (&[1, 2, 3, 4, 5, 7, 8, 9, 12, 16, 17, 24, 32, 35, 48, 64, 71, 128, 257, 520], &[0])
@@ -64,7 +68,8 @@ impl Subject {
             Variant::Mode => (&[1, 2, 9, 64, 300], &[0, 5]),
             _ => (&[1, 3], &[0]),
         };
-        counts.iter().flat_map(move |n| tails.iter().map(move |tail| n * self.block + tail))
+        let counts = counts.iter().copied().chain(masked_batch);
+        counts.flat_map(move |n| tails.iter().map(move |tail| n * self.block + tail))
     }
 }
 
