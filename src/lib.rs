@@ -127,6 +127,7 @@
 //! message. The `Decryptor`s of `cbc` and `cfb-mode`, and `aes-gcm`, give them 256 bytes at a time
 //! (512 for MARS and `dyn`), and the rest block by block. CBC and CFB encryption, OFB, CMAC and
 //! `cfb_mode::BufDecryptor` always go block by block, which constant-time Twofish and MARS feel most.
+//! The same holds for the `Masked` types, with 1,024 bytes at a time for Twofish.
 //!
 //! The kernel is chosen at run time, so no compiler flags are needed. To cap the choice, build
 //! with `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `neon`, or `avx512`, which

@@ -17,7 +17,7 @@
 //! | [`Mars`], on Cortex-M4 and M7 | `kernels/unmasked` with `sbox/selects` | `kernels/bit_planes` |
 //! | [`Mars`] elsewhere, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/unmasked`, indexing the S-box | the same |
-//! | [`Masked`] | `masked/circuit` | the same |
+//! | [`Masked`] | `masked/circuit` | `masked/vector`, if there are vectors |
 //! | [`MaskedTable`] | `masked/table` | the same |
 
 #[cfg(feature = "hazmat")]

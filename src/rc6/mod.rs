@@ -12,7 +12,8 @@
 //! | [`Rc6`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/one_block` |
 //! | [`Table`] | `kernels/one_block` | the same | the same |
 //! | [`Bitsliced`] | `kernels/one_block`, on gates | `kernels/bit_planes` | `kernels/bit_planes` |
-//! | [`Masked`] and [`Hardened`] | `masked` | the same | the same |
+//! | [`Masked`] | `masked` | `masked/vector` | `masked` |
+//! | [`Hardened`] | `masked` | the same | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;

@@ -25,7 +25,8 @@
 //! | [`Table`] | `kernels/tables` | the same | the same |
 //! | [`Bitsliced`] | `kernels/bit_planes` | `kernels/bit_planes` | `kernels/fixsliced` |
 //! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
-//! | [`Masked`] and [`Hardened`] | `masked/circuit` | the same | the same |
+//! | [`Masked`] | `masked/vector`, or `masked/circuit` if short | the same | `masked/circuit` |
+//! | [`Hardened`] | `masked/circuit` | the same | the same |
 //! | [`MaskedTable`] | `masked/table` | the same | the same |
 //!
 //! With AES instructions and 16-byte blocks, [`modes`](crate::modes) run their own `fused` kernels.

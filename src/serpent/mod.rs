@@ -28,7 +28,8 @@
 //! | [`Table`] | `kernels/one_block` | the same | the same |
 //! | [`Bitsliced`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/word_lanes` |
 //! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
-//! | [`Masked`] and [`Hardened`] | `masked` | the same | the same |
+//! | [`Masked`] | `masked` | `masked/vector` | `masked/vector` |
+//! | [`Hardened`] | `masked` | the same | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;

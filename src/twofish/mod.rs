@@ -17,7 +17,7 @@
 //! | [`Twofish`] without, and [`Bitsliced`] | `kernels/nibble_sliced` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/tables` | the same |
 //! | [`Compact`] | `kernels/on_the_fly` | the same |
-//! | [`Masked`] | `masked/circuit` | the same |
+//! | [`Masked`] | `masked/circuit` | `masked/vector`, if there are vectors |
 //! | [`MaskedTable`] | `masked/table` | the same |
 
 #[cfg(feature = "hazmat")]

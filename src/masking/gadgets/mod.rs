@@ -1,7 +1,7 @@
 //! The gadgets: operations on `N` shares that need randomness.
 //!
 //! Each is PINI, as `probing` checks on this very code. Two shares have cheaper forms of their
-//! own, which are inlined; the forms for more shares are called.
+//! own, which are inlined; the forms for more shares are called, but for the shortest on vectors.
 
 mod adder;
 mod conversion;

@@ -1,6 +1,6 @@
-//! The permutations `q0` and `q1` with the fewest ANDs, which are what masking pays for.
+//! The permutations `q0` and `q1` with few ANDs, which are what masking pays for.
 //!
-//! The circuits come from a search of our own, first for ANDs and then for XORs.
+//! Every table needs at least four. Where a circuit has five, the search found none with four.
 
 use super::circuits::{Nibble, mix};
 use crate::engine::Gates;
