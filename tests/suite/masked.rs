@@ -20,10 +20,10 @@ masked_conformance! {
     rijndael_4: RIJNDAEL, rijndael::Masked<4, Masks>, 4, [1944, 2496, 2496, 2544], [648_064, 664_064, 656_000];
     rijndael_table: RIJNDAEL, rijndael::MaskedTable<Masks>, 2, [15, 60, 60, 120], [];
     rijndael_hardened: RIJNDAEL, rijndael::Hardened<Masks>, 2, [356, 339, 339, 347], [];
-    rijndael_block_20: with_block::<20>(), wide::Masked<20, 2, Masks>, 2, [452, 458, 458, 916], [261_928, 253_952, 241_920];
-    rijndael_block_24: with_block::<24>(), wide::Masked<24, 2, Masks>, 2, [612, 500, 500, 1000], [284_624, 281_856, 262_400];
-    rijndael_block_28: with_block::<28>(), wide::Masked<28, 3, Masks>, 3, [2316, 1626, 1626, 3252], [835_560, 803_840, 795_392];
-    rijndael_block_32: with_block::<32>(), wide::Masked<32, 2, Masks>, 2, [932, 584, 584, 1168], [327_968, 319_488, 303_360];
+    rijndael_block_20: with_block::<20>(), wide::Masked<20, 2, Masks>, 2, [452, 458, 458, 916], [262_144, 253_952, 241_920];
+    rijndael_block_24: with_block::<24>(), wide::Masked<24, 2, Masks>, 2, [612, 500, 500, 1000], [284_672, 281_856, 262_400];
+    rijndael_block_28: with_block::<28>(), wide::Masked<28, 3, Masks>, 3, [2316, 1626, 1626, 3252], [835_584, 803_840, 795_392];
+    rijndael_block_32: with_block::<32>(), wide::Masked<32, 2, Masks>, 2, [932, 584, 584, 1168], [327_680, 319_488, 303_360];
 
     serpent_2: SERPENT, serpent::Masked<2, Masks>, 2, [145, 276, 276, 552], [160_768, 153_600, 151_552];
     serpent_3: SERPENT, serpent::Masked<3, Masks>, 3, [435, 828, 828, 1656], [419_840, 394_240, 393_600];
