@@ -92,8 +92,8 @@ pub(crate) fn generate<T: Copy, const N: usize>(mut f: impl FnMut(usize) -> T) -
     unsafe { items.as_ptr().cast::<[T; N]>().read() }
 }
 
-/// [`generate`] with the calls written out, if there are up to four, or eight. At opt-levels s and z a loop would stay a
-/// loop, and keep its vectors in memory.
+/// [`generate`] with the calls written out, if there are up to four, or eight. At opt-levels s and z
+/// a loop would stay a loop, and keep its vectors in memory.
 #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub(crate) fn generate_unrolled<T: Copy, const N: usize>(mut f: impl FnMut(usize) -> T) -> [T; N] {
     // SAFETY: in each arm that is reached, the array that is made has the type `[T; N]`.
