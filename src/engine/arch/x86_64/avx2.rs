@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::Ssse3;
+use super::{Ssse3, unaligned};
 use crate::engine::{Alu, Block, Register, Simd, Vector, Word, simd};
 
 /// The proof of avx2, bmi1, bmi2.
@@ -50,8 +50,8 @@ impl Simd for Avx2 {
         Ymm(unsafe {
             match blocks.len() {
                 0 => _mm256_setzero_si256(),
-                1 => _mm256_zextsi128_si256(_mm_loadu_si128(from.cast())),
-                _ => _mm256_loadu_si256(from.cast()),
+                1 => _mm256_zextsi128_si256(unaligned::read(from)),
+                _ => unaligned::read(from),
             }
         })
     }
@@ -59,7 +59,7 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn broadcast(self, block: &Block) -> Ymm {
         // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
-        Ymm(unsafe { _mm256_broadcastsi128_si256(_mm_loadu_si128(block.as_ptr().cast())) })
+        Ymm(unsafe { _mm256_broadcastsi128_si256(unaligned::read(block.as_ptr())) })
     }
 
     #[inline(always)]
@@ -142,8 +142,8 @@ impl Vector for Ymm {
         unsafe {
             match blocks.len() {
                 0 => {}
-                1 => _mm_storeu_si128(to.cast(), _mm256_castsi256_si128(self.0)),
-                _ => _mm256_storeu_si256(to.cast(), self.0),
+                1 => unaligned::write(to, _mm256_castsi256_si128(self.0)),
+                _ => unaligned::write(to, self.0),
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::Avx2;
+use super::{Avx2, unaligned};
 use crate::engine::byte_map::{ByteMap, sum_by_shuffles};
 use crate::engine::{Alu, Block, Register, Simd, Vector, Word, simd};
 
@@ -62,7 +62,7 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
             match blocks.len() {
                 0 => _mm512_setzero_si512(),
                 len @ 1..4 => _mm512_maskz_loadu_epi32((1 << (4 * len)) - 1, from.cast()),
-                _ => _mm512_loadu_si512(from.cast()),
+                _ => unaligned::read(from),
             }
         })
     }
@@ -70,7 +70,7 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
     #[inline(always)]
     fn broadcast(self, block: &Block) -> Zmm<GFNI> {
         // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
-        Zmm(unsafe { _mm512_broadcast_i32x4(_mm_loadu_si128(block.as_ptr().cast())) })
+        Zmm(unsafe { _mm512_broadcast_i32x4(unaligned::read(block.as_ptr())) })
     }
 
     #[inline(always)]
@@ -164,7 +164,7 @@ impl<const GFNI: bool> Vector for Zmm<GFNI> {
             match blocks.len() {
                 0 => {}
                 len @ 1..4 => _mm512_mask_storeu_epi32(to.cast(), (1 << (4 * len)) - 1, self.0),
-                _ => _mm512_storeu_si512(to.cast(), self.0),
+                _ => unaligned::write(to, self.0),
             }
         }
     }

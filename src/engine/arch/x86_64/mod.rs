@@ -86,6 +86,7 @@ mod avx512;
 mod permute;
 mod scan;
 mod ssse3;
+mod unaligned;
 
 pub(crate) use aes::AesInstructions;
 use avx2::{Avx2, Ymm};

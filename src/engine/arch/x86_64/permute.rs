@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::{Avx512, Zmm};
+use super::{Avx512, Zmm, unaligned};
 use crate::engine::{Permute, Register};
 
 /// `_mm512_mask_blend_epi32` on registers alone. The compiler would turn a blend with a spilled
@@ -45,7 +45,7 @@ fn look_up_6<const GFNI: bool>(table: &[u32; 64], indices: Zmm<GFNI>) -> Zmm<GFN
     let upper = lanes_with(indices, 5);
     // SAFETY: the vector proves the instructions, and each load reads 16 of the 64 words.
     unsafe {
-        let [a, b, c, d] = generate!(|row| _mm512_loadu_si512(table[16 * row..].as_ptr().cast()));
+        let [a, b, c, d] = generate!(|row| unaligned::read(table[16 * row..].as_ptr()));
         let partial = _mm512_mask2_permutex2var_epi32(c, indices.0, upper, d);
         Zmm(_mm512_mask2_permutex2var_epi32(a, partial, !upper, b))
     }

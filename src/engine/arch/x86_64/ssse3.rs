@@ -2,6 +2,7 @@
 
 use core::arch::x86_64::*;
 
+use super::unaligned;
 use crate::engine::{Alu, Block, Register, Simd, Vector, Word, simd};
 
 /// The proof of ssse3.
@@ -64,8 +65,8 @@ impl Simd for Ssse3 {
 
     #[inline(always)]
     fn broadcast(self, block: &Block) -> Xmm {
-        // SAFETY: the token proves the instructions, and the load reads the block's 16 bytes.
-        Xmm(unsafe { _mm_loadu_si128(block.as_ptr().cast()) })
+        // SAFETY: the load reads the block's 16 bytes.
+        Xmm(unsafe { unaligned::read(block.as_ptr()) })
     }
 }
 
@@ -134,8 +135,8 @@ impl Vector for Xmm {
     #[inline(always)]
     fn store(self, blocks: &mut [Block]) {
         if let Some(block) = blocks.first_mut() {
-            // SAFETY: the vector proves the instruction, which writes the block's 16 bytes.
-            unsafe { _mm_storeu_si128(block.as_mut_ptr().cast(), self.0) };
+            // SAFETY: the store writes the block's 16 bytes.
+            unsafe { unaligned::write(block.as_mut_ptr(), self.0) };
         }
     }
 
