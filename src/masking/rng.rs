@@ -15,9 +15,9 @@ use crate::engine::generator::{Generator, Loan};
 recognisable! {
     /// The generator of masks, seeded from a source that is checked first.
     ///
-    /// It is AES-128 in counter mode on processors that have the AES instructions, and ChaCha12
-    /// on all others. Which masks a seed gives depends on the processor, on the sizes of the
-    /// requests and on the crate's version, so do not use it as a stream cipher.
+    /// It is AES-128 in counter mode where the processor's instructions make that the faster, and
+    /// ChaCha12 everywhere else. Which masks a seed gives depends on the processor, on the sizes of
+    /// the requests and on the crate's version, so do not use it as a stream cipher.
     ///
     /// ```
     /// use aes_finalists::masking::MaskRng;

@@ -25,6 +25,10 @@ impl AesInstructions {
         match self {}
     }
 
+    pub fn lag_far_behind_vectors(self) -> bool {
+        match self {}
+    }
+
     pub fn run(self, _: impl AesKernel) {
         match self {}
     }

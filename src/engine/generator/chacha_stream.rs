@@ -1,19 +1,21 @@
-//! ChaCha12's stream, with one block in each lane of the widest registers that a step fills.
+//! ChaCha12's stream, with one block in each lane of the widest registers that the request fills.
 //!
-//! Masks may come in any order, so the lanes are stored as they lie: word 0 of each block, then
-//! word 1 of each, and so on.
+//! Masks may come in any order, so the lanes are stored as they lie: word 0 of each block of a step,
+//! then word 1 of each, and so on.
 
 use super::chacha::{self, BLOCK_WORDS, COUNTER, DOUBLE_ROUNDS, Key};
 use super::keystream::{self, HAS_VECTORS, STEP_WORDS, Step};
 use crate::engine::simd::store_registers;
-use crate::engine::{Alu, Block, Kernel, Simd, dispatch};
+use crate::engine::{Alu, Block, Kernel, Simd, Vector, dispatch};
 
 const STEP_BLOCKS: usize = STEP_WORDS / BLOCK_WORDS;
 
-/// The numbers of eight lanes, as little-endian words.
-const LANE_NUMBERS: [Block; 2] = [
+/// The numbers of sixteen lanes, as little-endian words.
+const LANE_NUMBERS: [Block; 4] = [
     [0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 0],
     [4, 0, 0, 0, 5, 0, 0, 0, 6, 0, 0, 0, 7, 0, 0, 0],
+    [8, 0, 0, 0, 9, 0, 0, 0, 10, 0, 0, 0, 11, 0, 0, 0],
+    [12, 0, 0, 0, 13, 0, 0, 0, 14, 0, 0, 0, 15, 0, 0, 0],
 ];
 
 #[derive(Clone, Copy)]
@@ -52,7 +54,12 @@ impl Blocks<'_> {
         let mut counters = simd.splat(self.counter).add(simd.load(&LANE_NUMBERS));
         for pass in keystream::as_blocks(self.words).chunks_exact_mut(BLOCK_WORDS * S::SEGMENTS) {
             let input = generate!(|i| if i == COUNTER { counters } else { simd.splat(words[i]) });
-            store_registers(simd, chacha::block(input), pass);
+            let output = chacha::block(input);
+            if const { S::LANES > STEP_BLOCKS } {
+                store_as_two_steps::<S>(output, pass);
+            } else {
+                store_registers(simd, output, pass);
+            }
             counters = counters.add(simd.splat(S::LANES as u32));
         }
     }
@@ -90,13 +97,32 @@ impl Blocks<'_> {
     }
 }
 
+/// Each half of a register goes to a step of its own, so that a step's words do not depend on how
+/// many steps were asked for.
+#[inline(always)]
+fn store_as_two_steps<S: Simd>(registers: [S::Lanes; BLOCK_WORDS], pass: &mut [Block]) {
+    let (first, second) = pass.as_chunks_mut::<2>().0.split_at_mut(BLOCK_WORDS);
+    for (i, register) in registers.into_iter().enumerate() {
+        let mut halves = [[[0; 16]; 2]; 2];
+        register.store(halves.as_flattened_mut());
+        [first[i], second[i]] = halves;
+    }
+}
+
 impl Kernel for Blocks<'_> {
     type Output = ();
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
         if const { S::LANES > STEP_BLOCKS } {
-            self.in_lanes(simd.narrow());
+            // A single step stays off the widest registers, which lower some processors' clocks.
+            let paired = self.words.len() - self.words.len() % (2 * STEP_WORDS);
+            let (pairs, last) = self.words.split_at_mut(paired);
+            if !pairs.is_empty() {
+                Blocks { words: pairs, ..self }.in_lanes(simd);
+            }
+            let counter = self.counter + (paired / BLOCK_WORDS) as u32;
+            Blocks { words: last, counter, ..self }.in_lanes(simd.narrow());
         } else {
             self.in_lanes(simd);
         }

@@ -23,6 +23,10 @@ impl AesInstructions {
         "armv8-aes"
     }
 
+    pub fn lag_far_behind_vectors(self) -> bool {
+        false
+    }
+
     #[inline(always)]
     pub fn run(self, kernel: impl AesKernel) {
         #[target_feature(enable = "aes")]

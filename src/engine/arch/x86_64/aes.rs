@@ -49,6 +49,12 @@ impl AesInstructions {
         }
     }
 
+    /// Whether other instructions take four segments at once and these take one, as on Skylake
+    /// servers.
+    pub fn lag_far_behind_vectors(self) -> bool {
+        self.wide.is_none() && matches!(backend(), Backend::Avx512(_))
+    }
+
     /// Runs `kernel` on the widest registers.
     #[inline(always)]
     pub fn run(self, kernel: impl AesKernel) {
