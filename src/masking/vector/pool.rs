@@ -1,5 +1,7 @@
 //! The masks of one call, taken from the generator in bulk.
 
+use core::ops::Range;
+
 use crate::engine::{Block, in_registers, wipe};
 use crate::masking::Random;
 
@@ -8,6 +10,9 @@ const LEN: usize = 4096;
 
 /// `MaskRng` writes whole multiples of this straight to their place.
 const STEP: usize = 512;
+
+/// What the widest ChaCha12 makes at once. Less takes it as long.
+const TWO_STEPS: usize = 2 * STEP;
 
 #[repr(align(64))]
 struct Bytes([u8; LEN]);
@@ -53,8 +58,16 @@ impl<'p> Cursor<'p> {
     #[inline(always)]
     pub fn reserve(&mut self, len: usize) {
         if self.spent > LEN.saturating_sub(len) {
-            refill(self.pool, self.spent);
-            self.spent = 0;
+            // Only spent bytes need replacing. Unless the whole pool is wanted, some can wait, so
+            // that no fresh mask is overwritten.
+            let (start, end) = if len <= LEN - TWO_STEPS {
+                let end = self.spent.next_multiple_of(align_of::<Bytes>());
+                (end % TWO_STEPS, end)
+            } else {
+                (0, self.spent.next_multiple_of(STEP))
+            };
+            refill(self.pool, start..end);
+            self.spent = start;
         }
     }
 
@@ -85,11 +98,10 @@ impl<'p> Cursor<'p> {
     }
 }
 
-/// Replaces only what was spent, so that reserving too much wastes nothing.
 #[cold]
 #[inline(never)]
-fn refill(pool: &mut AnyPool, spent: usize) {
-    (pool.fill)(&mut pool.bytes.0[..spent.next_multiple_of(STEP).min(LEN)]);
+fn refill(pool: &mut AnyPool, range: Range<usize>) {
+    (pool.fill)(&mut pool.bytes.0[range]);
 }
 
 impl Random<u32> for Cursor<'_> {

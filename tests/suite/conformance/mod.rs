@@ -144,7 +144,8 @@ macro_rules! conformance {
 
 /// Takes lines of `module: definition, type, shares, random words, those on vectors;`.
 macro_rules! masked_conformance {
-    ($($module:ident: $definition:expr, $type:ty, $shares:literal, $words:expr, $vector_words:expr;)+) => {$(
+    ($($(#[$attribute:meta])* $module:ident: $definition:expr, $type:ty, $shares:literal, $words:expr, $vector_words:expr;)+) => {$(
+        $(#[$attribute])*
         mod $module {
             use super::*;
             use $crate::conformance::{Kind, MaskedSubject, Subject};
