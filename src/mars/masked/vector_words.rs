@@ -128,7 +128,7 @@ impl<'a, 'p, S: Simd, const N: usize> InPlace<'a, 'p, S, N> {
         a: &mut Four<S, N>,
         b: &Four<S, N>,
         gadget: impl Fn(
-            &mut VectorMasking<'p, S, N>,
+            &mut VectorMasking<S, N>,
             VectorWord<S, N>,
             VectorWord<S, N>,
         ) -> VectorWord<S, N>,

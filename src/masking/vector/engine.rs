@@ -2,7 +2,7 @@
 
 use super::pool::{AnyPool, Cursor};
 use super::{Lanes, VectorNumber, VectorWord, stored_keys};
-use crate::engine::{Gates, Simd, Words, in_registers, read_alone};
+use crate::engine::{Gates, Simd, Words, read_alone};
 use crate::masking::gadgets::{self, Rotation};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 
@@ -20,14 +20,18 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
 
     /// Calls `f` in a function of its own. Wrap the closure in `inlined!`.
     #[inline(always)]
-    pub fn enter<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> T {
-        self.simd.enter(inlined!(move || in_registers(self, f)))
+    pub fn enter<T>(&mut self, f: impl FnOnce(&mut VectorMasking<S, N>) -> T) -> T {
+        self.simd.enter(inlined!(move || self.calling(f)))
     }
 
     /// Lends a copy to code that may make a call, so that the engine itself can stay in registers.
     #[inline(always)]
-    fn calling<T>(&mut self, f: impl FnOnce(&mut Self) -> T) -> T {
-        in_registers(self, f)
+    fn calling<T>(&mut self, f: impl FnOnce(&mut VectorMasking<S, N>) -> T) -> T {
+        let simd = self.simd;
+        self.masks.lend(inlined!(move |masks| {
+            let mut copy = VectorMasking { simd, masks };
+            (f(&mut copy), copy.masks)
+        }))
     }
 
     /// Says that straight-line code follows which draws no more than `ands` ANDs do.

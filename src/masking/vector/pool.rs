@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::engine::{Block, in_registers, wipe};
+use crate::engine::{Block, wipe};
 use crate::masking::Random;
 
 /// Long enough that the generator runs at its full speed.
@@ -46,6 +46,17 @@ impl<'p> Cursor<'p> {
         Self { pool, spent: LEN }
     }
 
+    /// Gives `f` a copy to keep in registers, and goes on from where that stopped.
+    ///
+    /// `in_registers` would do the same, but its guard against unwinding splits a kernel into so
+    /// many blocks that it takes twice as long to compile. No cursor outlives a panic.
+    #[inline(always)]
+    pub fn lend<T>(&mut self, f: impl FnOnce(Cursor<'_>) -> (T, Cursor<'_>)) -> T {
+        let (result, copy) = f(Cursor { pool: self.pool, spent: self.spent });
+        self.spent = copy.spent;
+        result
+    }
+
     #[inline(always)]
     pub fn take_blocks(&mut self, count: usize) -> &[Block] {
         self.take(count * size_of::<Block>()).as_chunks().0
@@ -73,20 +84,16 @@ impl<'p> Cursor<'p> {
 
     /// Calls `f` on each item, and lets it draw single words, `words` at most.
     #[inline(always)]
-    pub fn for_each<T>(&mut self, items: &mut [T], words: usize, f: impl Fn(&mut T, &mut Self)) {
-        in_registers(
-            self,
-            inlined!(|masks| {
-                let (fours, rest) = items.as_chunks_mut::<4>();
-                for four in fours {
-                    masks.reserve(4 * words * size_of::<u32>());
-                    four.iter_mut().for_each(|item| f(item, masks));
-                }
-                rest.iter_mut().for_each(|item| f(item, masks));
-                // No register that is taken next may straddle two cache lines.
-                masks.spent = masks.spent.next_multiple_of(align_of::<Bytes>());
-            }),
-        );
+    pub fn for_each<T>(&mut self, items: &mut [T], words: usize, f: impl Fn(&mut T, &mut Cursor)) {
+        let mut masks = Cursor { pool: self.pool, spent: self.spent };
+        let (fours, rest) = items.as_chunks_mut::<4>();
+        for four in fours {
+            masks.reserve(4 * words * size_of::<u32>());
+            four.iter_mut().for_each(|item| f(item, &mut masks));
+        }
+        rest.iter_mut().for_each(|item| f(item, &mut masks));
+        // No register that is taken next may straddle two cache lines.
+        self.spent = masks.spent.next_multiple_of(align_of::<Bytes>());
     }
 
     #[inline(always)]
