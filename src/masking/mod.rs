@@ -27,12 +27,12 @@
 //! # Batches
 //!
 //! On x86-64 and AArch64, the batch methods of `Masked` run on vector registers, with other masks in
-//! every lane. With AVX-512, a long batch costs a sixth to a thirtieth as much for each block.
+//! every lane. On a Skylake Xeon, a block in a long batch is 4 to 18 times cheaper than one alone.
 //!
 //! - The masks come from the generator's `fill_bytes`, up to 4 KiB at a time. A call wipes those
 //!   that it does not use.
 //! - A call takes up to 40 KiB of stack with up to four shares, and 48 KiB inside one of this
-//!   crate's modes. Each further share adds up to 5 KiB.
+//!   crate's modes. Each further share adds up to 5 KiB, and opt-level z adds 4 KiB to Twofish.
 //! - Bare metal, real-time systems and unoptimised builds stay on the scalar code, which needs less.
 //! - Only values are claimed for the vector code. Nothing is claimed about transitions there.
 //!
