@@ -31,8 +31,8 @@
 //!
 //! - The masks come from the generator's `fill_bytes`, up to 4 KiB at a time. A call wipes those
 //!   that it does not use.
-//! - A call takes up to 40 KiB of stack with up to four shares, and 48 KiB inside one of this
-//!   crate's modes. Each further share adds up to 5 KiB, and opt-level z adds 4 KiB to Twofish.
+//! - A call takes up to 48 KiB of stack with up to four shares, or 40 KiB at opt-levels 2 and 3.
+//!   This crate's modes add 8 KiB, and each further share up to 5 KiB.
 //! - Bare metal, real-time systems and unoptimised builds stay on the scalar code, which needs less.
 //! - Only values are claimed for the vector code. Nothing is claimed about transitions there.
 //!

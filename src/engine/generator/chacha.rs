@@ -48,7 +48,7 @@ pub(super) fn double_round<W: Alu>(x: &mut [W; BLOCK_WORDS]) {
     quarter_round(x, [3, 4, 9, 14]);
 }
 
-#[inline(always)]
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
 pub(super) fn quarter_round<W: Alu>(x: &mut [W; BLOCK_WORDS], [a, b, c, d]: [usize; 4]) {
     x[a] = x[a].add(x[b]);
     x[d] = (x[d] ^ x[a]).rotl(16);

@@ -48,7 +48,7 @@ struct Blocks<'a> {
 }
 
 impl Blocks<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn in_lanes<S: Simd>(self, simd: S) {
         let words = chacha::input(self.key);
         let mut counters = simd.splat(self.counter).add(simd.load(&LANE_NUMBERS));

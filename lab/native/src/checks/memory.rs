@@ -27,8 +27,8 @@ fn stack_budget(variant: Variant) -> usize {
     match variant {
         Variant::Compact => 8,
         Variant::Table | Variant::Hardened | Variant::MaskedTable => 16,
-        // A mode adds 8.
-        Variant::Masked => 40,
+        // Small builds come near this. The tests hold a build for speed to 40.
+        Variant::Masked => 48,
         Variant::Default => 24,
         // A default type's, and the buffer of keystream.
         Variant::Mode => 24 + 8,
