@@ -47,7 +47,7 @@ impl Keystream {
     #[inline(always)]
     pub fn start(&mut self) {
         self.position = 0;
-        // Where they lag, ChaCha12 is twice as fast.
+        // Where they lag, ChaCha12 is faster.
         self.instructions = AesInstructions::detect().filter(|aes| !aes.lag_far_behind_vectors());
         match self.instructions {
             Some(instructions) => self.aes.set_key(instructions, &self.chacha.key),
