@@ -7,6 +7,9 @@
 //!
 //! The functions exist for data that other software wrote. They return the default types, and run
 //! in constant time.
+//!
+//! This feature also gives Rijndael, Twofish and MARS a [`MaskedTable`](crate::rijndael::MaskedTable),
+//! which is Messerges' method.
 
 pub use crate::mars::hazmat::{ReducedMars, mars_1998};
 pub use crate::rc6::hazmat::{Rc6Wr, ReducedRc6, rc6_from_round_keys};

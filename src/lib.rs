@@ -23,7 +23,6 @@
 //! | A core whose multiplier or shifter takes variable time | [`Bitsliced`](rc6::Bitsliced) | the same, there too |
 //! | Firmware that an attacker can measure: the careful choice | [`Masked<3>`](rc6::Masked) | also power analysis, transitions included, in the [stated model](masking) |
 //! | The same for far fewer cycles, on Thumb-2 | [`Hardened`](rijndael::Hardened) (Rijndael, Serpent, RC6) | the same at first order, by a design of our own that is only simulated |
-//! | The fewest cycles, on Thumb-2 with no cache | [`MaskedTable`](mars::MaskedTable) (Rijndael, Twofish, MARS) | the same as `Hardened`, but not cache attacks |
 //! | Masking of any order, for study | [`Masked<SHARES>`](rc6::Masked) | leakage of values at order `SHARES - 1`; two shares leak through transitions |
 //! | A baseline for measurements | [`Table`](mars::Table) | **nothing** |
 //!
@@ -165,7 +164,7 @@
 //! | `gcm` | yes | `modes::Gcm`. On bare-metal x86 and UEFI it also needs `--cfg polyval_backend="soft"` |
 //! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
 //! | `alloc` | no | [`BlockCipher`] for `Box`, `Rc` and `Arc` |
-//! | `hazmat` | no | reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |
+//! | `hazmat` | no | `MaskedTable`, reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |
 //!
 //! The default features also build for firmware and WebAssembly, where masks come from
 //! [`MaskRng::from_source`](masking::MaskRng::from_source).

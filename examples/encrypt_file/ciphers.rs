@@ -38,7 +38,7 @@ pub enum Variant {
 pub fn build(cipher: Cipher, variant: Variant, key: &[u8]) -> Result<AnyCipher> {
     let rng = MaskRng::from_os;
     macro_rules! variant_of {
-        ($module:ident::$default:ident $(, $extra:ident $arguments:tt)*) => {
+        ($module:ident::$default:ident $(, $(#[$condition:meta])? $extra:ident $arguments:tt)*) => {
             match variant {
                 Variant::Default => Box::new($module::$default::with_key(key)?),
                 Variant::Table => Box::new($module::Table::with_key(key)?),
@@ -46,9 +46,9 @@ pub fn build(cipher: Cipher, variant: Variant, key: &[u8]) -> Result<AnyCipher> 
                 Variant::Masked2 => Box::new($module::Masked::<2>::with_key(key, rng()?)?),
                 Variant::Masked3 => Box::new($module::Masked::<3>::with_key(key, rng()?)?),
                 Variant::Masked4 => Box::new($module::Masked::<4>::with_key(key, rng()?)?),
-                $(Variant::$extra => Box::new($module::$extra::with_key $arguments?),)*
+                $($(#[$condition])? Variant::$extra => Box::new($module::$extra::with_key $arguments?),)*
                 #[allow(unreachable_patterns, reason = "Rijndael has every variant")]
-                Variant::MaskedTable => Err("masked-table is for Rijndael, Twofish and MARS")?,
+                Variant::MaskedTable => Err("masked-table is for Rijndael, Twofish and MARS, with the feature `hazmat`")?,
                 #[allow(unreachable_patterns)]
                 Variant::Hardened => Err("hardened is for Rijndael, Serpent and RC6")?,
                 #[allow(unreachable_patterns)]
@@ -59,13 +59,23 @@ pub fn build(cipher: Cipher, variant: Variant, key: &[u8]) -> Result<AnyCipher> 
     Ok(match cipher {
         Cipher::Rijndael => variant_of!(
             rijndael::Rijndael,
+            #[cfg(feature = "hazmat")]
             MaskedTable(key, rng()?),
             Hardened(key, rng()?),
             Compact(key)
         ),
         Cipher::Serpent => variant_of!(serpent::Serpent, Hardened(key, rng()?), Compact(key)),
-        Cipher::Twofish => variant_of!(twofish::Twofish, MaskedTable(key, rng()?), Compact(key)),
+        Cipher::Twofish => variant_of!(
+            twofish::Twofish,
+            #[cfg(feature = "hazmat")]
+            MaskedTable(key, rng()?),
+            Compact(key)
+        ),
         Cipher::Rc6 => variant_of!(rc6::Rc6, Hardened(key, rng()?)),
-        Cipher::Mars => variant_of!(mars::Mars, MaskedTable(key, rng()?)),
+        Cipher::Mars => variant_of!(
+            mars::Mars,
+            #[cfg(feature = "hazmat")]
+            MaskedTable(key, rng()?)
+        ),
     })
 }

@@ -1,12 +1,15 @@
-//! MARS for study and for old data. `crate::hazmat` exports these items.
+//! MARS for study and for old data.
 
 use super::key_schedule_1998::{self, FirstRound};
+use super::masked::SharedKeys;
 use super::spec::{CORE_ROUNDS, KEY_LENGTHS};
 use super::types::ENGINE;
 use super::{Mars, Table};
 use crate::Error;
 use crate::direction::Direction;
+use crate::engine::MaskedCopy;
 use crate::engine::{Block, without_copies};
+use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
 /// MARS with the key schedule of 1998, which IBM replaced a year later. **Only for data that
@@ -74,3 +77,23 @@ impl Variant for ReducedMars {
         ENGINE.crypt_reduced(&self.table.keys, self.rounds, D::ANY, block);
     }
 }
+
+/// Messerges' masked MARS, to reproduce his figures. **It does not protect a key.**
+///
+/// It has two shares. For every block, and for the key schedule, it copies the S-box to 2 KiB of
+/// stack under fresh masks. Filling that table gives its masks away in one power trace, and a cache
+/// shows whether two look-ups are close. For protection, use [`Masked<3>`](super::Masked).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Mars, mars};
+///
+/// let mut block = [1; 16];
+/// mars::MaskedTable::with_key(&[7; 16], MaskRng::from_os()?)?.encrypt(&mut block);
+/// Mars::with_key(&[7; 16])?.decrypt(&mut block);
+/// assert_eq!(block, [1; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy>, R>);
+
+shell!(MaskedTable<R>, name = "MARS", group = One, shares = 2);

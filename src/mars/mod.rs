@@ -18,7 +18,7 @@
 //! | [`Mars`] elsewhere, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/unmasked`, indexing the S-box | the same |
 //! | [`Masked`] | `masked/circuit` | `masked/vector`, if there are vectors |
-//! | [`MaskedTable`] | `masked/table` | the same |
+//! | `MaskedTable` | `masked/table` | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;
@@ -33,4 +33,6 @@ mod shared_look_ups;
 mod spec;
 mod types;
 
-pub use types::{Bitsliced, Mars, Masked, MaskedTable, Table};
+#[cfg(feature = "hazmat")]
+pub use hazmat::MaskedTable;
+pub use types::{Bitsliced, Mars, Masked, Table};

@@ -8,7 +8,7 @@ use super::masked::circuit::FixedAddresses;
 use super::sbox::Indexed;
 use super::spec::{KEY_LENGTHS, Subkeys};
 use crate::direction::Direction;
-use crate::engine::{Block, MaskedCopy, Native, Scalar, Secret, backend_name};
+use crate::engine::{Block, Native, Scalar, Secret, backend_name};
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
@@ -165,32 +165,3 @@ impl Variant for Bitsliced {
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddresses<SHARES>>, R>);
 
 shell!(Masked<SHARES, R>, name = "MARS", group = MaskedBytes, shares = SHARES);
-
-/// MARS on two shares with a masked copy of the S-box. **Its addresses vary, so it is only for
-/// cores with no cache.**
-///
-/// It fills 2 KiB of stack with the S-box under fresh masks for every block, and once for the key
-/// schedule, which is masked too. Each single value and address is independent of the secrets.
-/// Two addresses together are not, which a cache shows, and filling the table handles the index mask 512
-/// times, which one trace may give away. [`Masked`](super::Masked) has neither weakness of the
-/// table, and takes more shares. Both rely on a multiplier and a rotator that take
-/// [constant time](crate#constant-time).
-///
-/// The design is this project's own, of first order, and tested in simulation only. **Transitions
-/// are resisted only on Thumb-2 targets**; see
-/// [`masking`](crate::masking#two-shares-that-resist-transitions).
-///
-/// ```
-/// use aes_finalists::masking::MaskRng;
-/// use aes_finalists::{BlockCipher, Mars, mars};
-///
-/// let key = b"sixteen byte key";
-/// let mut block = *b"sixteen bytes in";
-/// mars::MaskedTable::with_key(key, MaskRng::from_os()?)?.encrypt(&mut block);
-/// Mars::with_key(key)?.decrypt(&mut block);
-/// assert_eq!(&block, b"sixteen bytes in");
-/// # Ok::<(), aes_finalists::Error>(())
-/// ```
-pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy>, R>);
-
-shell!(MaskedTable<R>, name = "MARS", group = One, shares = 2);

@@ -38,7 +38,7 @@
 //!
 //! # Two shares that resist transitions
 //!
-//! `Hardened` and `MaskedTable` store their second share rotated, so that no register or bus
+//! `Hardened` stores its second share rotated, so that no register or bus
 //! combines two shares of one bit, whatever the compiler does. The few steps that need both shares
 //! aligned are short blocks of assembly.
 //!

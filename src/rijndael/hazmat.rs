@@ -1,11 +1,13 @@
-//! Rijndael for study. `crate::hazmat` exports these types.
+//! Rijndael for study.
 
 use super::kernels::tables;
+use super::masked::table;
 use super::spec::{KEY_LENGTHS, round_count};
 use super::types::Table;
 use crate::Error;
 use crate::direction::Direction;
 use crate::engine::Block;
+use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
 /// Rijndael with 16-byte blocks and fewer rounds. **Not for protecting data.**
@@ -48,3 +50,23 @@ impl Variant for ReducedRijndael {
         self.0.crypt::<D>(block);
     }
 }
+
+/// Messerges' masked Rijndael, to reproduce his figures. **It does not protect a key.**
+///
+/// It has two shares and 16-byte blocks, and recomputes the S-box in RAM under fresh masks for every
+/// block. Filling that table gives its masks away in one power trace, and a cache shows whether two
+/// look-ups are close. For protection, use [`Hardened`](super::Hardened) or [`Masked<3>`](super::Masked).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Rijndael, rijndael};
+///
+/// let mut block = [1; 16];
+/// rijndael::MaskedTable::with_key(&[7; 16], MaskRng::from_os()?)?.encrypt(&mut block);
+/// Rijndael::with_key(&[7; 16])?.decrypt(&mut block);
+/// assert_eq!(block, [1; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct MaskedTable<R = MaskRng>(Keyed<table::RoundKeys, R>);
+
+shell!(MaskedTable<R>, name = "Rijndael", group = One, shares = 2);

@@ -27,7 +27,7 @@
 //! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
 //! | [`Masked`] | `masked/vector`, or `masked/circuit` if short | the same | `masked/circuit` |
 //! | [`Hardened`] | `masked/circuit` | the same | the same |
-//! | [`MaskedTable`] | `masked/table` | the same | the same |
+//! | `MaskedTable` | `masked/table` | the same | the same |
 //!
 //! With AES instructions and 16-byte blocks, [`modes`](crate::modes) run their own `fused` kernels.
 
@@ -42,7 +42,9 @@ mod sbox;
 mod spec;
 mod types;
 
-pub use types::{Compact, Hardened, MaskedTable};
+#[cfg(feature = "hazmat")]
+pub use hazmat::MaskedTable;
+pub use types::{Compact, Hardened};
 
 use crate::masking::MaskRng;
 

@@ -4,7 +4,7 @@ use super::kernels::fixsliced::SlicedKeys;
 use super::kernels::on_the_fly::Ends;
 use super::kernels::{aes_instructions, aes_key_schedule, bit_planes, tables};
 use super::key_schedule::Schedule;
-use super::masked::{circuit, table};
+use super::masked::circuit;
 use super::spec::{KEY_LENGTHS, round_count};
 use crate::direction::Direction;
 use crate::engine::aes::RoundKeys;
@@ -235,31 +235,6 @@ pub struct Masked<const BLOCK: usize, const SHARES: usize, R = MaskRng>(
 );
 
 shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = MaskedLanes, shares = SHARES);
-
-/// **Its addresses vary, so it is only for cores with no cache.** Rijndael with 16-byte blocks
-/// on two shares, key schedule included, with an S-box recomputed in RAM for every block.
-///
-/// This is Messerges' method, and the fastest masked AES here. Each address is independent of the
-/// secrets, but two together are not, and a cache shows whether two are close. Filling the table
-/// handles its index mask 64 times, which one trace may give away.
-///
-/// The design is this project's own, of first order, and tested in simulation only. **Transitions
-/// are resisted only on Thumb-2 targets**; see
-/// [`masking`](crate::masking#two-shares-that-resist-transitions).
-///
-/// ```
-/// use aes_finalists::masking::MaskRng;
-/// use aes_finalists::{BlockCipher, Rijndael, rijndael};
-///
-/// let mut block = [1; 16];
-/// rijndael::MaskedTable::with_key(&[7; 16], MaskRng::from_os()?)?.encrypt(&mut block);
-/// Rijndael::with_key(&[7; 16])?.decrypt(&mut block);
-/// assert_eq!(block, [1; 16]);
-/// # Ok::<(), aes_finalists::Error>(())
-/// ```
-pub struct MaskedTable<R = MaskRng>(Keyed<table::RoundKeys, R>);
-
-shell!(MaskedTable<R>, name = "Rijndael", group = One, shares = 2);
 
 /// Rijndael on two shares that also resist transitions, key schedule included, in constant time.
 ///

@@ -1,12 +1,15 @@
-//! Twofish for study. `crate::hazmat` exports these types.
+//! Twofish for study.
 
 use core::array;
 
 use super::Table;
+use super::masked::Schedule;
+use super::masked::table::Tables;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
 use crate::engine::Block;
+use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
 
 /// Twofish with 1 to 16 rounds. **Not for protecting data.**
@@ -55,3 +58,23 @@ impl Variant for ReducedTwofish {
         self.table.0.run_batch::<D>(blocks, self.rounds);
     }
 }
+
+/// Messerges' masked Twofish, to reproduce his figures. **It does not protect a key.**
+///
+/// It has two shares. For every block, and for the key schedule, it copies `q0` and `q1` to 512 bytes
+/// of stack under fresh masks. Filling those tables gives their masks away in one power trace, and a
+/// cache shows whether two look-ups are close. For protection, use [`Masked<3>`](super::Masked).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Twofish, twofish};
+///
+/// let mut block = [1; 16];
+/// twofish::MaskedTable::with_key(&[7; 16], MaskRng::from_os()?)?.encrypt(&mut block);
+/// Twofish::with_key(&[7; 16])?.decrypt(&mut block);
+/// assert_eq!(block, [1; 16]);
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct MaskedTable<R = MaskRng>(Keyed<Schedule<Tables>, R>);
+
+shell!(MaskedTable<R>, name = "Twofish", group = One, shares = 2);

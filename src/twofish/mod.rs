@@ -18,7 +18,7 @@
 //! | [`Table`] | `kernels/tables` | the same |
 //! | [`Compact`] | `kernels/on_the_fly` | the same |
 //! | [`Masked`] | `masked/circuit` | `masked/vector`, if there are vectors |
-//! | [`MaskedTable`] | `masked/table` | the same |
+//! | `MaskedTable` | `masked/table` | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;
@@ -30,4 +30,6 @@ mod sbox;
 mod spec;
 mod types;
 
-pub use types::{Bitsliced, Compact, Masked, MaskedTable, Table, Twofish};
+#[cfg(feature = "hazmat")]
+pub use hazmat::MaskedTable;
+pub use types::{Bitsliced, Compact, Masked, Table, Twofish};

@@ -193,29 +193,3 @@ pub struct Masked<const SHARES: usize, R = MaskRng>(
 );
 
 shell!(Masked<SHARES, R>, name = "Twofish", group = MaskedPlanes, shares = SHARES);
-
-/// Twofish on two shares, **with addresses that vary: only for cores that have no cache**.
-///
-/// This is Messerges' method. For every block, and for the key schedule, it copies `q0` and `q1`
-/// to 512 bytes of stack under fresh masks. Each single address is uniform, but two together
-/// reveal a secret, and a cache shows whether two are close. Elsewhere use
-/// [`Masked`](super::Masked), which is slower.
-///
-/// The design is this project's own, of first order, and tested in simulation only. **Transitions
-/// are resisted only on Thumb-2 targets**; see
-/// [`masking`](crate::masking#two-shares-that-resist-transitions).
-///
-/// ```
-/// use aes_finalists::masking::MaskRng;
-/// use aes_finalists::{BlockCipher, Twofish, twofish};
-///
-/// let key = b"sixteen byte key";
-/// let mut block = *b"sixteen bytes in";
-/// twofish::MaskedTable::with_key(key, MaskRng::from_os()?)?.encrypt(&mut block);
-/// Twofish::with_key(key)?.decrypt(&mut block);
-/// assert_eq!(&block, b"sixteen bytes in");
-/// # Ok::<(), aes_finalists::Error>(())
-/// ```
-pub struct MaskedTable<R = MaskRng>(Keyed<masked::Schedule<masked::table::Tables>, R>);
-
-shell!(MaskedTable<R>, name = "Twofish", group = One, shares = 2);

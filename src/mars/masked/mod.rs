@@ -3,6 +3,7 @@
 
 pub(crate) mod byte_planes;
 pub(super) mod circuit;
+#[cfg(feature = "hazmat")]
 pub(super) mod table;
 mod vector;
 mod vector_words;

@@ -12,6 +12,7 @@
 //! Rule 2 does not compose: it breaks wherever a mask is seen again after a move by `FRAME` bits.
 //! So these words stay private, and the lab's pair test checks each whole cipher.
 
+#[cfg(feature = "hazmat")]
 mod byte_table;
 mod engine;
 #[cfg(test)]
@@ -20,5 +21,6 @@ mod gadgets;
 mod rotations;
 mod word;
 
+#[cfg(feature = "hazmat")]
 pub(crate) use byte_table::{ByteTable, Recomputed};
 pub(crate) use word::{Framed, Rotated};

@@ -1,6 +1,7 @@
 //! The masked forms, and the key expansion that they share.
 
 pub(super) mod circuit;
+#[cfg(feature = "hazmat")]
 pub(super) mod table;
 mod vector;
 

@@ -1,6 +1,7 @@
 //! The rounds and the key schedule on shares.
 
 pub(super) mod circuit;
+#[cfg(feature = "hazmat")]
 pub(super) mod table;
 mod vector;
 
