@@ -9,7 +9,7 @@ use super::vector::{self, Batch, Form, VectorScheme};
 use super::{MaskedKey, Shares, Sharing};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::{Secret, scrubbed, wipe};
+use crate::engine::{Secret, scrubbed};
 use crate::key::KeyLengths;
 
 /// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
@@ -259,7 +259,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     {
         let (scheme, rng) = (&mut *borrow(&self.scheme), &mut *self.rng());
         let width = BLOCK / 4;
-        let mut words = [S::Word::ZERO; GROUP_WORDS];
+        let mut words = Secret::new([S::Word::ZERO; GROUP_WORDS]);
         for group in blocks.chunks_mut(GROUP_WORDS / width) {
             let words = &mut words[..group.len() * width];
             for (block, words) in group.iter().zip(words.chunks_exact_mut(width)) {
@@ -274,7 +274,6 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
                 }
             }
         }
-        wipe(&mut words, S::Word::ZERO);
     }
 }
 

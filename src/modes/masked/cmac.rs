@@ -34,18 +34,28 @@ const MIN_TAG_LEN: usize = 8;
 /// mac.verify(&tag)?;
 /// # Ok::<(), aes_finalists::Error>(())
 /// ```
+///
+/// # Panics
+///
+/// If the generator panics during an update, part of the message is lost. Every later call on this
+/// value then panics too. The cipher stays sound, so start the message again.
 #[must_use = "nothing is checked until `verify` is called"]
-pub struct Cmac<'c, C: MaskedCipher<SHARES>, const SHARES: usize>(Chain<'c, C, SHARES>);
+pub struct Cmac<'c, C: MaskedCipher<SHARES>, const SHARES: usize> {
+    chain: Chain<'c, C, SHARES>,
+    /// Set during an update. It stays set if the generator panics there.
+    is_torn: bool,
+}
 
 impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
     /// Starts a message.
     pub fn new(cipher: &'c C) -> Self {
-        Self(Chain::new(cipher))
+        Self { chain: Chain::new(cipher), is_torn: false }
     }
 
     /// Adds the next bytes. Any split of the message gives the same tag.
     pub fn update(&mut self, bytes: &[u8]) {
-        self.0.absorb(bytes);
+        self.begin_step().absorb(bytes);
+        self.is_torn = false;
     }
 
     /// Unmasks the tag, to be sent.
@@ -54,7 +64,7 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
     /// can forge that message.
     #[must_use]
     pub fn finish(mut self) -> [u8; 16] {
-        let (cipher, mut tag) = (self.0.cipher, [0; BLOCK]);
+        let (cipher, mut tag) = (self.chain.cipher, [0; BLOCK]);
         let words = self.tag();
         release(words, &mut tag, &mut *cipher.rng());
         tag
@@ -73,15 +83,21 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
         if !(min..=max).contains(&given) {
             return Err(Error::TagLength { mode: "CMAC", given, min, max, step: 1 });
         }
-        let cipher = self.0.cipher;
+        let cipher = self.chain.cipher;
         let words = self.tag();
         authenticate(words, tag, &mut *cipher.rng())
+    }
+
+    fn begin_step(&mut self) -> &mut Chain<'c, C, SHARES> {
+        assert!(!self.is_torn, "this CMAC lost part of its message when the generator panicked");
+        self.is_torn = true;
+        &mut self.chain
     }
 
     /// Ends the message, and returns its tag on shares.
     #[inline(never)]
     pub(super) fn tag(&mut self) -> &[C::Word; 4] {
-        let chain = &mut self.0;
+        let chain = self.begin_step();
         let mut subkey = Secret::new([C::Word::ZERO; 4]);
         chain.cipher.crypt_words::<Encrypt>(&mut *subkey);
         double(&mut subkey, &mut *chain.cipher.rng());

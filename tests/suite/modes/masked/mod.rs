@@ -4,6 +4,7 @@ mod ccm;
 mod cmac;
 mod derive;
 mod keys;
+mod panics;
 mod unwrap;
 
 use aes_finalists::masking::{MaskedCipher, MaskedKey};

@@ -33,6 +33,12 @@ fn any_change_or_another_key_is_refused() {
     assert_eq!(hardened_aes(&[0; 16]).unwrap(&wrapped), Err(Error::Authentication));
 }
 
+#[test]
+fn the_refusal_speaks_of_no_tag() {
+    let text = hardened_aes(&KEY).unwrap(&[0; 24]).unwrap_err().to_string();
+    assert!(text.contains("changed") && text.contains("another key") && !text.contains("tag"));
+}
+
 /// The bare integrity value would otherwise pass as a wrap of no key, under any cipher.
 #[test]
 fn other_lengths_are_refused() {
