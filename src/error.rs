@@ -107,7 +107,8 @@ pub enum Error {
         /// The longest legal length.
         max: u64,
     },
-    /// The tag does not match: the data was changed, or the key or the nonce is another.
+    /// A tag or a wrapped key is not authentic: the data was changed, or it was made under another
+    /// key or nonce.
     Authentication,
     /// An XTS key has an odd length, so it cannot be two keys of one size.
     #[non_exhaustive]
@@ -177,7 +178,8 @@ impl fmt::Display for Error {
                 write!(f, "{mode} takes at most {max} bytes, but was given {given} bytes")
             }
             Self::Authentication => f.write_str(
-                "the tag does not match: the data was changed, or the key or the nonce is another",
+                "authentication failed: the data was changed, or it was made under another key \
+                 or, if it has one, another nonce",
             ),
             Self::OddXtsKey { given } => {
                 write!(f, "XTS takes two keys of equal length, but was given {given} bytes in all")

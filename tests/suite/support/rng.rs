@@ -43,6 +43,12 @@ impl Masks {
         masks
     }
 
+    /// Gives this many more words, panics, and then works again.
+    pub fn panic_once_after(&self, words: usize) {
+        let state = &mut *self.0.borrow_mut();
+        (state.drawn, state.limit) = (0, words);
+    }
+
     /// How many clones have not been dropped, this one included.
     pub fn owners(&self) -> usize {
         Rc::strong_count(&self.0)
@@ -72,7 +78,10 @@ impl TryRng for Masks {
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         let state = &mut *self.0.borrow_mut();
         state.drawn += 1;
-        assert!(state.drawn <= state.limit, "the generator has run dry");
+        if state.drawn > state.limit {
+            state.limit = usize::MAX;
+            panic!("the generator has run dry");
+        }
         state.stuck_at.map_or_else(|| state.rng.try_next_u32(), Ok)
     }
 
