@@ -2,13 +2,16 @@
 
 use super::kernels::any_word_size::{Quarter, Quarters};
 use super::kernels::one_block;
-use super::spec::{KEY_LENGTHS, ROUNDS, Subkeys, subkey_count};
+use super::spec::{self, ROUNDS, Subkeys, subkey_count};
 use super::{Rc6, key_schedule, rounds};
 use crate::Error;
 use crate::direction::Direction;
 use crate::engine::{Block, Native, Scalar, Secret, without_copies};
 use crate::key::KeyLengths;
 use crate::shell::{Variant, shell};
+
+/// As in the specification, the key may be empty.
+const KEY_LENGTHS: KeyLengths = KeyLengths { min: 0, ..spec::KEY_LENGTHS };
 
 /// RC6 from its 44 round keys, for a format that gives those and not the key.
 ///

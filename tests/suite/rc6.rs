@@ -13,7 +13,7 @@ use crate::support::vectors::{BUNDLED, PUBLISHED, Vector};
 pub const RC6: Definition = Definition {
     name: "rc6",
     block_len: 16,
-    is_key_length: |len| len <= 255,
+    is_key_length: |len| (1..=255).contains(&len),
     reference: |key| Box::new(OnBytes(Table::with_key(key).unwrap())),
 };
 
@@ -26,6 +26,13 @@ conformance! {
 #[test]
 fn agrees_with_rustcrypto() {
     agrees_with::<rc6::RC6_32_20_16>(RC6, [16]);
+}
+
+#[test]
+fn one_zero_byte_stands_for_the_empty_key() {
+    assert!(matches!(Rc6::with_key(b""), Err(Error::KeyLength { given: 0, min: 1, .. })));
+    let vector = BUNDLED.iter().find(|vector| vector.cipher == "rc6" && vector.key.is_empty());
+    vector.unwrap().check(&OnBytes(Rc6::with_key(&[0]).unwrap()));
 }
 
 /// Checks a vector of `rc6` or `rc6-W/R`. False if `Rc6Wr` has no such word size.

@@ -54,7 +54,7 @@ impl Backend {
 }
 
 fn current() -> String {
-    named_by(Rc6::with_key(&[]))
+    named_by(Rc6::with_key(&[0]))
 }
 
 /// The back end in `Name { backend: "avx2", .. }`.
