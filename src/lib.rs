@@ -209,6 +209,7 @@ pub use block_cipher::BlockCipher;
 use block_cipher::Sealed;
 #[cfg(feature = "cipher")]
 pub use cipher;
+pub use engine::with_clean_stack;
 pub use error::Error;
 pub use mars::Mars;
 pub use rand_core;

@@ -1,6 +1,7 @@
 //! What the compiler and the operating system must be told: barriers, wiping, stack and `fork`.
 
 pub(super) mod barrier;
+pub(super) mod clean_stack;
 // Any Unix that is not listed is taken to fork. Those listed do not, or lack `pthread_atfork`.
 #[cfg_attr(
     any(
@@ -20,5 +21,7 @@ pub(super) mod barrier;
     path = "no_fork.rs"
 )]
 pub(crate) mod fork;
+mod registers;
 pub(super) mod secret;
 pub(crate) mod stack;
+pub(super) mod timing;

@@ -60,7 +60,8 @@ pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
     unsafe { slot.value.assume_init_read() }
 }
 
-/// Runs `job` in a frame of its own, and then wipes what the compiler spilled there.
+/// Runs `job` in a frame of its own, and then wipes what the compiler spilled there, even if `job`
+/// panics.
 ///
 /// Firmware has no stack to spare for that, so on a small stack this only runs `job`.
 #[inline(always)]
@@ -68,12 +69,20 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
     /// More than any key schedule spills to.
     const DEPTH: usize = 4096;
 
-    if !super::stack::HAS_ROOM {
-        job();
-    } else {
-        in_own_frame(job);
-        zeroize::zeroize_stack::<DEPTH>();
+    struct Spills;
+
+    impl Drop for Spills {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zeroize::zeroize_stack::<DEPTH>();
+        }
     }
+
+    if !super::stack::HAS_ROOM {
+        return job();
+    }
+    let _spills = Spills;
+    in_own_frame(job);
 }
 
 /// Returns what `make` does, and then wipes the frame in which it ran.
@@ -101,7 +110,7 @@ pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
 }
 
 #[inline(never)]
-fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
+pub(super) fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
     job()
 }
 
@@ -151,8 +160,46 @@ impl<T: Copy> fmt::Debug for Secret<T> {
 }
 
 /// Overwrites `items` with `blank`, at the speed of `memset` and without being optimised away.
+///
+/// If a generator or another crate's cipher runs first, it may panic. Use [`WipeOnDrop`] there.
 #[inline(always)]
 pub(crate) fn wipe<T: Copy>(items: &mut [T], blank: T) {
     items.fill(blank);
     zeroize::optimization_barrier(items);
+}
+
+/// Borrowed items that are wiped when the loan ends, by unwinding too.
+pub(crate) struct WipeOnDrop<'a, T: Copy> {
+    items: &'a mut [T],
+    blank: T,
+}
+
+impl<'a, T: Copy> WipeOnDrop<'a, T> {
+    #[inline(always)]
+    pub fn new(items: &'a mut [T], blank: T) -> Self {
+        Self { items, blank }
+    }
+}
+
+impl<T: Copy> Deref for WipeOnDrop<'_, T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        self.items
+    }
+}
+
+impl<T: Copy> DerefMut for WipeOnDrop<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        self.items
+    }
+}
+
+impl<T: Copy> Drop for WipeOnDrop<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        wipe(self.items, self.blank);
+    }
 }

@@ -1,6 +1,8 @@
-//! How much stack there is, and stack space that costs nothing to set up.
+//! How much stack there is, and buffers on it.
 
 use core::mem::MaybeUninit;
+
+use super::secret::WipeOnDrop;
 
 /// Whether the target is known to give each thread tens of KiB of stack.
 ///
@@ -29,27 +31,22 @@ pub(crate) const HAS_ROOM: bool = cfg!(any(
 ));
 
 /// Aligned, so that no vector straddles two cache lines.
+#[repr(C)]
 #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), repr(align(64)))]
 struct Buffer<const LEN: usize>([u8; LEN]);
 
-/// Lends `LEN` bytes of arbitrary value.
-///
-/// Clearing 8 KiB first would take about 50 ns on Ice Lake, as long as a short message does.
+/// Lends `wanted` zero bytes, or `LEN` if that is less, and wipes them afterwards, even if `work`
+/// panics. A short message does not pay for clearing the rest.
 #[inline(always)]
-pub(crate) fn with_buffer<const LEN: usize>(work: impl FnOnce(&mut [u8; LEN])) {
+pub(crate) fn with_buffer<const LEN: usize>(wanted: usize, work: impl FnOnce(&mut [u8])) {
     let mut buffer = MaybeUninit::<Buffer<LEN>>::uninit();
-
-    #[cfg(all(not(miri), any(target_arch = "x86_64", target_arch = "aarch64")))]
-    // SAFETY: the template holds no instruction. It may write through the pointer, and stands
-    // for code that fills the buffer with whatever bytes the stack holds there.
-    unsafe {
-        core::arch::asm!("/* {0} */", in(reg) buffer.as_mut_ptr(), options(nostack, preserves_flags));
-    }
-    #[cfg(not(all(not(miri), any(target_arch = "x86_64", target_arch = "aarch64"))))]
-    buffer.write(Buffer([0; LEN]));
-
-    // SAFETY: the buffer was filled above, and any bytes are a valid value.
-    work(&mut unsafe { buffer.assume_init_mut() }.0);
+    let (start, len) = (buffer.as_mut_ptr().cast::<u8>(), wanted.min(LEN));
+    // SAFETY: the bytes lie in `buffer`, which nothing else uses, and are written before they are lent.
+    let bytes = unsafe {
+        start.write_bytes(0, len);
+        core::slice::from_raw_parts_mut(start, len)
+    };
+    work(&mut WipeOnDrop::new(bytes, 0));
 }
 
 /// Whether the crate that instantiates code for `T` is optimised.
@@ -66,12 +63,12 @@ pub(crate) fn is_optimised<T>() -> bool {
         #[cfg(all(not(miri), target_arch = "x86_64"))]
         // SAFETY: this only reads a register.
         unsafe {
-            core::arch::asm!("mov {}, rsp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+            core::arch::asm!("mov {}, rsp", out(reg) address, options(nomem, nostack, preserves_flags));
         }
         #[cfg(all(not(miri), target_arch = "aarch64"))]
         // SAFETY: this only reads a register.
         unsafe {
-            core::arch::asm!("mov {}, sp", out(reg) address, options(pure, nomem, nostack, preserves_flags));
+            core::arch::asm!("mov {}, sp", out(reg) address, options(nomem, nostack, preserves_flags));
         }
         address
     }

@@ -7,7 +7,9 @@ use super::unmasked::Unmasked;
 use super::word_lanes::Batch;
 use super::{BYTE_PERMUTES_FROM, bit_planes, byte_planes_from, split_leftovers, word_permute};
 use crate::direction::AnyDirection;
-use crate::engine::{Block, Kernel, Native, Permute, Portable, SELECTS, Scalar, Simd, dispatch};
+use crate::engine::{
+    Block, FixedMultiplies, Kernel, Native, Permute, Portable, SELECTS, Scalar, Simd, dispatch,
+};
 use crate::mars::key_schedule::Version;
 use crate::mars::sbox::diagonals::GateScan;
 use crate::mars::sbox::rows::RowScan;
@@ -67,6 +69,7 @@ impl Kernel for Crypt<'_> {
         let Self { keys, direction, blocks } = self;
         let (batches, rest) = split_leftovers(blocks, 4 * S::LANES, byte_planes_from::<S>());
         for batch in batches.chunks_mut(8 * S::LANES) {
+            let _multiplies = FixedMultiplies::begin();
             if batch.len() > 4 * S::LANES {
                 Batch::<_, _, 8>(simd, ByteScan).crypt(keys, direction, batch);
             } else {
@@ -92,6 +95,7 @@ impl Kernel for Crypt<'_> {
     #[inline(always)]
     fn permuting<S: Permute>(self, simd: S) {
         let Self { keys, direction, mut blocks } = self;
+        let _multiplies = FixedMultiplies::begin();
         if let Some(extended) = simd.extended() {
             let batches;
             (batches, blocks) = split_leftovers(blocks, 4 * S::LANES, BYTE_PERMUTES_FROM);

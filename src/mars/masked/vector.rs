@@ -17,6 +17,7 @@ type State<'s, S, const N: usize> = [&'s mut Four<S, N>; 4];
 impl<const N: usize> VectorScheme<N> for SharedKeys<FixedAddresses<N>> {
     const BLOCKS_PER_LANE: usize = 4;
     const FEWEST_BLOCKS: usize = 3;
+    const MULTIPLIES: bool = true;
     const MOST_SEGMENTS: usize = 12;
 
     #[inline(always)]

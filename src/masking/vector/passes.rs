@@ -7,7 +7,7 @@ use rand_core::CryptoRng;
 use super::pool::{AnyPool, Pool};
 use super::{Batch, VectorMasking};
 use crate::direction::Direction;
-use crate::engine::{AesInstructions, Kernel, Simd, dispatch, recognise, stack};
+use crate::engine::{AesInstructions, FixedMultiplies, Kernel, Simd, dispatch, recognise, stack};
 use crate::masking::MaskRng;
 
 /// Whether this build may have vectors, and has the stack for them. Unoptimised, a pass would take
@@ -28,6 +28,9 @@ pub(crate) trait VectorScheme<const N: usize> {
     /// The most segments that all shares of a register may have together, for the stack's sake.
     /// Registers of one segment are always allowed.
     const MOST_SEGMENTS: usize = usize::MAX;
+
+    /// Whether the rounds multiply.
+    const MULTIPLIES: bool = false;
 
     /// Takes at most one pass of blocks through the rounds, and refreshes the stored subkeys.
     /// Mark it `#[inline(always)]`.
@@ -60,6 +63,7 @@ fn on_vectors<K: VectorScheme<N>, D: Direction, const N: usize>(
     fewest: usize,
     fill: &mut dyn FnMut(&mut [u8]),
 ) {
+    let _multiplies = K::MULTIPLIES.then(FixedMultiplies::begin);
     let pool = &mut Pool::new(fill);
     dispatch(Passes::<K, D, N> { scheme, blocks, fewest, pool, direction: PhantomData });
 }

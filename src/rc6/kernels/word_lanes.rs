@@ -4,14 +4,18 @@ use core::marker::PhantomData;
 
 use super::{LANES_FROM, one_block};
 use crate::direction::Direction;
-use crate::engine::{Alu, Block, Kernel, Native, Register, Simd, dispatch};
+use crate::engine::{Alu, Block, FixedMultiplies, Kernel, Native, Register, Simd, dispatch};
 use crate::rc6::rounds;
 use crate::rc6::spec::Subkeys;
 
 #[inline(always)]
 pub(crate) fn crypt<D: Direction>(subkeys: &Subkeys, blocks: &mut [Block]) {
     let batch = Batch::<D> { subkeys, blocks, direction: PhantomData };
-    if batch.blocks.len() < LANES_FROM { batch.portable() } else { dispatch(batch) }
+    if batch.blocks.len() < LANES_FROM {
+        return batch.portable();
+    }
+    let _multiplies = FixedMultiplies::begin();
+    dispatch(batch);
 }
 
 struct Batch<'a, D: Direction> {

@@ -11,6 +11,7 @@ use crate::rc6::spec::{LG_32, ROUNDS};
 impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
     const BLOCKS_PER_LANE: usize = 1;
     const FEWEST_BLOCKS: usize = 2;
+    const MULTIPLIES: bool = true;
 
     #[inline(always)]
     fn pass<S: Simd, D: Direction>(
