@@ -1,7 +1,7 @@
-//! RC6-32/20, by Rivest, Robshaw, Sidney and Yin. Keys have 0 to 255 bytes.
+//! RC6-32/20, by Rivest, Robshaw, Sidney and Yin. Keys have 1 to 255 bytes.
 //!
-//! As the definition says, a key is padded with zeros to whole words, and the empty key counts as
-//! one word. Keys that differ only in that padding are the same key.
+//! As the definition says, a key is padded with zeros to whole words, so keys that differ only in
+//! that padding are the same key. The empty key is refused; one zero byte gives the same cipher.
 //!
 //! # Kernels
 //!

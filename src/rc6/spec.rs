@@ -2,7 +2,8 @@
 
 use crate::key::KeyLengths;
 
-pub(crate) const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "RC6", min: 0, max: 255, step: 1 };
+/// The specification also allows the empty key, which would turn a missing setting into a cipher.
+pub(crate) const KEY_LENGTHS: KeyLengths = KeyLengths { cipher: "RC6", min: 1, max: 255, step: 1 };
 
 pub(crate) const ROUNDS: usize = 20;
 

@@ -8,7 +8,7 @@ use super::key_schedule::{self, MAX_KEY_WORDS};
 use super::rounds;
 use super::spec::{INITIAL, KEY_LENGTHS, LG_32, ROUNDS, SUBKEYS};
 use crate::direction::Direction;
-use crate::engine::{Words, in_registers, wipe};
+use crate::engine::{WipeOnDrop, Words, in_registers};
 use crate::key::KeyLengths;
 use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
 
@@ -25,7 +25,8 @@ impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
     fn expand<R: CryptoRng>(&mut self, key: KeyShares<'_, SHARES>, rng: &mut R) {
         let subkeys = self.0.as_flattened_mut();
         let mut words = [W::ZERO_NUMBER; MAX_KEY_WORDS];
-        let words = &mut words[..key_schedule::key_words(key.len(), 4)];
+        let count = key_schedule::key_words(key.len(), 4);
+        let words = &mut *WipeOnDrop::new(&mut words[..count], W::ZERO_NUMBER);
         in_registers(
             rng,
             inlined!(|rng| {
@@ -40,7 +41,6 @@ impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
                 key_schedule::mix(e, subkeys, words, |sum| sum);
             }),
         );
-        wipe(words, W::ZERO_NUMBER);
     }
 
     #[inline(never)]

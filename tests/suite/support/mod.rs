@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// The back end that runs, which `Debug` shows in quotes.
 pub fn backend_name() -> String {
-    format!("{:?}", Rc6::with_key(&[]).unwrap()).split('"').nth(1).unwrap().into()
+    format!("{:?}", Rc6::with_key(&[0]).unwrap()).split('"').nth(1).unwrap().into()
 }
 
 /// Property tests try the same cases on every run.

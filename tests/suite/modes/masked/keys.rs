@@ -10,7 +10,7 @@ use crate::support::rng::Masks;
 
 #[test]
 fn a_key_of_any_length_keeps_its_bytes() {
-    for key in (0..=64).map(message) {
+    for key in (1..=64).map(message) {
         assert_eq!(masked_fingerprint(masked_key::<2>(&key)), fingerprint(&key));
         assert_eq!(masked_fingerprint(masked_key::<3>(&key)), fingerprint(&key));
     }
