@@ -2,6 +2,7 @@
 
 use crate::generators;
 use aes_finalists::masking::MaskRng;
+use common::properties::{Batches, Purpose};
 use common::stopwatch::Job;
 use common::subject::{Cipher, Variant};
 use contenders::{BULK, Contender, Direction::Encrypt, Work, ours};
@@ -11,7 +12,7 @@ pub const KEY_BITS: usize = 128;
 /// Blocks in a batch: enough to fill the widest kernel twice.
 pub const BATCH: usize = BULK / 16;
 
-/// Blocks in a batch of `MaskedTable` or `Hardened`. They work on two at most, so a longer batch
+/// Blocks in a batch of a masked type that works on two at most, since a longer batch
 /// would only mean longer samples, and fewer that nothing disturbs.
 pub const SCALAR_BATCH: usize = 16;
 
@@ -35,10 +36,10 @@ impl Task {
     }
 }
 
-/// `Table`, and then the defences by their number of shares. `Compact` saves memory and is none.
+/// `Table`, and then the defences by their number of shares.
 pub fn variants() -> Vec<Variant> {
     let mut variants = Variant::ALL.to_vec();
-    variants.retain(|&variant| variant != Variant::Compact);
+    variants.retain(|&variant| variant.properties().purpose != Purpose::Size);
     variants.sort_by_key(|variant| (variant.shares(), matches!(variant, Variant::Masked(_))));
     variants
 }
@@ -79,7 +80,10 @@ impl Case {
     /// How many blocks or keys one run handles.
     pub fn pieces(self) -> usize {
         match self.task {
-            Task::Batch if matches!(self.variant, Variant::MaskedTable | Variant::Hardened) => {
+            Task::Batch
+                if self.variant.is_masked()
+                    && self.variant.properties().batches == Batches::Blocks =>
+            {
                 SCALAR_BATCH
             }
             Task::Batch => BATCH,

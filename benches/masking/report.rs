@@ -62,7 +62,7 @@ fn print_task(rows: &[Row], task: Task) {
         Task::Alone => "For each block encrypted. Each call waits for the one before.".into(),
         Task::Batch => {
             format!(
-                "For each block. A batch has {BATCH} blocks, or {SCALAR_BATCH} for `MaskedTable` and `Hardened`."
+                "For each block. A batch has {BATCH} blocks, or {SCALAR_BATCH} for masked types that use no vectors."
             )
         }
         Task::KeySetup => {

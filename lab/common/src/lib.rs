@@ -4,6 +4,7 @@
 
 mod list;
 pub mod messerges;
+pub mod properties;
 pub mod subject;
 
 #[cfg(feature = "std")]

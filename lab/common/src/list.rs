@@ -1,7 +1,28 @@
 //! The one list of the library's types with 16-byte blocks.
 //!
-//! It is a macro, so a program compiles only the types that it asks for. `tests/list.rs` fails if
-//! the list and the library differ.
+//! It is a macro, so a program compiles only the types that it asks for. `tests/suite/list.rs` fails
+//! if the list and the library differ. A new kind of variant gets a row there, and its properties here.
+
+use crate::properties::{Addresses, Batches, Power, Properties, Purpose};
+use crate::subject::Variant;
+
+impl Variant {
+    #[rustfmt::skip]
+    pub const fn properties(self) -> Properties {
+        use {Addresses::*, Batches::*, Power::*, Purpose::*};
+        let (purpose, addresses, power, batches, stack_kib) = match self {
+            Self::Table       => (Baseline, Secret, Unprotected, Blocks, 16),
+            Self::Default     => (Defence,  Public, Unprotected, Lanes,  24),
+            Self::Bitsliced   => (Defence,  Public, Unprotected, Planes, 144),
+            Self::Compact     => (Size,     Public, Unprotected, Blocks, 8),
+            Self::Masked(2)   => (Defence,  Public, Values,      Shares, 48),
+            Self::Masked(_)   => (Defence,  Public, SecondOrder, Shares, 48),
+            Self::MaskedTable => (Study,    Secret, Frames,      Blocks, 16),
+            Self::Hardened    => (Defence,  Public, Frames,      Blocks, 16),
+        };
+        Properties { purpose, addresses, power, batches, stack_kib }
+    }
+}
 
 /// Hands the list to the macro `$then`. A row is a variant, its name on command lines, and the
 /// ciphers that have it. The variant is named as its type is.

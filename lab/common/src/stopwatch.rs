@@ -37,6 +37,10 @@ impl Job {
         Self { units: self.units * units as f64, ..self }
     }
 
+    pub fn units(&self) -> f64 {
+        self.units
+    }
+
     /// Does the work `repeats` times, and says how long that took.
     pub fn run(&mut self, repeats: u64) -> Duration {
         (self.repeat)(repeats)
