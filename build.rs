@@ -1,34 +1,23 @@
-//! Tells the crate what `cfg` cannot on stable Rust, which hides the features of Arm targets
-//! and the opt-level.
+//! Tells the crate what `cfg` cannot on stable Rust: the kind of core, and the opt-level.
 
 use std::env;
 
-/// The Cortex-M architectures that have all of Thumb-2.
-const THUMB_2: [&str; 4] = ["thumbv7m", "thumbv7em", "thumbv8m.main", "thumbv8.1m.main"];
+#[path = "build/settings.rs"]
+mod settings;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
 
-    let target = env::var("TARGET").expect("cargo names the target");
-    if target.split('-').next().is_some_and(|architecture| THUMB_2.contains(&architecture)) {
-        println!("cargo::rustc-cfg=aes_finalists_thumb2");
-    }
-
-    // Cortex-M4 and M7 always have the DSP instructions. Later cores may lack them.
-    if target.starts_with("thumbv7em-") {
-        println!("cargo::rustc-cfg=aes_finalists_dsp");
-    }
-
-    // Interrupt handlers may rely on a reserved r9, so assembly cannot even borrow it.
-    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
-    if flags.contains("+reserve-r9") || flags.contains("rwpi") {
-        println!("cargo::rustc-cfg=aes_finalists_reserved_r9");
-    }
-
-    // See `engine/closures.rs`. Debug assertions would not tell: many optimised builds have them.
-    let optimised_by_flag =
-        flags.split('\x1f').any(|flag| flag == "-O" || flag.contains("opt-level"));
-    if env::var("OPT_LEVEL").is_ok_and(|level| level == "0") && !optimised_by_flag {
-        println!("cargo::rustc-cfg=aes_finalists_unoptimised");
+    let variable = |name| env::var(name).unwrap_or_default();
+    let target = settings::Target {
+        name: &variable("TARGET"),
+        architecture: &variable("CARGO_CFG_TARGET_ARCH"),
+        system: &variable("CARGO_CFG_TARGET_OS"),
+        endian: &variable("CARGO_CFG_TARGET_ENDIAN"),
+        features: &variable("CARGO_CFG_TARGET_FEATURE"),
+    };
+    let flags = variable("CARGO_ENCODED_RUSTFLAGS");
+    for name in target.cfgs().chain(settings::flag_cfgs(&variable("OPT_LEVEL"), &flags)) {
+        println!("cargo::rustc-cfg=aes_finalists_{name}");
     }
 }
