@@ -43,8 +43,9 @@
     quarter_round r2, r7, r8, r11, 2
     quarter_round r3, r4, r9, r12
     strd r8, r9, [sp]
-    ldr r8, [sp, #12]
-    ldrd r8, r9, [r8, #{word_10}]
+    // On Cortex-M3, an interrupted `ldrd` corrupts a base that it loads first (erratum 602117).
+    ldr r9, [sp, #12]
+    ldrd r8, r9, [r9, #{word_10}]
     quarter_round r0, r5, r8, lr
     quarter_round r1, r6, r9, r10, 1
 
