@@ -38,19 +38,19 @@ masked_conformance! {
     twofish_3: TWOFISH, twofish::Masked<3, Masks>, 3, [3140, 2870, 2870, 5740], [524_800, 523_264, 523_264];
     #[cfg(not(tests_only))]
     twofish_4: TWOFISH, twofish::Masked<4, Masks>, 4, [6504, 5868, 5868, 11736], [1_012_736, 1_053_568, 1_053_568];
-    twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [390, 352, 352, 704], [];
+    twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [445, 383, 383, 766], [];
 
     rc6_2: RC6, rc6::Masked<2, Masks>, 2, [1464, 592, 592, 1184], [311_552, 306_944, 305_152];
     #[cfg(not(tests_only))]
     rc6_3: RC6, rc6::Masked<3, Masks>, 3, [9808, 3480, 3480, 6960], [1_789_184, 1_772_288, 1_763_840];
     #[cfg(not(tests_only))]
     rc6_4: RC6, rc6::Masked<4, Masks>, 4, [21480, 7536, 7536, 15072], [3_850_752, 3_817_984, 3_800_064];
-    rc6_hardened: RC6, rc6::Hardened<Masks>, 2, [1989, 699, 699, 1398], [];
+    rc6_hardened: RC6, rc6::Hardened<Masks>, 2, [2256, 822, 822, 1644], [];
 
     mars_2: MARS, mars::Masked<2, Masks>, 2, [5476, 1584, 1584, 3168], [531_456, 528_384, 526_848];
     #[cfg(not(tests_only))]
     mars_3: MARS, mars::Masked<3, Masks>, 3, [19468, 6496, 6496, 12992], [1_987_072, 1_981_440, 1_973_504];
     #[cfg(not(tests_only))]
     mars_4: MARS, mars::Masked<4, Masks>, 4, [39096, 13440, 13440, 26880], [4_174_080, 4_159_744, 4_159_744];
-    mars_table: MARS, mars::MaskedTable<Masks>, 2, [2191, 885, 885, 1770], [];
+    mars_table: MARS, mars::MaskedTable<Masks>, 2, [2206, 964, 964, 1928], [];
 }

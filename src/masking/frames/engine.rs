@@ -25,11 +25,9 @@ impl<R: CryptoRng> Gates for FramedGates<'_, R> {
 #[derive(Clone, Copy)]
 pub(crate) struct FramedNumber(pub(super) [u32; 2]);
 
-/// The word operations of one block or one key schedule.
+/// The word operations.
 pub(crate) struct FramedWords<'r, R> {
-    rng: &'r mut R,
-    /// A mask that never leaves a conversion or a product, and so serves them all.
-    cover: u32,
+    pub(super) rng: &'r mut R,
 }
 
 /// A carry out of the top bit is dropped, so that the tree can rotate instead of shifting.
@@ -38,14 +36,19 @@ const BELOW_TOP: u32 = u32::MAX >> 1;
 /// One for the first product, and one for each level of the tree.
 const ADDER_MASKS: usize = 6;
 
-impl<'r, R: CryptoRng> FramedWords<'r, R> {
+impl<R: CryptoRng> FramedWords<'_, R> {
+    /// Draws two masks: the result's, and a cover that stays inside. Every cipher with arithmetic
+    /// shares comes through here.
     #[inline(always)]
-    pub(super) fn new(rng: &'r mut R) -> Self {
-        Self { cover: rng.draw(), rng }
-    }
-
-    #[inline(always)]
-    fn convert(cover: u32, Framed([x0, x1]): Framed, mask: u32) -> FramedNumber {
+    fn convert(Framed([x0, x1]): Framed, masks: &mut Masks<'_, R>) -> FramedNumber {
+        const {
+            assert!(
+                frames::ALLOWS_NUMBERS,
+                "this cipher's `Hardened` would leak on a target other than Cortex-M with Thumb-2: \
+                 use `Masked<3>`, or turn the feature `hazmat` on to study it"
+            );
+        }
+        let (mask, cover) = (masks.draw(), masks.draw());
         let (remasked, covered) = (x1.xor(mask), mask.xor(cover.rol(FRAME)));
         FramedNumber([frames::to_arithmetic([x0, remasked], covered, cover), mask])
     }
@@ -68,7 +71,7 @@ impl<R: CryptoRng> Words for FramedWords<'_, R> {
 
     #[inline(always)]
     fn to_number(&mut self, word: Framed) -> FramedNumber {
-        Self::convert(self.cover, word, self.rng.draw())
+        Self::convert(word, &mut reserve::<2, R>(self.rng))
     }
 
     /// Adds the two shares. Read as Boolean shares, they are the sum without its carries.
@@ -105,8 +108,9 @@ impl<R: CryptoRng> Words for FramedWords<'_, R> {
 
     #[inline(always)]
     fn mul(&mut self, a: FramedNumber, b: FramedNumber) -> FramedNumber {
-        let mask = self.rng.draw();
-        FramedNumber([frames::mul(a.0, b.0, mask, self.cover), mask])
+        let masks = &mut reserve::<2, R>(self.rng);
+        let (mask, cover) = (masks.draw(), masks.draw());
+        FramedNumber([frames::mul(a.0, b.0, mask, cover), mask])
     }
 
     #[inline(always)]
@@ -117,15 +121,15 @@ impl<R: CryptoRng> Words for FramedWords<'_, R> {
 
     #[inline(always)]
     fn rotl_by(&mut self, word: Framed, amount: Framed) -> Framed {
-        let masks = &mut reserve::<2, R>(self.rng);
-        let amount = Self::convert(self.cover, amount, masks.draw());
+        let masks = &mut reserve::<3, R>(self.rng);
+        let amount = Self::convert(amount, masks);
         Framed(frames::rotate_right(word.0, Self::negate(amount), masks.draw()))
     }
 
     #[inline(always)]
     fn rotr_by(&mut self, word: Framed, amount: Framed) -> Framed {
-        let masks = &mut reserve::<2, R>(self.rng);
-        let amount = Self::convert(self.cover, amount, masks.draw());
+        let masks = &mut reserve::<3, R>(self.rng);
+        let amount = Self::convert(amount, masks);
         Framed(frames::rotate_right(word.0, amount.0, masks.draw()))
     }
 

@@ -9,7 +9,6 @@ use super::gadgets::{remask, xor};
 use super::rotations::KEY_WORD_STEP;
 use crate::engine::frames::{self, FRAME};
 use crate::engine::{Gates, Word, opaque};
-use crate::key;
 use crate::masking::supply::reserve;
 use crate::masking::{Random, Shares, Sharing};
 
@@ -166,11 +165,18 @@ impl Sharing for Framed {
 
     #[inline(always)]
     fn words<R: CryptoRng>(rng: &mut R) -> FramedWords<'_, R> {
-        FramedWords::new(rng)
+        FramedWords { rng }
     }
 
     #[inline(always)]
     fn gates<const ANDS: usize, R: CryptoRng>(rng: &mut R) -> impl Gates<Wire = Self> {
+        const {
+            assert!(
+                frames::ALLOWS_GATES,
+                "`Hardened` would leak on this target: use `Masked<3>`, \
+                 or turn the feature `hazmat` on to study it"
+            );
+        }
         FramedGates(reserve::<ANDS, R>(rng))
     }
 
@@ -204,15 +210,20 @@ impl Sharing for Framed {
 impl Framed {
     /// Word `index` of a key, under the masks that its shares came with.
     #[inline(always)]
-    pub fn of_key([first, second]: &[&[u8]; 2], index: usize) -> Self {
-        let rest = second.get(4 * index..).unwrap_or_default();
-        let second = match rest.first_chunk() {
-            Some(bytes) => frames::read_word(bytes),
-            None => rest
-                .iter()
-                .rfold(0, |word: u32, byte| word.rotate_left(8) | frames::read_byte(byte)),
-        };
-        Self([key::word(first, index), second])
+    pub fn of_key(shares: &[&[u8]; 2], index: usize) -> Self {
+        Self::read_under(Self::key_bytes(shares, index), 0)
+    }
+
+    #[inline(always)]
+    fn key_bytes<'k>(shares: &[&'k [u8]; 2], index: usize) -> [&'k [u8]; 2] {
+        generate!(|i| shares[i].get(4 * index..).unwrap_or_default())
+    }
+
+    /// Share 1 goes first, so that it is rotated before share 0 is in any register.
+    #[inline(always)]
+    fn read_under([first, second]: [&[u8]; 2], mask: u32) -> Self {
+        let second = frames::read_share::<FRAME>(second, mask);
+        Self([frames::read_share::<0>(first, mask.rotate_right(FRAME)), second])
     }
 }
 
@@ -221,13 +232,12 @@ impl Shares<2> for Framed {
 
     #[inline(always)]
     fn read<R: CryptoRng>([first, second]: [&[u8; 4]; 2], rng: &mut R) -> Self {
-        let second = frames::read_word(second);
-        Self([u32::from_le_bytes(*first), second]).refresh(rng)
+        Self::read_under([first, second], rng.draw())
     }
 
     #[inline]
     fn read_key<R: CryptoRng>(shares: &[&[u8]; 2], index: usize, rng: &mut R) -> Self {
-        Self::of_key(shares, index).refresh(rng)
+        Self::read_under(Self::key_bytes(shares, index), rng.draw())
     }
 
     #[inline(always)]
@@ -237,9 +247,9 @@ impl Shares<2> for Framed {
         index: usize,
         rng: &mut R,
     ) {
-        let [x0, x1] = self.refresh(rng).0;
-        frames::write_word(x1, &mut second.as_chunks_mut().0[index]);
-        first.as_chunks_mut().0[index] = x0.to_le_bytes();
+        let ([x0, x1], mask): (_, u32) = (self.0, rng.draw());
+        frames::write_share::<FRAME>(x1, mask, &mut second.as_chunks_mut().0[index]);
+        frames::write_share::<0>(x0, mask.rotate_right(FRAME), &mut first.as_chunks_mut().0[index]);
     }
 
     #[inline(always)]

@@ -8,24 +8,6 @@ fn unrotate(share: u32) -> u32 {
     opaque(share.rotate_right(FRAME))
 }
 
-/// Reads share 1 of a little-endian word.
-#[inline(always)]
-pub(crate) fn read_word(bytes: &[u8; 4]) -> u32 {
-    opaque(u32::from_le_bytes(*bytes)).rotate_left(FRAME)
-}
-
-/// Reads share 1 of a byte.
-#[inline(always)]
-pub(crate) fn read_byte(byte: &u8) -> u32 {
-    opaque(u32::from(*byte)).rotate_left(FRAME)
-}
-
-/// The inverse of [`read_word`].
-#[inline(always)]
-pub(crate) fn write_word(share: u32, bytes: &mut [u8; 4]) {
-    *bytes = unrotate(share).to_le_bytes();
-}
-
 /// The sum of two arithmetic shares 1.
 #[inline(always)]
 pub(crate) fn add(a: u32, b: u32) -> u32 {

@@ -1,93 +1,32 @@
 //! The steps in Thumb-2 assembly. `steps.rs` says what each computes.
 //!
 //! `orr t, n, n` puts the harmless `n` in `t`, in both operand latches, in the shifter and in the
-//! result latch. A load or a store of a word of zeros on the stack does the same for the buses,
-//! and a product of a mask for the multiplier. Without `.w`, the assembler may swap operands.
+//! result latch. A load of a table's guard does the same for the bus, and a product of a mask for
+//! the multiplier. Without `.w`, the assembler may swap operands.
+
+use core::arch::asm;
 
 use super::{ByteEntries, FRAME, WordEntries};
 
-/// `asm!` with `{F}` for the rotation. The lab's builds also record the block's addresses.
-macro_rules! block {
-    ($($line:literal)*; $($operands:tt)*) => {
-        #[cfg(not(aes_finalists_lab))]
-        core::arch::asm!($($line,)* F = const FRAME, $($operands)*);
-        #[cfg(aes_finalists_lab)]
-        core::arch::asm!(
-            "8:", $($line,)* "9:",
-            ".pushsection .aes_finalists.blocks,\"\",%progbits", ".word 8b, 9b", ".popsection",
-            F = const FRAME, $($operands)*
-        );
-    };
-}
+/// Where a rotated share has the top bits of its number.
+const WRAPPED: u32 = (1 << FRAME) - 1;
 
-#[inline(always)]
-pub(crate) fn read_word(bytes: &[u8; 4]) -> u32 {
-    let share;
-    // SAFETY: the block reads only through its two references, and Thumb-2 allows any alignment.
-    unsafe {
-        block!(
-            "ldr {t}, [{zero}]"
-            "orr.w {t}, {t}, {t}"
-            "ldr {t}, [{from}]"
-            "mov.w {t}, {t}, ror #(32 - {F}) % 32"
-            "orr.w {t}, {t}, {t}"
-            "ldr {u}, [{zero}]";
-            t = out(reg) share, u = lateout(reg) _, from = in(reg) bytes, zero = in(reg) &mut 0u32,
-            options(readonly, nostack, preserves_flags),
-        );
-    }
-    share
-}
-
-#[inline(always)]
-pub(crate) fn read_byte(byte: &u8) -> u32 {
-    let share;
-    // SAFETY: the block reads only through its two references.
-    unsafe {
-        block!(
-            "ldr {t}, [{zero}]"
-            "orr.w {t}, {t}, {t}"
-            "ldrb {t}, [{from}]"
-            "mov.w {t}, {t}, ror #(32 - {F}) % 32"
-            "orr.w {t}, {t}, {t}"
-            "ldr {u}, [{zero}]";
-            t = out(reg) share, u = lateout(reg) _, from = in(reg) byte, zero = in(reg) &mut 0u32,
-            options(readonly, nostack, preserves_flags),
-        );
-    }
-    share
-}
-
-#[inline(always)]
-pub(crate) fn write_word(share: u32, bytes: &mut [u8; 4]) {
-    // SAFETY: the block writes only through its two references, and Thumb-2 allows any alignment.
-    unsafe {
-        block!(
-            "str {spare}, [{spare}]"
-            "orr.w {t}, {spare}, {spare}"
-            "mov.w {t}, {share}, ror #{F}"
-            "str {t}, [{to}]"
-            "str {spare}, [{spare}]"
-            "orr.w {t}, {spare}, {spare}";
-            t = out(reg) _, share = in(reg) share, to = in(reg) bytes, spare = in(reg) &mut 0u32,
-            options(nostack, preserves_flags),
-        );
-    }
-}
-
+/// Adds within the frame, so this is no block. The carry out of bit 31 comes back in at bit 0.
 #[inline(always)]
 pub(crate) fn add(a: u32, b: u32) -> u32 {
     let result;
-    // SAFETY: the block touches only its operands.
+    // SAFETY: the instructions touch only their operands and the flags.
     unsafe {
-        block!(
-            "orr.w {t}, {a}, {a}"
-            "mov.w {t}, {a}, ror #{F}"
-            "add.w {t}, {t}, {b}, ror #{F}"
-            "mov.w {t}, {t}, ror #(32 - {F}) % 32"
-            "orr.w {t}, {t}, {t}";
-            t = out(reg) result, a = in(reg) a, b = in(reg) b,
-            options(nomem, nostack, preserves_flags),
+        asm!(
+            "bic.w {t}, {a}, {wrapped}",
+            "adds.w {t}, {t}, {b}",
+            "adc.w {top}, {a}, {b}",
+            ".if {F}",
+            "bfi {t}, {top}, #0, #{F}",
+            ".endif",
+            t = out(reg) result, top = lateout(reg) _, a = in(reg) a, b = in(reg) b,
+            wrapped = in(reg) WRAPPED, F = const FRAME,
+            options(nomem, nostack),
         );
     }
     result
@@ -96,16 +35,18 @@ pub(crate) fn add(a: u32, b: u32) -> u32 {
 #[inline(always)]
 pub(crate) fn sub(a: u32, b: u32) -> u32 {
     let result;
-    // SAFETY: the block touches only its operands.
+    // SAFETY: the instructions touch only their operands and the flags.
     unsafe {
-        block!(
-            "orr.w {t}, {a}, {a}"
-            "mov.w {t}, {a}, ror #{F}"
-            "sub.w {t}, {t}, {b}, ror #{F}"
-            "mov.w {t}, {t}, ror #(32 - {F}) % 32"
-            "orr.w {t}, {t}, {t}";
-            t = out(reg) result, a = in(reg) a, b = in(reg) b,
-            options(nomem, nostack, preserves_flags),
+        asm!(
+            "orr.w {t}, {a}, {wrapped}",
+            "subs.w {t}, {t}, {b}",
+            "sbc.w {top}, {a}, {b}",
+            ".if {F}",
+            "bfi {t}, {top}, #0, #{F}",
+            ".endif",
+            t = out(reg) result, top = lateout(reg) _, a = in(reg) a, b = in(reg) b,
+            wrapped = in(reg) WRAPPED, F = const FRAME,
+            options(nomem, nostack),
         );
     }
     result
@@ -114,21 +55,21 @@ pub(crate) fn sub(a: u32, b: u32) -> u32 {
 #[inline(always)]
 pub(crate) fn to_arithmetic([x0, x1]: [u32; 2], covered: u32, cover: u32) -> u32 {
     let result;
-    // SAFETY: the block touches only its operands.
+    // SAFETY: the block touches only its operands, and restores the mask of interrupts.
     unsafe {
-        block!(
-            // `y` has the result's mask, so it may never meet the result.
-            "orr.w {y}, {g}, {g}"
-            "eor.w {y}, {x0}, {x1}, ror #{F}"
-            "eor.w {t}, {y}, {r}"
+        uninterrupted!(
+            // r2 has the result's mask and then the cover's, so it may never meet either.
+            "orr.w r2, r3, r3"
+            "eor.w r2, r0, r1, ror #{F}"
+            "eor.w {t}, r2, {r}"
             "sub.w {t}, {t}, {r}"
-            "eor.w {t}, {t}, {y}"
-            "eor.w {y}, {y}, {g}, ror #{F}"
-            "sub.w {y}, {y}, {g}, ror #{F}"
-            "eor.w {t}, {t}, {y}"
-            "orr.w {y}, {g}, {g}";
-            t = out(reg) result, y = out(reg) _,
-            x0 = in(reg) x0, x1 = in(reg) x1, g = in(reg) covered, r = in(reg) cover,
+            "eor.w {t}, {t}, r2"
+            "eor.w r2, r2, r3, ror #{F}"
+            "sub.w r2, r2, r3, ror #{F}"
+            "eor.w {t}, {t}, r2"
+            "orr.w r2, r3, r3";
+            t = out(reg) result, r = in(reg) cover, F = const FRAME,
+            in("r0") x0, in("r1") x1, out("r2") _, in("r3") covered,
             options(nomem, nostack, preserves_flags),
         );
     }
@@ -138,27 +79,29 @@ pub(crate) fn to_arithmetic([x0, x1]: [u32; 2], covered: u32, cover: u32) -> u32
 #[inline(always)]
 pub(crate) fn mul([a0, a1]: [u32; 2], [b0, b1]: [u32; 2], mask: u32, cover: u32) -> u32 {
     let result;
-    // SAFETY: the block touches only its operands.
+    // SAFETY: the block touches only its operands, and restores the mask of interrupts.
     unsafe {
-        block!(
-            "mul {c}, {s}, {s}"
-            "orr.w {t}, {s}, {s}"
-            // `t` is `b + r`.
-            "add.w {t}, {r}, {b1}, ror #{F}"
-            "add.w {t}, {b0}, {t}"
-            "mul {c}, {a0}, {t}"
-            "sub.w {c}, {c}, {s}, ror #{F}"
-            "mul {h}, {s}, {s}"
+        uninterrupted!(
+            "mul {c}, lr, lr"
+            "orr.w r3, lr, lr"
+            // The sum starts at `!mask`, which is one less than its negative.
+            "mvn.w {c}, lr, ror #{F}"
+            // r3 is `b + cover`.
+            "add.w r3, {r}, r1, ror #{F}"
+            "add.w r3, {b0}, r3"
+            "mla {c}, {a0}, r3, {c}"
+            "mul r2, lr, lr"
             "mls {c}, {a0}, {r}, {c}"
-            "mul {h}, {s}, {s}"
-            "mov.w {h}, {a1}, ror #{F}"
-            "mla {c}, {h}, {t}, {c}"
-            "mul {t}, {s}, {s}"
-            "mls {c}, {h}, {r}, {c}"
-            "mla {h}, {s}, {s}, {s}"
-            "orr.w {t}, {s}, {s}";
-            c = out(reg) result, h = out(reg) _, t = out(reg) _, s = in(reg) mask, r = in(reg) cover,
-            a0 = in(reg) a0, a1 = in(reg) a1, b0 = in(reg) b0, b1 = in(reg) b1,
+            "mul r2, lr, lr"
+            "mov.w r2, r0, ror #{F}"
+            "mla {c}, r2, r3, {c}"
+            "mul r3, lr, lr"
+            "mls {c}, r2, {r}, {c}"
+            "mla r2, lr, lr, lr"
+            "add.w {c}, {c}, #1"
+            "orr.w r3, lr, lr";
+            c = out(reg) result, r = in(reg) cover, a0 = in(reg) a0, b0 = in(reg) b0, F = const FRAME,
+            in("r0") a1, in("r1") b1, out("r2") _, out("r3") _, in("lr") mask,
             options(nomem, nostack, preserves_flags),
         );
     }
@@ -167,23 +110,24 @@ pub(crate) fn mul([a0, a1]: [u32; 2], [b0, b1]: [u32; 2], mask: u32, cover: u32)
 
 #[inline(always)]
 pub(crate) fn rotate_right([mut x0, mut x1]: [u32; 2], [k0, k1]: [u32; 2], mask: u32) -> [u32; 2] {
-    // SAFETY: the block touches only its operands.
+    // SAFETY: the block touches only its operands, and restores the mask of interrupts.
     unsafe {
-        block!(
-            // The remasked shares line up with the result for some amounts, so they stay inside.
-            "orr.w {x0}, {x0}, {x0}"
-            "eor.w {x0}, {x0}, {s}"
-            "ror.w {x0}, {x0}, {k0}"
-            "orr.w {x1}, {x1}, {x1}"
-            "eor.w {x1}, {x1}, {s}, ror #(32 - {F}) % 32"
-            "ror.w {x1}, {x1}, {k0}"
-            "orr.w {t}, {k1}, {k1}"
-            "mov.w {t}, {k1}, ror #{F}"
-            "ror.w {x0}, {x0}, {t}"
-            "ror.w {x1}, {x1}, {t}"
-            "orr.w {t}, {k1}, {k1}";
-            x0 = inout(reg) x0, x1 = inout(reg) x1, t = out(reg) _,
-            s = in(reg) mask, k0 = in(reg) k0, k1 = in(reg) k1,
+        uninterrupted!(
+            // For some amounts the remasked shares line up with each other, or with the result.
+            // So they stay inside, at the two ends of an exception's frame.
+            "orr.w r0, r0, r0"
+            "eor.w r0, r0, r1"
+            "ror.w r0, r0, {k0}"
+            "orr.w lr, lr, lr"
+            "eor.w lr, lr, r1, ror #(32 - {F}) % 32"
+            "ror.w lr, lr, {k0}"
+            "orr.w r2, r3, r3"
+            "mov.w r2, r3, ror #{F}"
+            "ror.w r0, r0, r2"
+            "ror.w lr, lr, r2"
+            "orr.w r2, r3, r3";
+            k0 = in(reg) k0, F = const FRAME,
+            inout("r0") x0, in("r1") mask, out("r2") _, in("r3") k1, inout("lr") x1,
             options(nomem, nostack, preserves_flags),
         );
     }
@@ -194,7 +138,7 @@ pub(crate) fn rotate_right([mut x0, mut x1]: [u32; 2], [k0, k1]: [u32; 2], mask:
 pub(crate) fn look_up_bytes(tables: [&ByteEntries; 4], [x0, x1]: [u32; 2], mut sum: u32) -> u32 {
     // SAFETY: each index has eight bits, and the guard follows the 256 entries.
     unsafe {
-        block!(
+        uninterrupted!(
             "ldr {t}, [{table0}, #256]"
             "mov.w {c}, {c}, ror #{F}"
             "and.w {t}, {x0}, #0x000000ff"
@@ -224,7 +168,7 @@ pub(crate) fn look_up_bytes(tables: [&ByteEntries; 4], [x0, x1]: [u32; 2], mut s
             "orr.w {t}, {t}, {t}";
             c = inout(reg) sum, t = out(reg) _, x0 = in(reg) x0, x1 = in(reg) x1,
             table0 = in(reg) tables[0], table1 = in(reg) tables[1],
-            table2 = in(reg) tables[2], table3 = in(reg) tables[3],
+            table2 = in(reg) tables[2], table3 = in(reg) tables[3], F = const FRAME,
             options(readonly, nostack, preserves_flags),
         );
     }
@@ -235,7 +179,7 @@ pub(crate) fn look_up_bytes(tables: [&ByteEntries; 4], [x0, x1]: [u32; 2], mut s
 pub(crate) fn look_up_word(table: &WordEntries, [x0, x1]: [u32; 2], mut sum: u32) -> u32 {
     // SAFETY: the index has nine bits, and the guard follows the 512 entries.
     unsafe {
-        block!(
+        uninterrupted!(
             "ldr {t}, [{table}, #2048]"
             "orr.w {t}, {t}, {t}"
             "eor.w {t}, {x0}, {x1}, ror #{F}"
@@ -245,6 +189,7 @@ pub(crate) fn look_up_word(table: &WordEntries, [x0, x1]: [u32; 2], mut sum: u32
             "ldr {t}, [{table}, #2048]"
             "orr.w {t}, {t}, {t}";
             c = inout(reg) sum, t = out(reg) _, x0 = in(reg) x0, x1 = in(reg) x1, table = in(reg) table,
+            F = const FRAME,
             options(readonly, nostack, preserves_flags),
         );
     }
