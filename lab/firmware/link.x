@@ -12,9 +12,9 @@ ENTRY(halt)
 SECTIONS
 {
   .text   : { KEEP(*(.entry .entry.*)) *(.text .text.*) } > CODE
-  .rodata : { *(.rodata .rodata.*) } > CONSTANTS
-  .data   : { *(.data .data.* .bss .bss.*) } > STATICS
+  .rodata : { *(.rodata .rodata.* .srodata .srodata.*) } > CONSTANTS
+  .data   : { *(.data .data.* .bss .bss.* .sdata .sdata.* .sbss .sbss.*) } > STATICS
   /* The start and the end of each assembly block that the pair test leaves out. */
-  .aes_finalists.blocks 0 (INFO) : { KEEP(*(.aes_finalists.blocks)) }
-  /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab.*) }
+  .aes_finalists.blocks 0 (INFO) : { *(.aes_finalists.blocks) }
+  /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab.* .eh_frame) }
 }

@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use crate::firmware::Image;
-use crate::machine::{BUFFERS, Machine, Masks, Observer, POOL};
+use crate::machine::{FLASH_BUFFER, Machine, Masks, Observer, POOL};
 
-pub const KEY: u32 = BUFFERS;
-pub const DATA: u32 = KEY + (4 << 10);
+pub const KEY: u32 = FLASH_BUFFER.start;
+pub const DATA: u32 = FLASH_BUFFER.end;
 pub const SLOT: u32 = DATA + (56 << 10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

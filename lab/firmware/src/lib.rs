@@ -1,4 +1,4 @@
-//! Entry points through which the lab calls the crate on an emulated Cortex-M.
+//! Entry points through which the lab calls the crate on an emulated core.
 //!
 //! An image is one or two calls of the macros here. It has no start-up code: the lab loads it,
 //! puts arguments in registers, and jumps to an `extern "C"` function.
@@ -21,7 +21,12 @@ pub use rand_core;
 #[unsafe(no_mangle)]
 pub extern "C" fn halt() -> ! {
     // SAFETY: the instruction traps and never returns.
-    unsafe { core::arch::asm!("udf #0", options(noreturn, nomem, nostack)) }
+    unsafe {
+        #[cfg(target_arch = "arm")]
+        core::arch::asm!("udf #0", options(noreturn, nomem, nostack));
+        #[cfg(target_arch = "riscv32")]
+        core::arch::asm!("unimp", options(noreturn, nomem, nostack));
+    }
 }
 
 #[panic_handler]

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 use addr2line::gimli;
 use anyhow::{Context, Result, ensure};
 use object::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE};
-use object::{Architecture, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionFlags};
+use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionFlags};
 use rsemu::cpu::arm::v7m::isa::{self, Insn};
+
+use super::Processor;
 
 /// Pairs of addresses: the start and the end of each assembly block that handles bare shares.
 const BLOCKS_SECTION: &str = ".aes_finalists.blocks";
@@ -44,6 +46,7 @@ pub struct Frame {
 
 pub struct Image {
     pub path: PathBuf,
+    pub processor: Processor,
     /// Those that take up memory, the code first.
     pub sections: Vec<Section>,
     /// The assembly blocks that the pair test leaves out, in order.
@@ -58,11 +61,8 @@ impl Image {
         let elf = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let name = path.display();
         let file = object::File::parse(&*elf).with_context(|| format!("{name} is no ELF file"))?;
-        ensure!(
-            file.architecture() == Architecture::Arm && file.is_little_endian(),
-            "{name} is for {:?}, not for a little-endian Cortex-M",
-            file.architecture()
-        );
+        let processor = Processor::of(&file)
+            .with_context(|| format!("{name} is not for a little-endian Cortex-M or RV32 core"))?;
         ensure!(file.kind() == ObjectKind::Executable, "{name} is not a linked executable");
 
         let mut sections = Vec::new();
@@ -94,16 +94,28 @@ impl Image {
         let symbols = file.symbols().filter(is_wanted);
         let symbols = symbols.map(|it| Ok((it.name()?.into(), it.address() as u32)));
         let symbols = symbols.collect::<Result<_>>()?;
-        Ok(Self { path: path.into(), sections, blocks, symbols, elf })
+        Ok(Self { path: path.into(), processor, sections, blocks, symbols, elf })
     }
 
     /// An image with one function and no file.
     #[cfg(test)]
-    pub fn of_function(name: &str, code: &[u16]) -> Self {
+    pub fn of_function(name: &str, processor: Processor, code: &[u16]) -> Self {
         let (address, bytes) = (0x1000, code.iter().flat_map(|it| it.to_le_bytes()).collect());
         let sections = vec![Section { contents: Contents::Code, address, bytes }];
         let symbols = [(name.into(), address)].into();
-        Self { path: name.into(), sections, blocks: Vec::new(), symbols, elf: Vec::new() }
+        Self {
+            path: name.into(),
+            processor,
+            sections,
+            blocks: Vec::new(),
+            symbols,
+            elf: Vec::new(),
+        }
+    }
+
+    /// Adds zeros that the board has and the file lacks. Where they overlap a section, that counts.
+    pub fn add_memory(&mut self, contents: Contents, address: u32, len: usize) {
+        self.sections.push(Section { contents, address, bytes: vec![0; len] });
     }
 
     /// Bytes of code and constants.
@@ -132,6 +144,11 @@ impl Image {
         u32::from_le_bytes([0, 1, 2, 3].map(|offset| self.byte(address.wrapping_add(offset))))
     }
 
+    pub fn block_at(&self, address: u32) -> Option<&Range<u32>> {
+        let next = self.blocks.partition_point(|block| block.end <= address);
+        self.blocks.get(next).filter(|block| block.contains(&address))
+    }
+
     pub fn symbol(&self, name: &str) -> Option<u32> {
         self.symbols.get(name).copied()
     }
@@ -142,6 +159,7 @@ impl Image {
         address.with_context(|| format!("{} has no function `{name}`", self.path.display()))
     }
 
+    /// Of an Arm image.
     pub fn instruction(&self, address: u32) -> Insn {
         let [first, second] = self.encoding(address);
         isa::decode(first, second)
@@ -186,7 +204,12 @@ impl Image {
     }
 
     pub fn disassemble(&self, address: u32) -> String {
-        format!("{address:#010x}  {}", self.instruction(address))
+        let text = if self.processor.is_arm() {
+            self.instruction(address).to_string()
+        } else {
+            self.riscv_text(address)
+        };
+        format!("{address:#010x}  {text}")
     }
 
     /// For each address, an indented line for each function that it is part of.

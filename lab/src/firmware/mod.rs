@@ -1,10 +1,13 @@
 //! Building firmware images.
 //!
 //! Each image is a few generated lines that call the macros of `lab/firmware`. They are the
-//! binaries of one generated package, so the crate is compiled once for each `Build`, and cargo rebuilds only what has changed.
+//! binaries of one generated package, so the crate is compiled once for each `Build`, and cargo
+//! rebuilds only what has changed.
 
 mod image;
+mod processor;
 mod program;
+mod riscv;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +17,9 @@ use std::{env, fmt, fs};
 use anyhow::{Context, Result, ensure};
 
 pub use image::{Contents, Image};
+pub use processor::Processor;
 pub use program::{Generator, Interface, Program};
+pub use riscv::RiscVInstruction;
 
 use crate::paths;
 
@@ -32,8 +37,7 @@ pub struct Build {
 }
 
 impl Build {
-    pub const CORTEX_M4: Self =
-        Self { target: "thumbv7em-none-eabi", opt_level: "3", lto: false, cfg: None };
+    pub const CORTEX_M4: Self = Processor::CortexM4.build();
 
     /// Compiles `programs`. One that fails to compile does not hold back the others.
     pub fn compile(self, programs: impl Iterator<Item = Program>) -> Result<Images> {
@@ -64,6 +68,7 @@ impl Build {
             cargo.env(format!("CARGO_PROFILE_RELEASE_{setting}"), value);
         }
         cargo.env("CARGO_INCREMENTAL", "0");
+        cargo.env("FIRMWARE_SOURCE", paths::root().join("lab/firmware/src"));
         for program in &programs {
             cargo.args(["--bin", &program.name]);
             // Cargo links the file again if it is up to date, and leaves it out if it fails.

@@ -31,6 +31,8 @@ pub struct Calls {
     fixed_key: Vec<u8>,
     secret: Secret,
     operations: Vec<Operation>,
+    /// How many bytes into their buffers the key and the data start.
+    offset: usize,
 }
 
 impl Calls {
@@ -43,7 +45,11 @@ impl Calls {
         let singles = one_block.then(|| [Encrypt, Decrypt].map(Operation::One));
         let batches = [Encrypt, Decrypt].map(|it| Operation::Batch(it, coverage.batch));
         let operations = singles.into_iter().flatten().chain(batches).collect();
-        Ok(Self { subject, fixed_key, secret: Secret::KeyAndData, operations })
+        Ok(Self { subject, fixed_key, secret: Secret::KeyAndData, operations, offset: 0 })
+    }
+
+    pub fn at_offset(self, offset: usize) -> Self {
+        Self { offset, ..self }
     }
 
     /// One encryption is enough for a control. A `Table` may branch on its key, so that stays fixed.
@@ -56,7 +62,7 @@ impl Calls {
     /// Encrypts a random block under `fixed_key`, in both classes.
     pub fn random_block(subject: Subject, fixed_key: Vec<u8>) -> Self {
         let operations = vec![Operation::One(Encrypt)];
-        Self { subject, fixed_key, secret: Secret::Nothing, operations }
+        Self { subject, fixed_key, secret: Secret::Nothing, operations, offset: 0 }
     }
 
     /// A fixed word with 16 ones hides among random ones, so each direction gets two kinds of
@@ -73,19 +79,21 @@ impl Calls {
 impl Job for Calls {
     fn calls(&self) -> Vec<Call> {
         let shares = self.subject.variant.shares();
-        let key = Buffer { address: KEY, len: self.fixed_key.len() * shares };
+        let (key_len, offset) = (self.fixed_key.len() * shares, self.offset as u32);
+        let key = Buffer { address: KEY, len: self.offset + key_len };
         let setup = Call {
             name: "key setup",
             function: "setup".into(),
-            arguments: [SLOT, KEY, key.len as u32, POOL].map(Argument::Word).into(),
+            arguments: [SLOT, KEY + offset, key_len as u32, POOL].map(Argument::Word).into(),
             inputs: vec![key],
             outputs: Vec::new(),
             returns_non_zero: true,
         };
         let call = |operation: &Operation| {
             let blocks = operation.blocks();
-            let data = Buffer { address: DATA, len: blocks * self.subject.block * shares };
-            let [address, count] = [DATA, blocks as u32].map(Argument::Word);
+            let len = self.offset + blocks * self.subject.block * shares;
+            let data = Buffer { address: DATA, len };
+            let [address, count] = [DATA + offset, blocks as u32].map(Argument::Word);
             Call {
                 name: operation.name(),
                 function: operation.name().into(),
@@ -112,15 +120,16 @@ impl Job for Calls {
             };
             all.push(inputs.share(&data, block, shares));
         }
-        all
+        all.iter().map(|bytes| [&vec![0; self.offset][..], bytes].concat()).collect()
     }
 
     fn check(&self, _: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()> {
         let (block, shares) = (self.subject.block, self.subject.variant.shares());
-        let key = unshare(&inputs[0], self.fixed_key.len(), shares);
+        let key = unshare(&inputs[0][self.offset..], self.fixed_key.len(), shares);
         let reference = Reference::new(self.subject, &key)?;
         for ((&operation, input), output) in self.operations.iter().zip(&inputs[1..]).zip(outputs) {
-            let [input, output] = [input, output].map(|shared| unshare(shared, block, shares));
+            let [input, output] =
+                [input, output].map(|it| unshare(&it[self.offset..], block, shares));
             reference.check(operation, &input, &output)?;
         }
         Ok(())

@@ -13,15 +13,23 @@ pub fn of(variant: Variant) -> Claims {
     Claims::clean(match variant {
         Variant::Masked(2) => VALUES,
         Variant::Masked(_) => FIRST_ORDER.and(SECOND_ORDER),
-        _ => FIRST_ORDER.and(ANY_PAIR),
+        Variant::MaskedTable => ONE_BUS.and(ANY_PAIR),
+        _ => FIRST_ORDER.and(ANY_PAIR).and(INTERRUPTS),
     })
 }
 
 pub const VALUES: Tests = Tests::first_order(&[Channel::Value]);
 /// On every channel.
 pub const FIRST_ORDER: Tests = Tests::first_order(&Channel::ALL);
+pub const ONE_BUS: Tests = FIRST_ORDER.but(Tests::first_order(&[Channel::Flash, Channel::Bank]));
 pub const TRANSITIONS: Tests = FIRST_ORDER.but(VALUES);
-pub const SECOND_ORDER: Tests = Tests(FIRST_ORDER.0 << Channel::ALL.len());
+pub const SECOND_ORDER: Tests = Tests(FIRST_ORDER.0 << Channel::COUNT);
+pub const EXCEPTIONS: Tests = Tests::first_order(&Channel::OF_EXCEPTIONS);
+/// A frame that overwrites stale words while interrupts should be masked is only reported.
+pub const CLAIMED_EXCEPTIONS: Tests =
+    Tests::first_order(&[Channel::Interrupt, Channel::Unprivileged]);
+pub const HOLD_OFF: Tests = Tests::only(Test::HoldOff);
+pub const INTERRUPTS: Tests = CLAIMED_EXCEPTIONS.and(HOLD_OFF);
 pub const ANY_PAIR: Tests = Tests::only(Test::Pairs).and(Tests::only(Test::EqualMasks));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -41,16 +49,18 @@ pub enum Test {
     Welch(Order, Channel),
     Pairs,
     EqualMasks,
+    HoldOff,
 }
 
 impl Test {
     /// The t-tests come first, by order and then by channel.
     pub const fn index(self) -> usize {
-        let channels = Channel::ALL.len();
+        let channels = Channel::COUNT;
         match self {
             Self::Welch(order, channel) => order as usize * channels + channel as usize,
             Self::Pairs => 2 * channels,
             Self::EqualMasks => 2 * channels + 1,
+            Self::HoldOff => 2 * channels + 2,
         }
     }
 }
@@ -62,13 +72,14 @@ impl fmt::Display for Test {
             Self::Welch(Order::Second, channel) => write!(f, "{} at second order", channel.name()),
             Self::Pairs => f.write_str("pairs"),
             Self::EqualMasks => f.write_str("equal masks"),
+            Self::HoldOff => f.write_str("hold-off"),
         }
     }
 }
 
 /// A set of tests.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Tests(u32);
+pub struct Tests(u64);
 
 impl Tests {
     pub const NONE: Self = Self(0);
@@ -128,7 +139,11 @@ impl Claims {
     }
 
     pub fn include_pairs(self) -> bool {
-        [Test::Pairs, Test::EqualMasks].iter().any(|&test| self.on(test) != Claim::Nothing)
+        self.include_any(ANY_PAIR)
+    }
+
+    pub fn include_any(self, tests: Tests) -> bool {
+        self.clean.and(self.leaking).0 & tests.0 != 0
     }
 
     pub fn on(self, test: Test) -> Claim {

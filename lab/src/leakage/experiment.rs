@@ -3,10 +3,11 @@
 use std::array;
 use std::ops::Range;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::inputs::{Class, Inputs, Masking};
 use crate::firmware::Image;
+use crate::machine::{Machine, Observer};
 use crate::replay::{Call, LANES, Recording, Sink, Trace, Watch};
 
 /// A batch has the fixed class in its first half, and the random class in its second.
@@ -18,6 +19,11 @@ pub trait Job: Sync {
 
     /// The bytes for each input of each call.
     fn inputs(&self, inputs: &mut Inputs) -> Vec<Vec<u8>>;
+
+    /// What the last call must return in the emulator, if that is known.
+    fn returns(&self) -> Option<u32> {
+        None
+    }
 
     /// `outputs` has the bytes of each output of each call.
     fn check(&self, class: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()>;
@@ -46,7 +52,30 @@ impl<'a> Experiment<'a> {
     ) -> Result<Self> {
         let reference = trace(&*job, masking, Seed::First, Class::Fixed, 0);
         let recording = Recording::new(image, job.calls(), &reference, watch)?;
+        if let Some((expected, &returned)) = job.returns().zip(recording.returned.last()) {
+            ensure!(returned == expected, "the code ended with {returned} instead of {expected}");
+        }
         Ok(Self { job, masking, recording })
+    }
+
+    /// Runs the first trace again, on `machine`.
+    pub fn emulate<O: Observer>(
+        &self,
+        machine: &Machine,
+        observer: &mut O,
+        mut after_call: impl FnMut(&mut O),
+    ) -> Result<()> {
+        let Trace { inputs, masks } = trace(&*self.job, self.masking, Seed::First, Class::Fixed, 0);
+        let (mut inputs, mut returned) = (inputs.iter(), Vec::new());
+        machine.bus.set_masks(masks);
+        for call in &self.recording.calls {
+            for (buffer, bytes) in call.inputs.iter().zip(&mut inputs) {
+                machine.bus.store(buffer.address, bytes);
+            }
+            returned.push(machine.call(&call.function, &call.words(&returned), observer)?);
+            after_call(observer);
+        }
+        Ok(())
     }
 
     /// Replays one batch, checks every lane's outputs, and returns its traces.

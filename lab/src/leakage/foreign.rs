@@ -4,13 +4,14 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 
-use super::claims::{ANY_PAIR, Claims, Tests, VALUES};
+use super::claims::{ANY_PAIR, Claims, INTERRUPTS, Tests, VALUES};
 use super::experiment::{Job, Seed};
 use super::inputs::{Class, Inputs, Masking, unshare};
+use super::options::Options;
 use super::setting::Pattern;
 use super::target::Target;
 use crate::firmware::{Image, Program};
-use crate::machine::{BUFFERS, Machine, Observer, POOL, Step};
+use crate::machine::{CALLERS_BUFFERS, FLASH_BUFFER, Machine, Observer, POOL, Step};
 use crate::replay::{Argument, Buffer, Call, Channel};
 
 const ENTRY: &str = "leakage_entry";
@@ -19,20 +20,17 @@ const SIZES: &str = "leakage_sizes";
 
 const MOST_SHARES: usize = 16;
 const MOST_BYTES: usize = 4 << 10;
-const INPUT: u32 = BUFFERS;
+const INPUT: u32 = FLASH_BUFFER.end;
 const OUTPUT: u32 = INPUT + (MOST_SHARES * MOST_BYTES) as u32;
-const ARGUMENTS: [u32; 3] = [INPUT, OUTPUT, POOL];
+const _: () = assert!(OUTPUT + (MOST_SHARES * MOST_BYTES) as u32 <= CALLERS_BUFFERS.end);
 /// The emulator gets through this many in about two seconds.
 const MOST_INSTRUCTIONS: u32 = 10_000_000;
 
 /// The user's code, and a control: the same code on an input that is not masked.
-pub fn targets(
-    image: &Image,
-    fixed: &Pattern,
-    channels: &[Channel],
-    pairs: bool,
-) -> Result<[Target; 2]> {
-    Foreign::new(image, fixed)?.check_that_it_returns(image)?;
+pub fn targets(image: &Image, options: &Options) -> Result<[Target; 2]> {
+    let fixed = &options.setting.fixed_key;
+    let input = if options.flash { FLASH_BUFFER.start } else { INPUT };
+    Foreign::new(image, fixed, input)?.check_that_it_returns(image)?;
     let name = image.path.file_stem().unwrap_or_default().to_string_lossy();
     let target = |suffix: Option<&str>, masking, claims| {
         let fixed = fixed.clone();
@@ -41,12 +39,15 @@ pub fn targets(
             subject: None,
             program: Program::new(&*name, ""),
             cfg: None,
-            job: Box::new(move |image| Ok(Box::new(Foreign::new(image, &fixed)?))),
+            job: Box::new(move |image| Ok(Box::new(Foreign::new(image, &fixed, input)?))),
             masking,
             claims,
         }
     };
-    let clean = Tests::first_order(channels).and(if pairs { ANY_PAIR } else { Tests::NONE });
+    let asked = |is_asked, tests| if is_asked { tests } else { Tests::NONE };
+    let clean = Tests::first_order(options.channels.as_deref().unwrap_or(&Channel::ALL))
+        .and(asked(options.pairs, ANY_PAIR))
+        .and(asked(options.interrupts, INTERRUPTS));
     Ok([
         target(None, Masking::Fresh, Claims::clean(clean)),
         target(Some("bare-input"), Masking::BareInputs, Claims::control(VALUES)),
@@ -54,6 +55,8 @@ pub fn targets(
 }
 
 struct Foreign {
+    /// Where the input lies.
+    input: u32,
     shares: usize,
     fixed_input: Vec<u8>,
     output_len: usize,
@@ -62,7 +65,7 @@ struct Foreign {
 }
 
 impl Foreign {
-    fn new(image: &Image, fixed: &Pattern) -> Result<Self> {
+    fn new(image: &Image, fixed: &Pattern, input: u32) -> Result<Self> {
         let symbol = |name| {
             let path = image.path.display();
             image.symbol(name).with_context(|| {
@@ -80,17 +83,22 @@ impl Foreign {
              the lab takes 1 to {MOST_SHARES} shares, 1 to {MOST_BYTES} bytes of input, and as many \
              of output or none"
         );
+        ensure!(
+            input == INPUT || shares * input_len <= FLASH_BUFFER.len(),
+            "`--flash` takes up to {} bytes of input, in all shares together",
+            FLASH_BUFFER.len()
+        );
         let fixed_input = fixed.repeat(input_len);
-        Ok(Self { shares, fixed_input, output_len, fixed_output: OnceLock::new() })
+        Ok(Self { input, shares, fixed_input, output_len, fixed_output: OnceLock::new() })
     }
 
     /// Recording an endless call would fill the memory, so the emulator alone tries it first.
     fn check_that_it_returns(&self, image: &Image) -> Result<()> {
         let inputs = &mut Inputs::new(Seed::First as u32, Class::Fixed, 0, Masking::Fresh);
         let (machine, mut count) = (Machine::new(image)?, Count::default());
-        machine.bus.store(INPUT, &self.inputs(inputs).concat());
+        machine.bus.store(self.input, &self.inputs(inputs).concat());
         machine.bus.set_masks(inputs.masks());
-        let returned = machine.call(ENTRY, &ARGUMENTS, &mut count);
+        let returned = machine.call(ENTRY, &[self.input, OUTPUT, POOL], &mut count);
         ensure!(
             !count.has_seen_enough(),
             "`{ENTRY}` has not returned after {MOST_INSTRUCTIONS} instructions, and is at {}",
@@ -105,8 +113,8 @@ impl Job for Foreign {
         vec![Call {
             name: ENTRY,
             function: ENTRY.into(),
-            arguments: ARGUMENTS.map(Argument::Word).into(),
-            inputs: vec![Buffer { address: INPUT, len: self.shares * self.fixed_input.len() }],
+            arguments: [self.input, OUTPUT, POOL].map(Argument::Word).into(),
+            inputs: vec![Buffer { address: self.input, len: self.shares * self.fixed_input.len() }],
             outputs: vec![Buffer { address: OUTPUT, len: self.shares * self.output_len }],
             returns_non_zero: false,
         }]

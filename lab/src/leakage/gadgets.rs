@@ -20,7 +20,7 @@ pub struct Gadget {
     computes: fn(u32, u32) -> u32,
 }
 
-pub const fn gadget(
+const fn gadget(
     name: &'static str,
     [input, output]: [Sharing; 2],
     computes: fn(u32, u32) -> u32,

@@ -6,13 +6,14 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use rustc_hash::FxBuildHasher;
 
+use super::claims::{INTERRUPTS, Test};
 use super::experiment::Experiment;
 use super::options::Options;
 use super::outcome::{self, Outcome};
 use super::setting::Setting;
 use super::t_tests::TTests;
 use super::target::Target;
-use super::{export, pairs, report};
+use super::{export, hold_off, pairs, report};
 use crate::firmware::{Generator, Image};
 use crate::replay::Watch;
 use crate::table::grouped;
@@ -29,13 +30,19 @@ pub fn target(
     let has_room = setting.generator == Generator::Pool || target.claims.is_control();
     let window =
         (options.pairs || (target.claims.include_pairs() && has_room)).then(|| options.window());
-    let watch = if window.is_some() { Watch::SamplesAndWords } else { Watch::Samples };
+    let interrupts = options.interrupts || target.claims.include_any(INTERRUPTS);
+    let watch = match (window, interrupts) {
+        (None, false) => Watch::Samples,
+        (None, true) => Watch::SamplesAndExceptions,
+        (Some(_), false) => Watch::SamplesAndWords,
+        (Some(_), true) => Watch::SamplesWordsAndExceptions,
+    };
     let experiment = Experiment::new(image, (target.job)(image)?, target.masking, watch)?;
     let recording = &experiment.recording;
 
     ensure!(!recording.points.is_empty(), "the code does not use its input");
 
-    let fingerprint = FxBuildHasher.hash_one((recording.fingerprint, target.claims));
+    let fingerprint = FxBuildHasher.hash_one((recording.fingerprint, target.claims, interrupts));
     let is_current = |saved: &Outcome| {
         saved.fingerprint == fingerprint && saved.traces >= traces && saved.window >= window
     };
@@ -53,6 +60,9 @@ pub fn target(
     let (mut findings, peaks) = tests.run(target.claims)?;
     if let Some(window) = window {
         findings.extend(pairs::run(&experiment, target.claims, window)?);
+    }
+    if interrupts {
+        findings.push(hold_off::run(&experiment, target.claims.on(Test::HoldOff))?);
     }
 
     let instructions = recording.path.len() as u64;

@@ -1,5 +1,6 @@
-//! Leakage tests on simulated power traces of the Cortex-M4 code.
+//! Leakage tests on simulated power traces of the compiled code.
 
+mod bootloader;
 mod ciphers;
 mod claims;
 mod controls;
@@ -8,6 +9,7 @@ mod experiment;
 mod export;
 mod foreign;
 mod gadgets;
+mod hold_off;
 mod inputs;
 mod measure;
 mod modes;
@@ -33,11 +35,11 @@ use rayon::prelude::*;
 pub use options::Options;
 
 use crate::firmware::{Build, Image, Images};
-use crate::replay::Channel;
 use correlation::Analysis;
 use outcome::Outcome;
 use plan::Stage;
 use setting::Setting;
+use target::Target;
 
 /// What a run has found so far. One target that fails does not stop the others.
 #[derive(Default)]
@@ -50,9 +52,14 @@ struct Results {
 pub fn run(options: &Options) -> Result<()> {
     options.threads.start()?;
     let mut results = Results::default();
-    match &options.elf {
-        Some(path) => results.add_foreign(options, path)?,
-        None => plan::stages(options)?.iter().try_for_each(|it| results.add(options, it))?,
+    if let Some(path) = &options.elf {
+        let image = Image::load(path)?;
+        results.add_image(options, &image, &foreign::targets(&image, options)?)?;
+    } else if let Some(path) = &options.bootloader {
+        let targets = bootloader::targets(&options.setting.fixed_key);
+        results.add_image(options, &bootloader::load(path)?, &targets)?;
+    } else {
+        plan::stages(options)?.iter().try_for_each(|it| results.add(options, it))?;
     }
 
     match &results.stages[..] {
@@ -103,13 +110,11 @@ impl Results {
     }
 
     /// Here any error ends the run, since it is in the user's file.
-    fn add_foreign(&mut self, options: &Options, path: &Path) -> Result<()> {
-        let (image, setting) = (Image::load(path)?, &options.setting);
-        let traces = options.traces.unwrap_or(plan::FULL_TRACES);
-        let channels = options.channels.as_deref().unwrap_or(&Channel::ALL);
-        let mut outcomes = Vec::new();
-        for target in foreign::targets(&image, &setting.fixed_key, channels, options.pairs)? {
-            let outcome = measure::target(options, setting, &target, &image, traces)?;
+    fn add_image(&mut self, options: &Options, image: &Image, targets: &[Target]) -> Result<()> {
+        let (setting, mut outcomes) = (&options.setting, Vec::new());
+        for target in targets {
+            let traces = plan::traces_of_image(options, target);
+            let outcome = measure::target(options, setting, target, image, traces)?;
             report::print_leaks(&outcome, &options.folder(setting))?;
             outcomes.extend(self.judge(&target.name(), setting, Ok(outcome), Outcome::passes));
         }

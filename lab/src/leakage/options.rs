@@ -16,6 +16,9 @@ use crate::threads::Threads;
 const FULL_WINDOW: usize = 1_000;
 const QUICK_WINDOW: usize = 300;
 
+/// The choices that a finished image has already made. `--matrix` makes all but the first.
+const BUILD: [&str; 6] = ["core", "opt_level", "lto", "generator", "key_bytes", "odd_addresses"];
+
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
@@ -23,17 +26,24 @@ pub struct Options {
     /// Test the ciphers on 1,024 traces a class, and leave out the rarer types unless named
     #[arg(long)]
     pub quick: bool,
-    /// Make the published run, which varies every build choice
-    #[arg(long, conflicts_with_all = ["quick", "Setting"])]
+    /// Make the published run, which varies every build choice but the core
+    #[arg(long, conflicts_with_all = ["quick", "fixed_key"], conflicts_with_all = &BUILD[1..])]
     pub matrix: bool,
-    /// Test your own Cortex-M code instead; docs/lab.md describes its entry point
+    /// Test your own Cortex-M or RV32 code instead; docs/lab.md describes its entry point
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["Filter", "matrix", "report", "opt_level", "lto", "generator", "key_bytes"])]
+    #[arg(conflicts_with_all = ["Filter", "matrix", "report", "bootloader"], conflicts_with_all = BUILD)]
     pub elf: Option<PathBuf>,
+    /// Let that code's input lie in flash
+    #[arg(long, requires = "elf")]
+    pub flash: bool,
     /// The channels on which that code must not leak [default: all]
     #[arg(long, value_name = "LIST", requires = "elf", value_delimiter = ',')]
     #[arg(value_parser = EnumValueParser::<Channel>::new())]
     pub channels: Option<Vec<Channel>>,
+    /// Test this build of examples/bootloader instead, with its key in flash
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["Filter", "matrix", "report"], conflicts_with_all = BUILD)]
+    pub bootloader: Option<PathBuf>,
     /// Traces in each class [default: 10,000]
     #[arg(long, value_name = "N", conflicts_with = "quick")]
     #[arg(value_parser = clap::value_parser!(u32).range(FEWEST_TRACES as i64..=MOST_TRACES as i64))]
@@ -41,6 +51,9 @@ pub struct Options {
     /// Run the pair test and the search for equal masks also where they are not claimed
     #[arg(long)]
     pub pairs: bool,
+    /// Run the interrupt test also where it is not claimed
+    #[arg(long)]
+    pub interrupts: bool,
     /// How many words apart a pair may be [default: 1,000, and 300 with --quick]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 24))]
     window: Option<usize>,

@@ -6,11 +6,11 @@ use super::options::Options;
 use super::setting::{KeyLength, Setting};
 use super::target::{PORTABLE, Target};
 use super::{correlation, modes};
-use crate::firmware::Generator;
+use crate::firmware::{Generator, Processor};
 use crate::subject::{Cipher, Subject, Variant};
 
 // Traces in each class.
-pub const FULL_TRACES: u32 = 10_000;
+const FULL_TRACES: u32 = 10_000;
 const BRIEF_TRACES: u32 = 2_000;
 const QUICK_TRACES: u32 = 1_024;
 /// A cipher without masks shows in far fewer.
@@ -37,6 +37,15 @@ impl Stage {
             _ => FULL_TRACES,
         })
     }
+}
+
+/// In each class, for an image that the lab has not built.
+pub fn traces_of_image(options: &Options, target: &Target) -> u32 {
+    options.traces.unwrap_or(match options.bootloader {
+        Some(_) if target.claims.is_control() => CONTROL_TRACES,
+        Some(_) if options.quick => QUICK_TRACES,
+        _ => FULL_TRACES,
+    })
 }
 
 /// Which targets a stage has, each kind with those before it.
@@ -73,7 +82,7 @@ fn reach(target: &Target) -> Reach {
 }
 
 /// The published run.
-fn matrix() -> Result<Vec<(Setting, Reach)>> {
+fn matrix(core: Processor) -> Result<Vec<(Setting, Reach)>> {
     use Generator::{MaskRng, Pool};
     const SHORTEST: KeyLength = KeyLength::Bytes(16);
     const LONGEST: KeyLength = KeyLength::Longest;
@@ -88,7 +97,11 @@ fn matrix() -> Result<Vec<(Setting, Reach)>> {
         ("z", true, Pool, SHORTEST, OTHER, Reach::Short),
     ];
     let stage = |(opt_level, lto, generator, key_bytes, key, reach): (_, _, _, _, &str, _)| {
-        Ok((Setting { opt_level, lto, generator, key_bytes, fixed_key: key.parse()? }, reach))
+        let (fixed_key, odd_addresses) = (key.parse()?, lto && key == OTHER);
+        Ok((
+            Setting { core, opt_level, lto, generator, key_bytes, fixed_key, odd_addresses },
+            reach,
+        ))
     };
     rows.into_iter().map(stage).collect()
 }
@@ -98,7 +111,7 @@ pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     let names_modes = options.filter.names(modes::WORD);
     let is_wanted = |it: &Target| !it.is_mode() || names_modes || options.filter.is_empty();
     let settings = match options {
-        Options { matrix: true, .. } => matrix()?,
+        Options { matrix: true, .. } => matrix(options.setting.core)?,
         Options { quick: true, filter, .. } if filter.is_empty() => {
             vec![(options.setting.clone(), Reach::Quick)]
         }

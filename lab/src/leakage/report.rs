@@ -5,7 +5,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::claims::{ANY_PAIR, Claim, FIRST_ORDER, SECOND_ORDER, TRANSITIONS, Tests, VALUES};
+use super::claims::{
+    ANY_PAIR, CLAIMED_EXCEPTIONS, Claim, EXCEPTIONS, FIRST_ORDER, HOLD_OFF, INTERRUPTS,
+    SECOND_ORDER, TRANSITIONS, Tests, VALUES,
+};
 use super::outcome::{Finding, INFINITE, Outcome};
 use super::setting::Setting;
 use crate::paths;
@@ -70,13 +73,16 @@ pub fn print_channels(outcomes: &[Outcome]) {
     channels(SECOND_ORDER).print("Second-order t-tests on simulated traces");
     channels(FIRST_ORDER).print_with_note("First-order t-tests on simulated traces", LEGEND);
 
-    let header = ["Target", "Traces per class", "Instructions", "Pairs", "Equal masks", "Verdict"];
-    let mut table = Table::new(header);
+    let header = "Target,Traces per class,Instructions,Pairs,Equal masks,Interrupt,Unprivileged,\
+                  Its stack,Cycles held off,Verdict";
+    let mut table = Table::new(header.split(','));
     for outcome in outcomes {
         let counts = [outcome.traces.into(), outcome.instructions].map(grouped);
         let mut pairs: Vec<_> = outcome.select(ANY_PAIR).into_iter().map(collisions).collect();
         pairs.resize(2, "-".into());
         let cells = [outcome.name.clone()].into_iter().chain(counts).chain(pairs);
+        let exceptions = outcome.select(EXCEPTIONS).into_iter().map(|finding| peak(&[finding]));
+        let cells = cells.chain(exceptions).chain([held_off(&outcome.select(HOLD_OFF))]);
         table.row(cells.chain([verdict(&outcome.findings)]));
     }
     table.print("Verdicts");
@@ -103,7 +109,8 @@ pub fn print_summary(stages: &[(Setting, Vec<Outcome>)]) {
     }
     builds.print("Builds");
 
-    let header = "Type,Builds,Traces per class,Values,Transitions,Second order,Limit,Pairs,Verdict";
+    let header = "Type,Builds,Traces per class,Values,Transitions,Second order,Exceptions,Limit,\
+                  Pairs,Cycles held off,Verdict";
     let mut table = Table::new(header.split(','));
     for (title, row) in rows {
         let select = |tests| row.iter().flat_map(|(_, it)| it.select(tests)).collect::<Vec<_>>();
@@ -111,17 +118,18 @@ pub fn print_summary(stages: &[(Setting, Vec<Outcome>)]) {
         builds.dedup();
         let mut traces: Vec<_> = row.iter().map(|(_, it)| grouped(it.traces.into())).collect();
         traces.dedup();
-        let peaks = [VALUES, TRANSITIONS, SECOND_ORDER].map(|tests| peak(&select(tests)));
+        let peaks = [VALUES, TRANSITIONS, SECOND_ORDER, CLAIMED_EXCEPTIONS]
+            .map(|tests| peak(&select(tests)));
         let pairs = match &select(ANY_PAIR)[..] {
             [] => "-".into(),
             all if all.iter().any(|finding| finding.leaks()) => "**collide**".into(),
             _ => "none collides".into(),
         };
-        let all = select(FIRST_ORDER.and(SECOND_ORDER).and(ANY_PAIR));
+        let all = select(FIRST_ORDER.and(SECOND_ORDER).and(ANY_PAIR).and(INTERRUPTS));
         let verdict = if all.iter().all(|finding| finding.passes()) { "passes" } else { "LEAKS" };
         let cells =
             [title.into(), builds.join(" "), traces.join(", then ")].into_iter().chain(peaks);
-        table.row(cells.chain([limit(&all), pairs, verdict.into()]));
+        table.row(cells.chain([limit(&all), pairs, held_off(&select(HOLD_OFF)), verdict.into()]));
     }
     table.print_with_note("Leakage tests on simulated traces", LEGEND);
 }
@@ -135,6 +143,11 @@ fn peak(findings: &[&Finding]) -> String {
         _ => format!("{peak:.1}"),
     };
     marked(text, findings)
+}
+
+fn held_off(findings: &[&Finding]) -> String {
+    let longest = findings.iter().map(|finding| finding.peak as u64).max();
+    longest.map_or("-".into(), |cycles| marked(grouped(cycles), findings))
 }
 
 fn collisions(finding: &Finding) -> String {

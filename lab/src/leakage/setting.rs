@@ -6,12 +6,15 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use clap::builder::TypedValueParser;
 
-use crate::firmware::{Build, Generator};
+use crate::firmware::{Build, Generator, Processor};
 use crate::subject::Cipher;
 
 #[derive(Clone, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Build choices")]
 pub struct Setting {
+    /// The emulated core
+    #[arg(long, value_enum, default_value_t)]
+    pub core: Processor,
     /// The firmware's optimisation level
     #[arg(long, value_name = "LEVEL", default_value = OPT_LEVELS[0])]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(OPT_LEVELS).map(opt_level))]
@@ -28,6 +31,9 @@ pub struct Setting {
     /// The key of the fixed class in hex, repeated to the key's length
     #[arg(long, value_name = "HEX", default_value_t)]
     pub fixed_key: Pattern,
+    /// Pass the shares of the ciphers' keys and blocks at odd addresses
+    #[arg(long)]
+    pub odd_addresses: bool,
 }
 
 const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
@@ -38,14 +44,14 @@ fn opt_level(text: String) -> &'static str {
 
 impl Default for Setting {
     fn default() -> Self {
-        let (generator, key_bytes, fixed_key) = Default::default();
-        Self { opt_level: OPT_LEVELS[0], lto: false, generator, key_bytes, fixed_key }
+        let (core, lto, generator, key_bytes, fixed_key, odd_addresses) = Default::default();
+        Self { core, opt_level: OPT_LEVELS[0], lto, generator, key_bytes, fixed_key, odd_addresses }
     }
 }
 
 impl Setting {
     pub fn build(&self) -> Build {
-        Build { opt_level: self.opt_level, lto: self.lto, ..Build::CORTEX_M4 }
+        Build { opt_level: self.opt_level, lto: self.lto, ..self.core.build() }
     }
 
     pub fn key(&self, cipher: Cipher) -> Vec<u8> {
@@ -60,11 +66,13 @@ impl Setting {
     pub fn folder(&self) -> String {
         let usual = Self::default();
         let words = [
+            (self.core != usual.core).then(|| self.core.name().into()),
             (self.opt_level != usual.opt_level).then(|| format!("opt-{}", self.opt_level)),
             self.lto.then(|| "lto".into()),
             (self.generator != usual.generator).then(|| "mask-rng".into()),
             (self.key_bytes != usual.key_bytes).then(|| format!("key-{}", self.key_bytes)),
             (self.fixed_key != usual.fixed_key).then(|| format!("fixed-{}", self.fixed_key)),
+            self.odd_addresses.then(|| "odd".into()),
         ];
         words.into_iter().flatten().collect::<Vec<_>>().join("-")
     }
@@ -77,11 +85,12 @@ impl fmt::Display for Setting {
             Generator::Pool => "masks from memory",
             Generator::MaskRng => "`MaskRng`",
         };
-        write!(f, "opt-level {}{lto}, {generator}, ", self.opt_level)?;
+        write!(f, "{}, opt-level {}{lto}, {generator}, ", self.core, self.opt_level)?;
         match self.key_bytes {
             KeyLength::Bytes(len) => write!(f, "{len}-byte keys")?,
             KeyLength::Longest => f.write_str("longest keys")?,
         }
+        f.write_str(if self.odd_addresses { ", odd addresses" } else { "" })?;
         write!(f, ", fixed key {}…", hex::encode(self.fixed_key.repeat(4)))
     }
 }

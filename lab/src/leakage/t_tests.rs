@@ -44,9 +44,9 @@ pub struct TTests<'a> {
 impl TTests<'_> {
     /// The findings are in the order of `Test::index`.
     pub fn run(&self, claims: Claims) -> Result<(Vec<Finding>, Peaks)> {
-        let tests = Order::BOTH.map(|order| Channel::ALL.map(|it| Test::Welch(order, it)));
-        let finding = |&test: &Test| Finding::new(test, claims.on(test));
-        let mut findings: Vec<_> = tests.as_flattened().iter().map(finding).collect();
+        let tests = |order| Channel::with_exceptions().map(move |it| Test::Welch(order, it));
+        let finding = |test| Finding::new(test, claims.on(test));
+        let mut findings: Vec<_> = Order::BOTH.into_iter().flat_map(tests).map(finding).collect();
 
         let sums = self.collect(Seed::First, experiment::batches(self.traces), None)?;
         let bounded = |t: Option<f64>| t.map(|t| (t as f32).clamp(-INFINITE, INFINITE));

@@ -4,18 +4,19 @@ use anyhow::Result;
 
 use super::ciphers::Calls;
 use super::claims::{self, ANY_PAIR, Claims, FIRST_ORDER, Tests, VALUES};
-use super::controls::FLAWS;
+use super::controls::{self, Planted};
 use super::experiment::Job;
 use super::gadgets::{GADGETS, Gadget, TwoCalls, UNMASKING, WITHOUT_BARRIERS};
 use super::inputs::Masking;
 use super::modes;
 use super::setting::Setting;
-use crate::firmware::{Generator, Image, Interface, Program};
+use crate::firmware::{Generator, Image, Interface, Processor, Program};
 use crate::replay::Channel;
 use crate::subject::{Cipher, Subject, Variant};
 
-/// Not every cipher multiplies.
-const UNMASKED_CIPHER: Tests = FIRST_ORDER.but(Tests::first_order(&[Channel::Multiplier]));
+/// Not every cipher multiplies, or reads secrets from flash.
+const UNMASKED_CIPHER: Tests =
+    FIRST_ORDER.but(Tests::first_order(&[Channel::Multiplier, Channel::Flash]));
 
 pub const PORTABLE: &str = "portable";
 
@@ -36,7 +37,7 @@ pub struct Target {
 
 impl Target {
     pub fn all(setting: &Setting) -> Vec<Self> {
-        let mut all = gadgets();
+        let mut all = gadgets(setting.core);
         let masked = masked_types();
         for cipher in Cipher::ALL {
             all.push(Self::control(Subject::new(cipher, Variant::Table), None, setting));
@@ -52,6 +53,7 @@ impl Target {
             }
         }
         all.extend(modes::targets(setting));
+        all.retain(|target| target.subject.is_none_or(|subject| setting.core.supports(subject)));
         all
     }
 
@@ -86,13 +88,15 @@ impl Target {
     }
 
     fn cipher(subject: Subject, setting: &Setting) -> Self {
-        let key = setting.key(subject.cipher);
+        let (key, offset) = (setting.key(subject.cipher), setting.odd_addresses.into());
         Self {
             words: subject.tags(),
             subject: Some(subject),
             program: Program::with_generator(subject, Interface::Shares, setting.generator),
             cfg: None,
-            job: Box::new(move |image| Ok(Box::new(Calls::all(subject, key.clone(), image)?))),
+            job: Box::new(move |image| {
+                Ok(Box::new(Calls::all(subject, key.clone(), image)?.at_offset(offset)))
+            }),
             masking: Masking::Fresh,
             claims: claims::of(subject.variant),
         }
@@ -161,12 +165,19 @@ fn masked_types() -> Vec<Subject> {
     types
 }
 
-fn gadgets() -> Vec<Target> {
+fn gadgets(core: Processor) -> Vec<Target> {
     let unmasked = Claims::control(VALUES);
     let mut all = Vec::new();
-    for flaw in &FLAWS {
-        let program = Program::new("flaws", "flaws!();\n");
-        all.push(Target { program, ..Target::gadget(&flaw.gadget, 2, "planted", flaw.claims) });
+    for flaw in controls::flaws(core) {
+        all.push(Target {
+            words: vec!["gadget".into(), flaw.name.replace('_', "-"), "planted".into()],
+            subject: None,
+            program: Program::new("flaws", "flaws!();\n"),
+            cfg: None,
+            job: Box::new(move |_| Ok(Box::new(Planted(flaw)))),
+            masking: Masking::Fresh,
+            claims: flaw.claims,
+        });
     }
     for gadget in &WITHOUT_BARRIERS {
         let program = Program::new("no-barriers", "gadgets_without_barriers!();\n");

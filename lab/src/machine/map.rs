@@ -1,5 +1,7 @@
 //! What lies at each address.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 
 use crate::firmware::{Contents, Image};
@@ -8,6 +10,9 @@ use crate::firmware::{Contents, Image};
 /// its start, and the stack at its end.
 pub const BUFFERS: u32 = 0x2800_0000;
 pub const STACK_TOP: u32 = BUFFERS + (512 << 10);
+pub const CALLERS_BUFFERS: Range<u32> = BUFFERS..BUFFERS + (132 << 10);
+/// A caller may keep what lies here, such as a key, in RAM or in flash. The lab tests both.
+pub const FLASH_BUFFER: Range<u32> = BUFFERS..BUFFERS + (4 << 10);
 /// Random words, without end.
 pub const POOL: u32 = 0x9800_0000;
 pub const END: u32 = 0xe000_0000;
@@ -67,6 +72,14 @@ impl Map {
 
     pub fn is_writable(&self, address: u32) -> bool {
         self.find(address).is_some_and(|(area, _)| self.areas[area].writable)
+    }
+
+    pub fn may_be_flash(&self, address: u32) -> bool {
+        FLASH_BUFFER.contains(&address) || !self.may_be_ram(address)
+    }
+
+    pub fn may_be_ram(&self, address: u32) -> bool {
+        address >= POOL || self.is_writable(address)
     }
 
     /// The word that holds `address` at first, or zero.

@@ -1,18 +1,23 @@
-//! An emulated Cortex-M4 (`rsemu`) that calls firmware functions and shows every step.
+//! An emulated core (`rsemu`) that calls firmware functions and shows every step.
 
+mod arm;
 mod bus;
 pub mod effects;
 mod map;
+mod riscv;
+mod semihosting;
 
 use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
 use rsemu::core::space::{AddressSpace, DispatchPolicy, Region};
-use rsemu::cpu::arm::v7m::{ArmV7m, Config, Regs};
+use rsemu::cpu::arm::v7m::Regs;
 
 pub use bus::{Bus, Masks, Transfer};
-pub use map::{BUFFERS, Map, POOL, STACK_TOP};
+pub use map::{BUFFERS, CALLERS_BUFFERS, FLASH_BUFFER, Map, POOL, STACK_TOP};
+pub use riscv::ROLES;
+pub use semihosting::Entropy;
 
 use crate::firmware::Image;
 
@@ -29,11 +34,17 @@ const MOST_STEPS: u32 = 500_000_000;
 
 /// One executed instruction.
 pub struct Step<'a> {
+    /// Of a RISC-V core, these hold `a0` to `a3`, `sp`, `ra`, `pc` and the masking of interrupts,
+    /// in the places of their Arm equivalents.
     pub before: &'a Regs,
     pub after: &'a Regs,
+    /// All of a RISC-V core's registers afterwards. Empty on Arm.
+    pub x: &'a [u32],
     pub cycles: u64,
     /// Its loads and stores, except loads of literals from the code.
     pub transfers: &'a [Transfer],
+    /// What it read from the host.
+    pub entropy: Option<Entropy>,
 }
 
 impl Step<'_> {
@@ -64,10 +75,31 @@ impl Observer for () {
     fn step(&mut self, _: &Step) {}
 }
 
+/// A call that is under way on one kind of core.
+trait Run {
+    /// Executes one instruction. `None` is a fault.
+    fn step(&mut self, before: &Regs, after: &mut Regs) -> Option<Executed>;
+
+    /// See [`Step::x`].
+    fn x(&self) -> &[u32];
+}
+
+struct Executed {
+    cycles: u64,
+    entropy: Option<Entropy>,
+}
+
+enum Core {
+    Arm(Box<arm::Core>),
+    RiscV(Box<riscv::Core>),
+}
+
 pub struct Machine<'a> {
     pub image: &'a Image,
     pub bus: Arc<Bus>,
-    core: ArmV7m,
+    /// Whether each call starts with interrupts masked.
+    pub masks_interrupts: bool,
+    core: Core,
 }
 
 impl<'a> Machine<'a> {
@@ -78,34 +110,48 @@ impl<'a> Machine<'a> {
         let memory = Region::io("memory", map::END.into(), bus.clone());
         space.topology().map(memory, 0).map_err(Error::msg)?;
 
-        let core = ArmV7m::new(Config::CORTEX_M4.with_bit_band(false));
-        core.attach_space(Arc::new(space));
-        // The first step is the reset.
-        core.step();
+        let core = if image.processor.is_arm() {
+            Core::Arm(arm::Core::new(image, space, bus.clone()).into())
+        } else {
+            Core::RiscV(riscv::Core::new(space).into())
+        };
         bus.take_log(&mut Default::default());
-        Ok(Self { image, bus, core })
+        Ok(Self { image, bus, masks_interrupts: false, core })
     }
 
     /// Calls an `extern "C"` function with up to four arguments, all other registers zero.
+    ///
+    /// A program that exits through semihosting returns its status.
     pub fn call(&self, name: &str, arguments: &[u32], observer: &mut impl Observer) -> Result<u32> {
-        let mut start = Regs { msp: STACK_TOP, ..Regs::new() };
+        let mut start = Regs { msp: STACK_TOP, primask: self.masks_interrupts, ..Regs::new() };
+        let thumb = u32::from(self.image.processor.is_arm());
         start.r[..arguments.len()].copy_from_slice(arguments);
-        start.r[SP..].copy_from_slice(&[STACK_TOP, RETURN | 1, self.image.entry(name)?]);
-        self.core.set_regs(start);
+        start.r[SP..].copy_from_slice(&[STACK_TOP, RETURN | thumb, self.image.entry(name)?]);
+        match &self.core {
+            Core::Arm(core) => self.follow(name, core.start(start), start, observer),
+            Core::RiscV(core) => self.follow(name, core.start(self.image, start), start, observer),
+        }
+    }
 
+    fn follow(
+        &self,
+        name: &str,
+        mut run: impl Run,
+        mut start: Regs,
+        observer: &mut impl Observer,
+    ) -> Result<u32> {
         let mut log = [Transfer::default(); bus::MOST_TRANSFERS];
         let (mut before, mut after) = (&mut start, &mut Regs::new());
         for _ in 0..MOST_STEPS {
-            let cycles = self.core.step();
-            *after = self.core.regs();
+            let executed = run.step(before, after);
             let transfers = self.bus.take_log(&mut log);
-            if after.in_handler() {
+            let Some(Executed { cycles, entropy }) = executed else {
                 bail!("`{name}` panicked or faulted at {}", self.image.describe(before.r[PC]));
-            }
+            };
             if after.r[PC] == before.r[PC] {
                 bail!("`{name}` never returns: it stops at {}", self.image.describe(after.r[PC]));
             }
-            observer.step(&Step { before, after, cycles, transfers });
+            observer.step(&Step { before, after, x: run.x(), cycles, transfers, entropy });
             if after.r[PC] == RETURN {
                 return Ok(after.r[0]);
             }

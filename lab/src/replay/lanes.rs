@@ -108,18 +108,21 @@ impl Memory<'_> {
 
     fn store(&mut self, addresses: &Row, words: &Row) -> Result<(), u32> {
         if let Some(address) = addresses.uniform() {
+            // The emulator has allowed it, or it is an input in flash.
             self.row(address)?.clone_from(words);
             return Ok(());
         }
-        for lane in 0..LANES {
-            self.row(addresses.0[lane])?.0[lane] = words.0[lane];
+        for (lane, &address) in addresses.0.iter().enumerate() {
+            if !self.map.is_writable(address) {
+                return Err(address);
+            }
+            self.row(address)?.0[lane] = words.0[lane];
         }
         Ok(())
     }
 
     fn row(&mut self, address: u32) -> Result<&mut Row, u32> {
-        let found = self.map.find(address).filter(|&(area, _)| self.map.areas[area].writable);
-        let (area, index) = found.ok_or(address)?;
+        let (area, index) = self.map.find(address).ok_or(address)?;
         let (rows, initial) = (&mut self.rows[area], &self.map.areas[area].words);
         rows.resize(initial.len(), None);
         Ok(rows[index].get_or_insert_with(|| Box::new(Row([initial[index]; LANES]))))

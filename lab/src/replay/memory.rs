@@ -26,7 +26,7 @@ struct Word {
 }
 
 pub struct Memory<'a> {
-    map: &'a Map,
+    pub map: &'a Map,
     /// The emulator's.
     masks: Masks,
     words: FxHashMap<u32, Word>,

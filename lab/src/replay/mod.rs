@@ -83,6 +83,17 @@ pub struct Call {
     pub returns_non_zero: bool,
 }
 
+impl Call {
+    /// Its arguments, after calls that gave `returned`.
+    pub fn words(&self, returned: &[u32]) -> Vec<u32> {
+        let word = |argument: &Argument| match *argument {
+            Argument::Word(word) => word,
+            Argument::Returned(call) => returned[call],
+        };
+        self.arguments.iter().map(word).collect()
+    }
+}
+
 /// What sets one trace apart.
 pub struct Trace {
     /// The bytes for each input of each call.
@@ -96,8 +107,23 @@ pub type Outputs = Vec<Vec<u8>>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Watch {
     Samples,
+    /// Also the samples that masks reach and no input does.
+    EverySample,
     /// Also the words of the pair test.
     SamplesAndWords,
+    /// Also the samples of an exception after each instruction.
+    SamplesAndExceptions,
+    SamplesWordsAndExceptions,
+}
+
+impl Watch {
+    fn has_words(self) -> bool {
+        matches!(self, Self::SamplesAndWords | Self::SamplesWordsAndExceptions)
+    }
+
+    fn has_exceptions(self) -> bool {
+        matches!(self, Self::SamplesAndExceptions | Self::SamplesWordsAndExceptions)
+    }
 }
 
 /// Receives the rows of a replay, each kind numbered from zero.
@@ -114,6 +140,8 @@ pub struct Recording<'a> {
     pub calls: Vec<Call>,
     /// The first step of each call.
     pub starts: Vec<u32>,
+    /// What each call returned in the emulator.
+    pub returned: Vec<u32>,
     pub path: Path,
     /// Identifies the executed code.
     pub fingerprint: u64,

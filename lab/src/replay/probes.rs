@@ -31,12 +31,15 @@ const RECENT_SAMPLES: usize = 1 << 14;
 pub struct Probes {
     pub points: Vec<Point>,
     pub samples: u32,
+    /// What one of a sample's words must at least be computed from.
+    pub least_origin: Origin,
     recent: Vec<Recent>,
 }
 
 impl Probes {
     pub fn new() -> Self {
-        Self { points: Vec::new(), samples: 0, recent: vec![Recent::default(); RECENT_SAMPLES] }
+        let recent = vec![Recent::default(); RECENT_SAMPLES];
+        Self { points: Vec::new(), samples: 0, least_origin: Origin::Inputs, recent }
     }
 
     pub fn weight(&mut self, tape: &mut Writer, wire: Wire, value: Value) {
@@ -47,8 +50,15 @@ impl Probes {
         self.sample(tape, wire.channel(), wire, old, new);
     }
 
-    fn sample(&mut self, tape: &mut Writer, channel: Channel, wire: Wire, old: Held, new: Value) {
-        if old.value == new || old.value.origin.max(new.origin) < Origin::Inputs {
+    pub fn sample(
+        &mut self,
+        tape: &mut Writer,
+        channel: Channel,
+        wire: Wire,
+        old: Held,
+        new: Value,
+    ) {
+        if old.value == new || old.value.origin.max(new.origin) < self.least_origin {
             return;
         }
         let (a, b) = (tape.slot(old.value), tape.slot(new));

@@ -3,17 +3,19 @@
 use std::hash::{Hash, Hasher};
 
 use anyhow::{Result, bail, ensure};
-use rsemu::cpu::arm::v7m::isa::{Insn, RegName};
+use rsemu::cpu::arm::v7m::isa::Insn;
+use rsemu::cpu::riscv::isa::{self as riscv, Op as RiscVOp};
 use rustc_hash::FxHasher;
 
-use super::core::{Core, Unsupported, it_condition};
+use super::channel::{Wire, X0};
+use super::core::{Core, Exceptions, Unsupported, it_condition};
 use super::memory::{Held, Memory};
 use super::path::Path;
 use super::tape::{Decision, Op, Origin, Source};
 use super::words::Words;
-use super::{Argument, Call, Recording, Trace, Watch, words_of};
+use super::{Call, Recording, Trace, Watch, words_of};
 use crate::firmware::Image;
-use crate::machine::{LR, Machine, Map, Observer, PC, Step};
+use crate::machine::{LR, Machine, Map, Observer, PC, ROLES, Step};
 
 /// A longer trace would take many gigabytes.
 const MOST_STEPS: usize = 30_000_000;
@@ -27,6 +29,7 @@ enum Failure {
 struct Recorder<'a> {
     image: &'a Image,
     core: Core<'a>,
+    exceptions: Option<Exceptions<'a>>,
     path: Path,
     code: FxHasher,
     is_entering: bool,
@@ -41,15 +44,19 @@ pub fn record<'a>(
 ) -> Result<Recording<'a>> {
     let (map, machine) = (Map::new(image)?, Machine::new(image)?);
     machine.bus.set_masks(trace.masks);
-    let words = (watch == Watch::SamplesAndWords).then(|| Words::new(&image.blocks));
+    let words = watch.has_words().then(|| Words::new(image));
     let mut recorder = Recorder {
         image,
         core: Core::new(Memory::new(&map, trace.masks), words),
+        exceptions: watch.has_exceptions().then(|| Exceptions::new(image)),
         path: Path::default(),
         code: FxHasher::default(),
         is_entering: true,
         failure: None,
     };
+    if watch == Watch::EverySample {
+        recorder.core.probes.least_origin = Origin::Masks;
+    }
 
     let (mut inputs, mut input_words) = (trace.inputs.iter(), 0..);
     let (mut starts, mut returned) = (Vec::new(), Vec::new());
@@ -65,12 +72,7 @@ pub fn record<'a>(
         }
 
         starts.push(recorder.path.len() as u32);
-        let argument = |argument: &Argument| match *argument {
-            Argument::Word(word) => word,
-            Argument::Returned(call) => returned[call],
-        };
-        let arguments: Vec<_> = call.arguments.iter().map(argument).collect();
-        returned.push(recorder.call(&machine, call, &arguments)?);
+        returned.push(recorder.call(&machine, call, &call.words(&returned))?);
 
         let Core { tape, memory, .. } = &mut recorder.core;
         for address in call.outputs.iter().flat_map(|buffer| buffer.words()) {
@@ -85,6 +87,7 @@ pub fn record<'a>(
         image,
         calls,
         starts,
+        returned,
         path,
         fingerprint: code.finish(),
         points: probes.points,
@@ -108,7 +111,7 @@ impl Recorder<'_> {
                 }
                 Failure::Mismatch(register) => bail!(
                     "the replay and the emulator disagree on {} after {place}",
-                    RegName(register)
+                    Wire::Register(register)
                 ),
                 Failure::TooLong => bail!("the trace passes {MOST_STEPS} instructions at {place}"),
             }
@@ -116,9 +119,28 @@ impl Recorder<'_> {
         let returned = returned?;
         if call.returns_non_zero {
             ensure!(returned != 0, "{} returned an error", call.name);
-            self.core.tape.require(self.core.read(0), Decision::ReturnValue);
+            let result = if self.image.processor.is_arm() { 0 } else { X0 + ROLES[0].1 as u8 };
+            self.core.tape.require(self.core.read(result), Decision::ReturnValue);
         }
         Ok(returned)
+    }
+
+    fn follow_arm(&mut self, step: &Step) -> Result<(), Unsupported> {
+        let encoding = self.image.encoding(step.address());
+        let instruction = decode(encoding, step);
+        let is_call = matches!(instruction, Insn::BranchLink { .. } | Insn::Blx { .. });
+        let is_made = is_call && step.after.r[PC] != step.address() + Insn::width_of(encoding[0]);
+        self.path.push(step.address(), is_made.then_some(step.after.r[LR] & !1));
+        (step.address(), encoding).hash(&mut self.code);
+        self.core.execute(instruction, step)
+    }
+
+    fn follow_riscv(&mut self, step: &Step) -> Result<(), Unsupported> {
+        let it = self.image.riscv_instruction(step.address()).expect("the emulator has run it");
+        let is_call = matches!(it.op, RiscVOp::Jal | RiscVOp::Jalr) && riscv::rd(it.word) != 0;
+        self.path.push(step.address(), is_call.then_some(step.address() + it.len));
+        (step.address(), it.word).hash(&mut self.code);
+        self.core.execute_riscv(it, step)
     }
 }
 
@@ -127,18 +149,16 @@ impl Observer for Recorder<'_> {
         if std::mem::take(&mut self.is_entering) {
             self.core.enter(step.before);
         }
-        let encoding = self.image.encoding(step.address());
-        let instruction = decode(encoding, step);
-        let is_call = matches!(instruction, Insn::BranchLink { .. } | Insn::Blx { .. });
-        let is_made = is_call && step.after.r[PC] != step.address() + Insn::width_of(encoding[0]);
         self.core.tape.step = self.path.len() as u32;
-        self.path.push(step.address(), is_made.then_some(step.after.r[LR] & !1));
-        (step.address(), encoding).hash(&mut self.code);
-
-        self.failure = match self.core.execute(instruction, step) {
+        let is_arm = self.image.processor.is_arm();
+        let followed = if is_arm { self.follow_arm(step) } else { self.follow_riscv(step) };
+        if let Some(exceptions) = &mut self.exceptions {
+            self.core.interrupt(exceptions, step);
+        }
+        self.failure = match followed {
             Err(Unsupported) => Some(Failure::Unsupported),
             Ok(()) if self.path.len() > MOST_STEPS => Some(Failure::TooLong),
-            Ok(()) => self.core.difference(step.after).map(Failure::Mismatch),
+            Ok(()) => self.core.difference(step).map(Failure::Mismatch),
         };
     }
 

@@ -3,12 +3,11 @@
 //! Inside an assembly block the compiler has no say. There only the first and the last value of
 //! each register and latch count, since they meet whatever comes before and after the block.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::channel::Wire;
 use super::tape::{Op, Origin, Slot, Value, Writer};
+use crate::firmware::Image;
 
 /// A word passing through a register or a latch.
 #[derive(Clone, Copy)]
@@ -24,15 +23,14 @@ pub struct Sighting {
 pub struct Words<'a> {
     pub sightings: Vec<Sighting>,
     numbers: FxHashMap<Slot, u32>,
-    /// Sorted.
-    blocks: &'a [Range<u32>],
+    image: &'a Image,
     /// In a block: what it has last put on each wire, and at which step.
     inside: Option<[Option<(Wire, Value, u32)>; Wire::COUNT]>,
 }
 
 impl<'a> Words<'a> {
-    pub fn new(blocks: &'a [Range<u32>]) -> Self {
-        Self { sightings: Vec::new(), numbers: FxHashMap::default(), blocks, inside: None }
+    pub fn new(image: &'a Image) -> Self {
+        Self { sightings: Vec::new(), numbers: FxHashMap::default(), image, inside: None }
     }
 
     pub fn count(&self) -> usize {
@@ -41,8 +39,7 @@ impl<'a> Words<'a> {
 
     /// Comes before the instruction at `address`.
     pub fn reach(&mut self, tape: &mut Writer, address: u32) {
-        let next = self.blocks.partition_point(|block| block.end <= address);
-        let block = self.blocks.get(next).filter(|block| block.contains(&address));
+        let block = self.image.block_at(address);
         if block.is_none_or(|block| block.start == address) {
             for (wire, value, step) in self.inside.take().into_iter().flatten().flatten() {
                 self.sight(tape, wire, value, step);
@@ -53,9 +50,10 @@ impl<'a> Words<'a> {
 
     pub fn note(&mut self, tape: &mut Writer, wire: Wire, value: Value) {
         let counts = match &mut self.inside {
+            // A load's neighbouring words and bytes are no words of the program.
+            _ if matches!(wire, Wire::FlashLine { .. }) => false,
             Some(last) => last[wire.index()].replace((wire, value, tape.step)).is_none(),
-            // A narrow load's neighbouring bytes are no word of the program.
-            None => wire != Wire::Load,
+            None => !matches!(wire, Wire::Load | Wire::Flash | Wire::Bank(_)),
         };
         if counts {
             self.sight(tape, wire, value, tape.step);

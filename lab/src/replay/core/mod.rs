@@ -1,22 +1,27 @@
-//! A Cortex-M4 whose words stand for all lanes. Executing an instruction writes it to the tape.
+//! A core whose words stand for all lanes. Executing an instruction writes it to the tape.
 //!
 //! The emulator chooses the path. A branch only requires every lane to decide as it did.
 
 mod arithmetic;
+mod buses;
+mod exceptions;
 mod packed;
+mod riscv;
 mod transfers;
 
 use rsemu::cpu::arm::v7m::Regs;
 use rsemu::cpu::arm::v7m::isa::{Cond, Insn};
 
-use super::channel::Wire;
+pub use exceptions::Exceptions;
+
+use super::channel::{Wire, X0};
 use super::flags::Flags;
 use super::function::Function;
 use super::memory::{Held, Memory};
 use super::probes::Probes;
 use super::tape::{Decision, Value, Writer};
 use super::words::Words;
-use crate::machine::{LR, PC, Step};
+use crate::machine::{LR, PC, ROLES, Step};
 
 /// The replay does not have this instruction.
 pub struct Unsupported;
@@ -51,7 +56,9 @@ impl<'a> Core<'a> {
 
     /// Starts a call. The latches keep what the last one left.
     pub fn enter(&mut self, registers: &Regs) {
-        for (held, &word) in self.wires.iter_mut().zip(&registers.r) {
+        let mut x = [0; 32];
+        ROLES.iter().for_each(|&(arm, riscv)| x[riscv] = registers.r[arm]);
+        for (held, &word) in self.wires.iter_mut().zip(registers.r.iter().chain(&x)) {
             *held = Held { value: word.into(), since: None };
         }
         self.flags = Flags::clear();
@@ -62,14 +69,24 @@ impl<'a> Core<'a> {
     }
 
     /// The first register that does not hold what the emulator's does.
-    pub fn difference(&self, registers: &Regs) -> Option<u8> {
-        (0..PC as u8).find(|&it| self.read(it).reference != registers.r[usize::from(it)])
+    pub fn difference(&self, step: &Step) -> Option<u8> {
+        let (first, words) =
+            if step.x.is_empty() { (0, &step.after.r[..PC]) } else { (X0, step.x) };
+        (first..).zip(words).find(|&(it, &word)| self.read(it).reference != word).map(|it| it.0)
+    }
+
+    fn held(&self, wire: Wire) -> Held {
+        self.wires[wire.index()]
+    }
+
+    fn reach(&mut self, address: u32) {
+        if let Some(words) = &mut self.words {
+            words.reach(&mut self.tape, address);
+        }
     }
 
     pub fn execute(&mut self, instruction: Insn, step: &Step) -> Result<(), Unsupported> {
-        if let Some(words) = &mut self.words {
-            words.reach(&mut self.tape, step.address());
-        }
+        self.reach(step.address());
         self.wires[PC].value = (step.address() + 4).into();
         let condition = it_condition(step.before.xpsr);
         self.executed = self.flags.test(&mut self.tape, condition.unwrap_or(Cond::AL));
@@ -112,6 +129,11 @@ impl<'a> Core<'a> {
             Insn::Msr { rn, sysm: FIRST_SYSTEM_REGISTER.., .. } => {
                 self.tape.require(self.read(rn), Decision::Branch);
             }
+            // The machine has served a call of the host.
+            Insn::Bkpt { .. } => {
+                step.entropy.inspect(|&entropy| self.receive(entropy));
+                self.write(0, step.after.r[0].into());
+            }
             Insn::It { .. } | Insn::Hint { .. } | Insn::Barrier { .. } | Insn::Cps { .. } => {}
             _ => {
                 return self
@@ -142,7 +164,7 @@ impl<'a> Core<'a> {
     fn write(&mut self, register: u8, value: Value) {
         if usize::from(register) == PC {
             self.tape.require(value, Decision::Branch);
-        } else {
+        } else if register != X0 {
             self.drive(Wire::Register(register), value);
             let written = self.read(register);
             self.probes.weight(&mut self.tape, Wire::Register(register), written);

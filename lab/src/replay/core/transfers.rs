@@ -3,8 +3,8 @@
 use rsemu::cpu::arm::v7m::isa::{Insn, MemOffset, Size};
 
 use super::{Core, Unsupported};
-use crate::machine::PC;
-use crate::replay::channel::Wire;
+use crate::machine::{Entropy, PC};
+use crate::replay::channel::{Traffic, Wire};
 use crate::replay::function::Function::*;
 use crate::replay::memory::Held;
 use crate::replay::tape::{Decision, Value};
@@ -60,6 +60,13 @@ impl Core<'_> {
         Ok(())
     }
 
+    pub(super) fn receive(&mut self, Entropy { address, len, source }: Entropy) {
+        for offset in 0..len {
+            let word = self.memory.load(&mut self.tape, (source + 4 * offset).into()).value;
+            self.store((address + offset).into(), Size::Byte, word);
+        }
+    }
+
     fn words(&mut self, load: bool, start: Value, registers: impl IntoIterator<Item = u8>) {
         for (register, offset) in registers.into_iter().zip((0u32..).step_by(4)) {
             let address = self.apply(Add, start, offset);
@@ -71,7 +78,7 @@ impl Core<'_> {
         }
     }
 
-    fn load_register(&mut self, register: u8, address: Value, size: Size, signed: bool) {
+    pub(super) fn load_register(&mut self, register: u8, address: Value, size: Size, signed: bool) {
         let mut value = self.load(address, size);
         if signed {
             value = self.tape.field(value, 0, 8 * size.bytes(), true);
@@ -91,12 +98,13 @@ impl Core<'_> {
         let position = self.select_address(address, size);
         let word = self.memory.load(&mut self.tape, address).value;
         self.drive(Wire::Load, word);
+        self.carry_load(address, word);
         let lowered = self.apply(Lsr, word, position);
         let value = self.apply(And, lowered, mask(size));
         self.drive(Wire::DataBus, value)
     }
 
-    fn store(&mut self, address: Value, size: Size, register: Value) {
+    pub(super) fn store(&mut self, address: Value, size: Size, register: Value) {
         if !self.is_aligned(address, size) {
             for offset in 0..size.bytes() {
                 let address = self.apply(Add, address, offset);
@@ -109,6 +117,7 @@ impl Core<'_> {
         let value = self.apply(And, register, mask(size));
         self.drive(Wire::DataBus, value);
         self.drive(Wire::Store, value);
+        self.use_bank(Traffic::Stores, address, value);
         let old = self.memory.load(&mut self.tape, address);
         let mut word = value;
         if size != Size::Word {

@@ -1,25 +1,12 @@
-//! Random encodings of each supported instruction, against the emulator.
+//! The instructions of ARMv7E-M.
 
-use std::array;
 use std::collections::BTreeMap;
 
 use rsemu::cpu::arm::v7m::isa::{self, DualMulOp, HalfMulOp, Insn, MemOffset, Size};
 
 use super::*;
-use crate::machine::{BUFFERS, Machine};
-use crate::random::Random;
 
-/// Of each mnemonic in each width.
-const ENCODINGS: usize = 12;
-/// The operands, and the memory that loads and stores reach with their longest offsets.
-const DATA: Buffer = Buffer { address: BUFFERS, len: 6 << 10 };
-const BASE: u32 = DATA.address + 1536;
-const RESULTS: u32 = BUFFERS + (16 << 10);
 const LR: u16 = 14;
-
-struct Ignore;
-
-impl Sink for Ignore {}
 
 /// Whether it computes on r0 to r12 alone, with a result that the architecture defines.
 fn is_tested(instruction: Insn) -> bool {
@@ -135,16 +122,6 @@ impl Assembler {
     }
 }
 
-/// Half are words at which carries, shifts and saturation change.
-fn operands(random: &mut Random) -> Vec<u8> {
-    let edges = [0, 1, 31, 32, 33, 0x7f, 0x80, 0x100, 0x8000, 0x7fff_ffff, 0x8000_0000, u32::MAX];
-    let word = |_| {
-        let word = random.word();
-        edges.get(word as usize % (2 * edges.len())).map_or((word >> 32) as u32, |&edge| edge)
-    };
-    (0..DATA.len / 4).map(word).flat_map(u32::to_le_bytes).collect()
-}
-
 #[test]
 fn every_lane_agrees_with_the_emulator() {
     let random = &mut Random::new(0);
@@ -152,7 +129,7 @@ fn every_lane_agrees_with_the_emulator() {
     for rare in ["CLZ", "REVSH", "SEL", "UADD8", "UMAAL", "MLS", "BFI", "UXTAB", "LDRD", "RORS"] {
         assert!(encodings.keys().any(|(mnemonic, _)| mnemonic.starts_with(rare)), "no {rare}");
     }
-    let traces = array::from_fn(|_| Trace { inputs: vec![operands(random)], masks: Masks::Zero });
+    let traces = traces(random);
 
     for ((mnemonic, _), cases) in encodings {
         let mut code = Assembler(vec![0xb500]); // push {lr}
@@ -161,36 +138,6 @@ fn every_lane_agrees_with_the_emulator() {
             code.case(halves, results, random);
         }
         code.0.push(0xbd00); // pop {pc}
-        let image = Image::of_function("test", &code.0);
-        let (inputs, outputs) = (vec![DATA], vec![results, DATA]);
-        let call = Call { function: "test".into(), inputs, outputs, ..Call::default() };
-        let replayed = Recording::new(&image, vec![call], &traces[0], Watch::Samples)
-            .and_then(|recording| recording.replay(&traces, true, &mut Ignore))
-            .unwrap_or_else(|error| panic!("{mnemonic}: {error:#}"));
-
-        let machine = Machine::new(&image).unwrap();
-        for (trace, outputs) in traces.iter().zip(replayed).step_by(17) {
-            machine.bus.store(DATA.address, &trace.inputs[0]);
-            machine.call("test", &[], &mut ()).unwrap();
-            let expected = [results, DATA].map(|it| machine.bus.load(it.address, it.len));
-            assert!(outputs == expected, "{mnemonic} differs from the emulator's");
-        }
+        compare(&mnemonic, Processor::CortexM4, &code.0, results, &traces);
     }
-}
-
-#[test]
-fn a_first_lane_with_other_words_is_noticed() {
-    // ldr r1, [r0]; str r1, [r0]; bx lr
-    let image = Image::of_function("test", &[0x6801, 0x6001, 0x4770]);
-    let word = vec![Buffer { address: BUFFERS, len: 4 }];
-    let (arguments, inputs, outputs) = (vec![Argument::Word(BUFFERS)], word.clone(), word);
-    let call = Call { function: "test".into(), arguments, inputs, outputs, ..Call::default() };
-    let traces =
-        array::from_fn(|lane| Trace { inputs: vec![vec![lane as u8; 4]], masks: Masks::Zero });
-    let replay = |reference: &Trace| {
-        let recording = Recording::new(&image, vec![call.clone()], reference, Watch::Samples)?;
-        recording.replay(&traces, true, &mut Ignore)
-    };
-    assert_eq!(replay(&traces[0]).unwrap()[7], [[7; 4]]);
-    assert!(replay(&traces[1]).unwrap_err().to_string().contains("differs from the emulator"));
 }
