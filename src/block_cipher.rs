@@ -2,7 +2,7 @@
 
 pub(crate) use sealed::Sealed;
 
-use crate::engine::aes::RoundKeys;
+use crate::simd::aes::RoundKeys;
 
 mod sealed {
     /// Other crates can neither name nor make this, so a method that takes it is closed to them.
@@ -91,7 +91,7 @@ macro_rules! forward {
             fn aes_round_keys(
                 &$self,
                 sealed: $crate::Sealed,
-            ) -> Option<$crate::engine::aes::RoundKeys<'_>> {
+            ) -> Option<$crate::simd::aes::RoundKeys<'_>> {
                 $crate::BlockCipher::<$block>::aes_round_keys($inner, sealed)
             }
         }

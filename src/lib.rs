@@ -185,13 +185,15 @@ extern crate std;
 
 #[allow(unsafe_code)]
 #[macro_use]
-mod engine;
+mod low;
 
 mod block_cipher;
 mod direction;
 mod error;
 mod key;
 mod shell;
+mod simd;
+mod words;
 
 #[cfg(feature = "hazmat")]
 pub mod hazmat;
@@ -209,8 +211,8 @@ pub use block_cipher::BlockCipher;
 use block_cipher::Sealed;
 #[cfg(feature = "cipher")]
 pub use cipher;
-pub use engine::with_clean_stack;
 pub use error::Error;
+pub use low::memory::with_clean_stack;
 pub use mars::Mars;
 pub use rand_core;
 pub use rc6::Rc6;

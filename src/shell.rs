@@ -5,7 +5,7 @@
 
 use crate::BlockCipher;
 use crate::direction::Direction;
-use crate::engine::aes::RoundKeys;
+use crate::simd::aes::RoundKeys;
 
 /// The kernels that an unmasked type runs. Mark the methods `#[inline(always)]`: [`shell`] calls
 /// them from entry points that are not generic, and so are optimised with this crate.
@@ -52,7 +52,7 @@ macro_rules! shell {
             $(#[$inline])?
             pub fn with_key(key: &[u8]) -> Result<Self, $crate::Error> {
                 $keys.check(key)?;
-                $crate::engine::without_copies(inlined!(|| Ok(Self::expand(key))))
+                $crate::low::memory::without_copies(inlined!(|| Ok(Self::expand(key))))
             }
         }
 
@@ -100,7 +100,7 @@ macro_rules! shell {
             }
 
             #[inline]
-            fn aes_round_keys(&self, _: $crate::Sealed) -> Option<$crate::engine::aes::RoundKeys<'_>> {
+            fn aes_round_keys(&self, _: $crate::Sealed) -> Option<$crate::simd::aes::RoundKeys<'_>> {
                 Variant::round_keys(self)
             }
         }

@@ -17,7 +17,7 @@ processors_x86() {
     # The generator of masks has a stream for each of them, and one for AVX2.
     for model in qemu64 Nehalem Westmere Haswell; do
         CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="qemu-x86_64 -cpu $model" \
-            cargo test --quiet --locked --lib engine::generator
+            cargo test --quiet --locked --lib rng::generator
     done
 }
 
@@ -31,7 +31,7 @@ processors_vaes() {
         export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="$qemu -cpu max"
     fi
     FINALISTS_BACKEND=avx2 RIJNDAEL_BACKEND=vaes suite rijndael::default the_default_uses
-    cargo test --quiet --locked --lib engine::generator
+    cargo test --quiet --locked --lib rng::generator
 }
 
 # Sets `qemu`. Debian 12's, version 7.2, computes the upper lane of VAES wrongly.

@@ -7,10 +7,10 @@ use super::types::ENGINE;
 use super::{Mars, Table};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::MaskedCopy;
-use crate::engine::{Block, without_copies};
+use crate::low::memory::{MaskedCopy, without_copies};
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::words::Block;
 
 /// MARS with the key schedule of 1998, which IBM replaced a year later. **Only for data that
 /// other software wrote with it**, such as Delphi's DCPcrypt.

@@ -5,8 +5,9 @@ use core::ops::{BitAnd, BitXor};
 
 use super::rounds::Engine;
 use super::spec::{PATTERNS, Subkeys};
-use crate::engine::{Secret, Word};
 use crate::key;
+use crate::low::memory::Secret;
+use crate::words::Word;
 
 /// What the key schedule needs beyond the rounds.
 pub(crate) trait Scheduler: Engine<Word: Word> {

@@ -2,8 +2,8 @@
 
 use super::key_schedule::{Scheduler, Version, inside_runs};
 use super::spec::{SBOX, Subkeys};
-use crate::engine::Secret;
 use crate::key::{self, KeyLengths};
+use crate::low::memory::Secret;
 
 pub(super) const KEY_LENGTHS: KeyLengths =
     KeyLengths { cipher: "MARS of 1998", min: 16, max: 156, step: 4 };

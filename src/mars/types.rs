@@ -8,9 +8,11 @@ use super::masked::circuit::FixedAddresses;
 use super::sbox::Indexed;
 use super::spec::{KEY_LENGTHS, Subkeys};
 use crate::direction::Direction;
-use crate::engine::{Block, Native, Scalar, Secret, backend_name};
+use crate::low::memory::Secret;
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::simd::backend_name;
+use crate::words::{Block, Native, Scalar};
 
 /// MARS in constant time, key schedule included, on the fastest kernel that the processor runs.
 ///

@@ -54,30 +54,21 @@
 //! - The shares that you pass in and get back are not rotated. Code of yours that copies them may
 //!   leak their XOR.
 
-mod arithmetic;
-mod boolean;
 mod cipher;
-mod engine;
 pub(crate) mod frames;
 pub(crate) mod gadgets;
 mod key;
-mod keyed;
-#[cfg(test)]
-pub(crate) mod probing;
-mod rng;
-mod seed;
-mod share;
-mod sharing;
-pub(crate) mod supply;
+mod masked_word;
+pub(crate) mod rng;
+mod scalar;
 pub(crate) mod vector;
 
-pub use arithmetic::Arithmetic;
-pub use boolean::Boolean;
 pub use cipher::MaskedCipher;
 pub(crate) use cipher::OnWords;
+pub(crate) use cipher::keyed::{KeyShares, Keyed, Scheme};
+pub(crate) use gadgets::{Random, Share};
 pub(crate) use key::MAX_LEN as MAX_MASKED_KEY_LEN;
 pub use key::MaskedKey;
-pub(crate) use keyed::{KeyShares, Keyed, Scheme};
+pub(crate) use masked_word::{MaskedWords, Shares, Sharing};
 pub use rng::MaskRng;
-pub(crate) use share::{Random, Share};
-pub(crate) use sharing::{MaskedWords, Shares, Sharing};
+pub use scalar::{Arithmetic, Boolean};

@@ -3,7 +3,8 @@
 //! Within a *run*, only the last word of the counter changes, and it wraps. That is all the
 //! counting that GCM does. Its counter can be secret, so nothing that makes a run branches on it.
 
-use crate::engine::{Alu, Block, Kernel, Simd, Vector, dispatch};
+use crate::simd::{Kernel, Simd, Vector, dispatch};
+use crate::words::{Alu, Block};
 
 /// Adds `amount` to a public big-endian number, which wraps.
 #[inline]

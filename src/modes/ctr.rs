@@ -7,7 +7,7 @@ use zeroize::ZeroizeOnDrop;
 use super::scratch::with_scratch;
 use super::xor::{xor, xor_short};
 use super::{counter, fused};
-use crate::engine::Secret;
+use crate::low::memory::Secret;
 use crate::{BlockCipher, Sealed};
 
 /// Counter mode: a stream cipher that can start at any byte.

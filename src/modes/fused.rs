@@ -8,9 +8,10 @@ use core::marker::PhantomData;
 use super::counter::Counters;
 use super::tweak::{Tweaks, double};
 use crate::direction::{AnyDirection, Decrypt, Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel, MOST_IN_A_PASS, Pass, RoundKeys};
-use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Block, Secret, Simd};
+use crate::low::memory::Secret;
+use crate::simd::aes::{Aes, AesKernel, MOST_IN_A_PASS, Pass, RoundKeys};
+use crate::simd::{Simd, load_registers, store_registers};
+use crate::words::Block;
 
 /// XORs `run` with the encryptions of the counters from `first`, whose last word wraps.
 pub(super) fn ctr(keys: RoundKeys<'_>, first: &Block, run: &mut [Block]) {

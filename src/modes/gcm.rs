@@ -11,8 +11,10 @@ use super::scratch::with_scratch;
 use super::xor::{xor, xor_short};
 use super::{counter, fused};
 use crate::direction::Encrypt;
-use crate::engine::aes::RoundKeys;
-use crate::engine::{Block, Kernel, Secret, Simd, build_in_place, dispatch, scrubbed};
+use crate::low::memory::{Secret, build_in_place, scrubbed};
+use crate::simd::aes::RoundKeys;
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::Block;
 use crate::{BlockCipher, Error, Sealed};
 
 const BLOCK: usize = size_of::<Block>();

@@ -1,6 +1,6 @@
 //! Stack space for keystream and tweaks.
 
-use crate::engine::stack;
+use crate::low::memory::stack;
 
 /// The most bytes that [`with_scratch`] lends: one pass of the widest bitsliced kernel.
 pub(super) const MAX_LEN: usize = if stack::HAS_ROOM { 8192 } else { 512 };

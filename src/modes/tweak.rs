@@ -3,9 +3,10 @@
 //! Block `j` of a run has the tweak `seed * x^j`. Tweaks are secret.
 
 use super::xor::xor_short;
-use crate::engine::{
-    Alu, Block, Kernel, Secret, Simd, Vector, dispatch, opaque, read_words, write_words,
-};
+use crate::low::compiler::opaque;
+use crate::low::memory::Secret;
+use crate::simd::{Kernel, Simd, Vector, dispatch};
+use crate::words::{Alu, Block, read_words, write_words};
 
 /// Multiplies by x.
 #[inline]

@@ -1,7 +1,6 @@
 //! XOR of byte strings on vector registers.
 
-use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Kernel, Simd, Vector, dispatch};
+use crate::simd::{Kernel, Simd, Vector, dispatch, load_registers, store_registers};
 
 /// XORs the start of `mask` into `bytes`. The mask is at least as long.
 pub(super) fn xor(bytes: &mut [u8], mask: &[u8]) {

@@ -8,8 +8,9 @@ use super::fused;
 use super::scratch::{self, with_scratch};
 use super::tweak::{double, whiten};
 use crate::direction::AnyDirection;
-use crate::engine::aes::RoundKeys;
-use crate::engine::{Block, Secret};
+use crate::low::memory::Secret;
+use crate::simd::aes::RoundKeys;
+use crate::words::Block;
 use crate::{BlockCipher, Error, Sealed};
 
 const BLOCK: usize = size_of::<Block>();

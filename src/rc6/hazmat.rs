@@ -6,9 +6,10 @@ use super::spec::{self, ROUNDS, Subkeys, subkey_count};
 use super::{Rc6, key_schedule, rounds};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::{Block, Native, Scalar, Secret, without_copies};
 use crate::key::KeyLengths;
+use crate::low::memory::{Secret, without_copies};
 use crate::shell::{Variant, shell};
+use crate::words::{Block, Native, Scalar};
 
 /// As in the specification, the key may be empty.
 const KEY_LENGTHS: KeyLengths = KeyLengths { min: 0, ..spec::KEY_LENGTHS };

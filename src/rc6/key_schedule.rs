@@ -1,8 +1,10 @@
 //! The key schedule, for any engine: section 2.1 and the appendix of the specification.
 
 use super::spec::{INITIAL, KEY_LENGTHS, Subkeys};
-use crate::engine::{Secret, Word, Words, opaque, wipe};
 use crate::key;
+use crate::low::compiler::opaque;
+use crate::low::memory::{Secret, wipe};
+use crate::words::{Word, Words};
 
 /// The words of the longest key.
 pub(crate) const MAX_KEY_WORDS: usize = KEY_LENGTHS.max.div_ceil(4);

@@ -5,7 +5,7 @@
 
 use super::spec::LG_32;
 use crate::direction::Direction;
-use crate::engine::{Word, Words};
+use crate::words::{Word, Words};
 
 /// `A` and `C` are XORed next, and `B` and `D` multiplied, so each is kept in that form.
 struct State<E: Words> {

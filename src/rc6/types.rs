@@ -4,10 +4,12 @@ use super::kernels::{bit_planes, one_block, word_lanes};
 use super::spec::{KEY_LENGTHS, SUBKEYS, Subkeys};
 use super::{key_schedule, masked};
 use crate::direction::Direction;
-use crate::engine::{Block, GateWords, Native, Scalar, Secret, backend_name};
+use crate::low::memory::Secret;
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::simd::backend_name;
+use crate::words::{Block, GateWords, Native, Scalar};
 
 /// RC6 in constant time, on this processor's widest vectors.
 ///

@@ -6,9 +6,9 @@ use super::spec::{KEY_LENGTHS, round_count};
 use super::types::Table;
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::Block;
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::words::Block;
 
 /// Rijndael with 16-byte blocks and fewer rounds. **Not for protecting data.**
 ///

@@ -88,7 +88,7 @@ fn crypt<const BLOCK: usize, D: Direction>(key: &[u8], mut block: [u8; BLOCK]) -
 mod tests {
     use super::*;
     use crate::BlockCipher;
-    use crate::engine::Secret;
+    use crate::low::memory::Secret;
     use crate::rijndael::kernels::fixsliced::SlicedKeys;
     use crate::rijndael::{Compact, wide};
 

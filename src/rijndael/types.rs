@@ -7,12 +7,14 @@ use super::key_schedule::Schedule;
 use super::masked::circuit;
 use super::spec::{KEY_LENGTHS, round_count};
 use crate::direction::Direction;
-use crate::engine::aes::RoundKeys;
-use crate::engine::{AesInstructions, Block, Secret, backend_name, scrubbed};
 use crate::key::KeyLengths;
+use crate::low::memory::{Secret, scrubbed};
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::simd::aes::RoundKeys;
+use crate::simd::{AesInstructions, backend_name};
+use crate::words::Block;
 
 /// Rijndael in constant time, key schedule included, on the fastest code that this processor runs.
 ///

@@ -10,7 +10,7 @@ use cipher::{
 use zeroize::ZeroizeOnDrop;
 
 use crate::block_cipher::forward;
-use crate::engine::without_copies;
+use crate::low::memory::without_copies;
 use crate::rijndael::wide;
 use crate::{Error, Mars, Rc6, Rijndael, Serpent, Twofish};
 

@@ -6,7 +6,7 @@
 
 use cipher::consts::{U1, U2, U8, U16, U32, U64, U512};
 
-use crate::engine::stack::HAS_ROOM;
+use crate::low::memory::stack::HAS_ROOM;
 
 pub(crate) type One = U1;
 pub(crate) type Few = <Stack<HAS_ROOM> as Groups>::Few;

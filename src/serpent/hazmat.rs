@@ -1,13 +1,13 @@
 //! Serpent for study. `crate::hazmat` exports these types.
 
 use super::kernels::one_block;
-use super::key_schedule;
-use super::key_schedule::RoundKeys;
+use super::key_schedule::{self, RoundKeys};
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::{Block, Secret};
+use crate::low::memory::Secret;
 use crate::shell::{Variant, shell};
+use crate::words::Block;
 
 /// The first 1 to 32 rounds of Serpent. **Not for protecting data.**
 ///

@@ -5,12 +5,13 @@
 
 use core::ops::BitXor;
 
-use super::sbox::fewest_gates;
-use super::sbox::fewest_gates::OMITTED;
+use super::sbox::fewest_gates::{self, OMITTED};
 use super::spec::{PHI, ROUNDS};
 use crate::direction::Encrypt;
-use crate::engine::{Plain, Secret, opaque};
 use crate::key;
+use crate::low::compiler::opaque;
+use crate::low::memory::Secret;
+use crate::words::Plain;
 
 pub(crate) type RoundKeys<W = u32> = [[W; 4]; ROUNDS + 1];
 

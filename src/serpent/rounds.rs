@@ -3,7 +3,7 @@
 
 use super::spec::{ROUNDS, transform};
 use crate::direction::Direction;
-use crate::engine::Word;
+use crate::words::Word;
 
 #[inline(always)]
 pub(crate) fn xor<W: Word>(a: [W; 4], b: [W; 4]) -> [W; 4] {

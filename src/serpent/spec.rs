@@ -2,8 +2,8 @@
 //! Advanced Encryption Standard* (1998).
 
 use crate::direction::Direction;
-use crate::engine::Word;
 use crate::key::KeyLengths;
+use crate::words::Word;
 
 pub(crate) const KEY_LENGTHS: KeyLengths =
     KeyLengths { cipher: "Serpent", min: 1, max: 32, step: 1 };

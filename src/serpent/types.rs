@@ -1,15 +1,17 @@
 //! The public types. [`super`] lists the kernels that each one runs.
 
 use super::kernels::on_the_fly::Ends;
-use super::kernels::{one_block, word_lanes};
-use super::key_schedule::RoundKeys;
+use super::kernels::{self, one_block, word_lanes};
+use super::key_schedule::{self, RoundKeys};
+use super::masked;
 use super::spec::{KEY_LENGTHS, ROUNDS};
-use super::{kernels, key_schedule, masked};
 use crate::direction::Direction;
-use crate::engine::{Block, Secret, backend_name};
+use crate::low::memory::Secret;
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::simd::backend_name;
+use crate::words::Block;
 
 /// Serpent in constant time, on the fastest code that this processor runs.
 ///

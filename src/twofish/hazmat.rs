@@ -8,9 +8,9 @@ use super::masked::table::Tables;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
-use crate::engine::Block;
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::words::Block;
 
 /// Twofish with 1 to 16 rounds. **Not for protecting data.**
 ///

@@ -3,8 +3,8 @@
 
 use super::spec::{LAST_LAYER, ROUNDS, WHITENING, reed_solomon};
 use crate::direction::AnyDirection;
-use crate::engine::{Word, Words};
 use crate::key;
+use crate::words::{Word, Words};
 
 /// The number of pairs of subkeys.
 pub(crate) const PAIRS: usize = WHITENING + ROUNDS;

@@ -1,7 +1,7 @@
 //! The Feistel network: sections 4 and 4.1 of the specification.
 
 use crate::direction::Direction;
-use crate::engine::{Word, Words};
+use crate::words::{Word, Words};
 
 /// The keyed parts of the network, on one kind of word.
 pub(crate) trait Network {

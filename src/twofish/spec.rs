@@ -2,8 +2,9 @@
 //! permutations `q0` and `q1` (4.3.5), their order in `h` (4.3.2), and the MDS (4.2) and RS (4.3)
 //! matrices, which are computed with no table, multiplication or branch.
 
-use crate::engine::{Bits, GateWords, Register, Word, opaque};
 use crate::key::KeyLengths;
+use crate::low::compiler::opaque;
+use crate::words::{Bits, GateWords, Register, Word};
 use Q::{Q0, Q1};
 
 pub(crate) const KEY_LENGTHS: KeyLengths =

@@ -3,14 +3,16 @@
 use core::array;
 
 use super::kernels::tables::Tables;
-use super::kernels::{fastest, nibble_sliced, on_the_fly};
+use super::kernels::{self, fastest, nibble_sliced, on_the_fly};
 use super::key_schedule::{KeyWords, Schedule};
+use super::masked;
 use super::spec::{KEY_LENGTHS, ROUNDS};
-use super::{kernels, masked};
 use crate::direction::Direction;
-use crate::engine::{Block, Secret, backend_name};
+use crate::low::memory::Secret;
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, shell};
+use crate::simd::backend_name;
+use crate::words::Block;
 
 /// Twofish in constant time, with the fastest code that this processor runs.
 ///

@@ -6,8 +6,8 @@
 #![allow(unexpected_cfgs, unfulfilled_lint_expectations, unused)]
 
 #[macro_use]
-#[path = "../../../src/engine/mod.rs"]
-mod engine;
+#[path = "../../../src/low/mod.rs"]
+mod low;
 
 #[path = "../../../src/block_cipher.rs"]
 mod block_cipher;
@@ -19,16 +19,21 @@ mod error;
 mod key;
 #[path = "../../../src/masking/mod.rs"]
 mod masking;
+#[path = "../../../src/simd/mod.rs"]
+mod simd;
+#[path = "../../../src/words/mod.rs"]
+mod words;
 
 use core::hint::black_box;
 
 use block_cipher::{BlockCipher, Sealed};
-use engine::{Block, Kernel, Simd, Vector, Word, dispatch};
 use error::Error;
 use masking::Random;
 use masking::gadgets::Rotation::{Left, Right};
 use masking::gadgets::{self, linear, xor};
 use masking::vector::Lanes;
+use simd::{Kernel, Simd, Vector, dispatch};
+use words::{Block, Word};
 
 /// One call of a gadget, on the back end that has this name.
 pub struct Call<'a> {

@@ -7,11 +7,10 @@ use core::ops::BitXor;
 
 use super::{planes_from, split_leftovers};
 use crate::direction::AnyDirection;
-use crate::engine::{Block, PlaneWords, Planes, Register, Word, Words};
-use crate::mars::rounds;
-use crate::mars::rounds::{Adder, Engine, Mixer, Mixing};
+use crate::mars::rounds::{self, Adder, Engine, Mixer, Mixing};
 use crate::mars::sbox::circuit::Circuit;
 use crate::mars::spec::{CORE_ROUNDS, Subkeys};
+use crate::words::{Block, PlaneWords, Planes, Register, Word, Words};
 
 /// Runs the circuit on whole batches, and on a last one that is full enough to be worth padding.
 /// Returns the blocks that are left.

@@ -3,9 +3,10 @@
 use super::bit_planes;
 use super::unmasked::Unmasked;
 use crate::direction::AnyDirection;
-use crate::engine::{Block, GateWords, Kernel, Portable, Register, Simd, dispatch};
 use crate::mars::sbox::diagonals::GateScan;
 use crate::mars::spec::Subkeys;
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::{Block, GateWords, Portable, Register};
 
 /// Expands a key of a legal length.
 #[inline(always)]

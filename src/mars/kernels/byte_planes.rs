@@ -6,12 +6,12 @@
 use core::ops::BitXor;
 
 use super::word_lanes::{Batch, BatchSbox, State};
-use crate::engine::scan::{Layout, Scan, bytes_to_words, words_to_bytes};
-use crate::engine::{Interleaved, Simd, Vector};
-use crate::mars::rounds;
-use crate::mars::rounds::{Adder, Mixer, Mixing};
+use crate::mars::rounds::{self, Adder, Mixer, Mixing};
 use crate::mars::sbox::byte_planes::PlaneTable;
 use crate::mars::spec::SBOX;
+use crate::simd::scan::{Layout, Scan, bytes_to_words, words_to_bytes};
+use crate::simd::{Simd, Vector};
+use crate::words::Interleaved;
 
 #[inline(always)]
 fn table<S: Simd>() -> &'static PlaneTable {

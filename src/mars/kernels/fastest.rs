@@ -7,14 +7,15 @@ use super::unmasked::Unmasked;
 use super::word_lanes::Batch;
 use super::{BYTE_PERMUTES_FROM, bit_planes, byte_planes_from, split_leftovers, word_permute};
 use crate::direction::AnyDirection;
-use crate::engine::{
-    Block, FixedMultiplies, Kernel, Native, Permute, Portable, SELECTS, Scalar, Simd, dispatch,
-};
+use crate::low::arch::SELECTS;
+use crate::low::memory::FixedMultiplies;
 use crate::mars::key_schedule::Version;
 use crate::mars::sbox::diagonals::GateScan;
 use crate::mars::sbox::rows::RowScan;
 use crate::mars::sbox::selects::SelectScan;
 use crate::mars::spec::Subkeys;
+use crate::simd::{Kernel, Permute, Simd, dispatch};
+use crate::words::{Block, Native, Portable, Scalar};
 
 /// Expands a key of a legal length.
 #[inline(always)]

@@ -10,7 +10,8 @@ pub(super) mod unmasked;
 pub(super) mod word_lanes;
 pub(super) mod word_permute;
 
-use crate::engine::{Block, Register, Simd};
+use crate::simd::Simd;
+use crate::words::{Block, Register};
 
 /// The number of single blocks that take as long as a pass over byte planes.
 const fn byte_planes_from<S: Simd>() -> usize {

@@ -1,12 +1,11 @@
 //! The engine of the variants that do not mask: some arithmetic, and some form of the S-box.
 
 use crate::direction::AnyDirection;
-use crate::engine::{Block, GateWords, Word, Words, read_words, write_words};
 use crate::mars::key_schedule::{Revised, Scheduler, Version};
-use crate::mars::rounds;
-use crate::mars::rounds::{Adder, Engine, Mixer, Mixing};
+use crate::mars::rounds::{self, Adder, Engine, Mixer, Mixing};
 use crate::mars::sbox::Sbox;
 use crate::mars::spec::{CORE_ROUNDS, Subkeys};
+use crate::words::{Block, GateWords, Word, Words, read_words, write_words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Unmasked<A, S>(pub A, pub S);

@@ -1,10 +1,10 @@
 //! The engine of vector kernels that fill several registers with each word.
 
 use crate::direction::AnyDirection;
-use crate::engine::{Alu, Block, Interleaved, Register, Simd, Word};
-use crate::mars::rounds;
-use crate::mars::rounds::{Adder, Engine, Mixing};
+use crate::mars::rounds::{self, Adder, Engine, Mixing};
 use crate::mars::spec::{CORE_ROUNDS, Subkeys};
+use crate::simd::Simd;
+use crate::words::{Alu, Block, Interleaved, Register, Word};
 
 /// The steps in which kernels differ: those that use the S-box.
 pub(crate) trait BatchSbox<S: Simd, const N: usize>: Sized {

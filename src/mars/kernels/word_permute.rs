@@ -3,12 +3,12 @@
 use super::unmasked::Unmasked;
 use super::word_lanes::{Batch, BatchSbox, State};
 use crate::direction::AnyDirection;
-use crate::engine::{Block, Interleaved, Native, Permute, Scalar, Vector, Word, read_words};
 use crate::mars::key_schedule::Version;
-use crate::mars::rounds;
-use crate::mars::rounds::{Mixer, Mixing};
+use crate::mars::rounds::{self, Mixer, Mixing};
 use crate::mars::sbox::Sbox;
 use crate::mars::spec::{CORE_ROUNDS, SBOX, Subkeys};
+use crate::simd::{Permute, Vector};
+use crate::words::{Block, Interleaved, Native, Scalar, Word, read_words};
 
 #[inline(always)]
 pub(crate) fn expand_key<V: Version>(simd: impl Permute, key: &[u8], keys: &mut Subkeys) {

@@ -5,11 +5,11 @@
 //! of the table. Three masked multiplexers choose among those, which takes fewer masks.
 
 use super::circuit::one_hot;
-use crate::engine::{ByteMap, Simd, Vector};
 use crate::mars::spec::SBOX;
 use crate::masking::gadgets::{and, pairs, xor};
 use crate::masking::vector::{Lanes, VectorMasking, VectorWord};
 use crate::masking::{Random, Share};
+use crate::simd::{ByteMap, Simd, Vector};
 
 /// For each byte of a code, which stands for eight entries, the maps to each byte of an entry.
 pub(crate) static MAPS: [[ByteMap; 4]; 64] = {
@@ -100,7 +100,7 @@ fn choose<W: Share, const N: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::masking::probing::{Probed, Tape, check_three_shares, check_two_shares};
+    use crate::masking::gadgets::probing::{Probed, Tape, check_three_shares, check_two_shares};
 
     /// A look-up in a small table: a code of all but two bits, a map of each share, and the choice.
     fn small<W: Share, const N: usize>([index]: [[W; N]; 1], rng: &mut impl Random<W>) -> [W; N] {

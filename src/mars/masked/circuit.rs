@@ -6,7 +6,7 @@
 use rand_core::CryptoRng;
 
 use super::MaskedSbox;
-use crate::engine::in_registers;
+use crate::low::compiler::in_registers;
 use crate::mars::key_schedule::pattern_by_gates;
 use crate::mars::sbox::diagonals::{DIAGONALS, Matrix, apply};
 use crate::masking::gadgets::{and, pairs, xor};
@@ -111,7 +111,7 @@ mod tests {
     use super::*;
     use crate::mars::sbox::diagonals::Diagonals;
     use crate::mars::spec::WordTable;
-    use crate::masking::probing::{Probed, Tape, check_three_shares, check_two_shares};
+    use crate::masking::gadgets::probing::{Probed, Tape, check_three_shares, check_two_shares};
 
     /// A look-up in a small table, with every gate of its linear step recorded.
     fn small<W: Share, const N: usize, const WORDS: usize>(

@@ -14,9 +14,10 @@ use super::key_schedule::{self, Scheduler};
 use super::rounds::{self, Adder, Engine, Mixer, Mixing};
 use super::spec::{CORE_ROUNDS, KEY_LENGTHS, Subkeys};
 use crate::direction::{AnyDirection, Direction};
-use crate::engine::{Word, in_registers};
 use crate::key::KeyLengths;
+use crate::low::compiler::in_registers;
 use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
+use crate::words::Word;
 
 /// A way to look shares up in the S-box.
 pub(crate) trait MaskedSbox: Sized {

@@ -3,8 +3,8 @@
 use rand_core::CryptoRng;
 
 use super::MaskedSbox;
-use crate::engine::MaskedCopy;
-use crate::engine::frames::{self, FRAME};
+use crate::low::arch::frames::{self, FRAME};
+use crate::low::memory::MaskedCopy;
 use crate::mars::spec::{FIRST_PATTERN, SBOX};
 use crate::masking::frames::{Framed, Rotated};
 use crate::masking::{MaskedWords, Sharing};

@@ -7,10 +7,10 @@ use super::SharedKeys;
 use super::circuit::FixedAddresses;
 use super::vector_words::{Four, InPlace, Sign};
 use crate::direction::{AnyDirection, Direction};
-use crate::engine::Simd;
 use crate::mars::spec::CORE_ROUNDS;
 use crate::masking::Boolean;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme};
+use crate::simd::Simd;
 
 type State<'s, S, const N: usize> = [&'s mut Four<S, N>; 4];
 

@@ -2,11 +2,12 @@
 //! register, which is what a look-up takes.
 
 use super::byte_planes::{LookUp, MAPS};
-use crate::engine::bit_swaps::swap_rows;
-use crate::engine::scan::{bytes_to_words, words_to_bytes};
-use crate::engine::{ByteMap, Simd, Word, Words};
 use crate::masking::vector::{VectorMasking, VectorWord, share_by_share};
 use crate::masking::{Boolean, gadgets};
+use crate::simd::scan::{bytes_to_words, words_to_bytes};
+use crate::simd::{ByteMap, Simd};
+use crate::words::bit_swaps::swap_rows;
+use crate::words::{Word, Words};
 
 pub(super) type Four<S, const N: usize> = [VectorWord<S, N>; 4];
 

@@ -7,9 +7,10 @@
 
 use core::hint::black_box;
 
-use crate::engine::scan::{Layout, Scan, ScanTable};
-use crate::engine::{Block, Simd, Vector, Word};
 use crate::mars::spec::WordTable;
+use crate::simd::scan::{Layout, Scan, ScanTable};
+use crate::simd::{Simd, Vector};
+use crate::words::{Block, Word};
 
 /// A byte of each of several words, for each significance from the lowest.
 pub(crate) type BytePlanes<V> = [V; 4];

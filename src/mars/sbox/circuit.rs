@@ -1,7 +1,7 @@
 //! The S-box as a circuit on bit planes.
 
-use crate::engine::{Bits, Planes, Register};
 use crate::mars::spec::SBOX;
+use crate::words::{Bits, Planes, Register};
 
 /// The number of output bits that are summed together, each in a register.
 const BITS_AT_ONCE: usize = 8;

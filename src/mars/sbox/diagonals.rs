@@ -3,8 +3,10 @@
 //! The entry is a linear function of the code, so the same map serves each share of a masked one.
 
 use super::Sbox;
-use crate::engine::{Bits, GateWords, Register, Words, for_each_four, opaque};
+use crate::low::arch::for_each_four;
+use crate::low::compiler::opaque;
 use crate::mars::spec::{SBOX, WordTable};
+use crate::words::{Bits, GateWords, Register, Words};
 
 /// `S`, for look-ups with gates alone.
 pub(crate) static DIAGONALS: Diagonals = Diagonals::new(&SBOX);

@@ -1,8 +1,9 @@
 //! Look-ups for one block with byte shuffles, on registers of one or two segments.
 
 use super::Sbox;
-use crate::engine::{Block, Simd, Vector, read_words};
 use crate::mars::spec::{SBOX, WordTable};
+use crate::simd::{Simd, Vector};
+use crate::words::{Block, read_words};
 
 /// The table in groups of 64 words, and those in eight rows of two segments. Each row but a
 /// group's first is XORed with the row before it, so rows 0 to `i` add up to the true row `i`.

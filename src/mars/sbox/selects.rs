@@ -1,8 +1,9 @@
 //! Look-ups for one block on cores that choose between two words in one instruction.
 
 use super::Sbox;
-use crate::engine::{Bits, GateWords, select_word};
+use crate::low::arch::select_word;
 use crate::mars::spec::{SBOX, WordTable};
+use crate::words::{Bits, GateWords};
 
 /// Bits 6 to 8 of an index name its group.
 type Group = [u32; 64];

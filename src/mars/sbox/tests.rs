@@ -4,9 +4,11 @@ use super::byte_planes::PlaneTable;
 use super::diagonals::{Diagonals, by_gates, parity, twice_by_gates};
 use super::rows::RowTable;
 use super::selects;
-use crate::engine::scan::Scan;
-use crate::engine::{Kernel, MaskedCopy, Permute, Simd, Vector, dispatch, read_words};
+use crate::low::memory::MaskedCopy;
 use crate::mars::spec::WordTable;
+use crate::simd::scan::Scan;
+use crate::simd::{Kernel, Permute, Simd, Vector, dispatch};
+use crate::words::read_words;
 
 static TABLE: WordTable = {
     let (mut words, mut i) = ([0x9e37_79b9u32; 512], 1);

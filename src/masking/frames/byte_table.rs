@@ -6,7 +6,7 @@
 use rand_core::CryptoRng;
 
 use super::{Framed, Rotated};
-use crate::engine::frames::{self, ByteEntries, FRAME};
+use crate::low::arch::frames::{self, ByteEntries, FRAME};
 use crate::masking::Random;
 
 /// A constant table as words, and again with neighbouring entries exchanged.

@@ -5,9 +5,11 @@ use rand_core::CryptoRng;
 use super::Framed;
 use super::gadgets::{self, Lanes};
 use super::rotations::{FRAME, KEY_PAIR_STEP};
-use crate::engine::{Gates, Word, Words, frames, opaque};
-use crate::masking::supply::{Masks, reserve};
+use crate::low::arch::frames;
+use crate::low::compiler::opaque;
+use crate::masking::rng::supply::{Masks, reserve};
 use crate::masking::{MaskedWords, Random, Sharing};
+use crate::words::{Gates, Word, Words};
 
 /// The gates of one circuit, which must never take a bare product as a left operand.
 pub(super) struct FramedGates<'r, R>(pub Masks<'r, R>);

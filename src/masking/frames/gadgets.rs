@@ -1,7 +1,7 @@
 //! AND and the carry tree, in frames. A sharing is `[share 0, share 1]` as they are stored.
 
 use super::rotations::{AND_COVER, AND_CROSS, CONVERSION_CROSS, FRAME, LEVELS, Level};
-use crate::engine::opaque;
+use crate::low::compiler::opaque;
 use crate::masking::Random;
 
 /// A stored word. The tests compute with formulas instead.

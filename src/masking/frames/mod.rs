@@ -7,7 +7,7 @@
 //! 2. **Any pair.** For any two words that compiled Rust computes, the XOR in each position has a
 //!    mean that is independent of the secrets. No register allocation or schedule can then leak.
 //! 3. **Reset.** Share 1 of a product is its fresh mask.
-//! 4. **Blocks.** What needs both shares unrotated is in `engine::frames`.
+//! 4. **Blocks.** What needs both shares unrotated is in `low::arch::frames`.
 //!
 //! Rule 2 does not compose: it breaks wherever a mask is seen again after a move by `FRAME` bits.
 //! So these words stay private, and the lab's pair test checks each whole cipher.

@@ -5,7 +5,7 @@
 //! `exact`, which still holds the gadgets to them.
 
 /// `engine::frames::FRAME`, for sums of distances.
-pub(super) const FRAME: i32 = crate::engine::frames::FRAME as i32;
+pub(super) const FRAME: i32 = crate::low::arch::frames::FRAME as i32;
 
 /// A rotation that the control without frames also drops.
 const fn apart(distance: i32) -> i32 {

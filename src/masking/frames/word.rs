@@ -7,10 +7,11 @@ use rand_core::CryptoRng;
 use super::engine::{FramedGates, FramedNumber, FramedWords};
 use super::gadgets::{remask, xor};
 use super::rotations::KEY_WORD_STEP;
-use crate::engine::frames::{self, FRAME};
-use crate::engine::{Gates, Word, opaque};
-use crate::masking::supply::reserve;
+use crate::low::arch::frames::{self, FRAME};
+use crate::low::compiler::opaque;
+use crate::masking::rng::supply::reserve;
 use crate::masking::{Random, Shares, Sharing};
+use crate::words::{Gates, Word};
 
 /// One share on its own, stored rotated left by `BY`, with a barrier after every gate.
 #[derive(Clone, Copy)]

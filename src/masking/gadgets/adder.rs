@@ -3,8 +3,8 @@
 
 use super::product::and_first;
 use super::{and, linear, outlined, pair, pairs, select, xor};
-use crate::engine::Word;
 use crate::masking::{Random, Share};
+use crate::words::Word;
 
 #[inline(always)]
 pub(crate) fn add<W: Share, const N: usize>(

@@ -5,9 +5,12 @@
 
 mod adder;
 mod conversion;
+#[cfg(test)]
+pub(crate) mod probing;
 mod product;
 mod refresh;
 mod rotation;
+mod share;
 mod sliced_adders;
 #[cfg(test)]
 mod tests;
@@ -19,8 +22,8 @@ pub(crate) use refresh::{refresh_arithmetic, refresh_boolean, remask_arithmetic,
 pub(crate) use rotation::{Rotation, rotate_by_arithmetic, rotate_by_boolean};
 pub(crate) use sliced_adders::{add_rows, full_adder};
 
-use super::{Random, Share};
-use crate::engine::in_registers;
+use crate::low::compiler::in_registers;
+pub(crate) use share::{Random, Share};
 
 #[inline(always)]
 pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {

@@ -1,8 +1,8 @@
 //! Addition of words whose bits lie in several registers, where a carry costs one AND for all.
 
 use super::{and, linear, pairs, xor};
-use crate::engine::Word;
 use crate::masking::{Random, Share};
+use crate::words::Word;
 
 /// One bit of a rippling sum, for words that lie in bit planes.
 #[inline(always)]

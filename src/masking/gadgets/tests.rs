@@ -1,10 +1,10 @@
 //! Every gadget is PINI with two and with three shares, and known-bad ones are caught.
 
 use super::conversion::{psi, to_arithmetic_by_adding};
+use super::probing::{Probed, Tape, check_three_shares, check_two_shares};
 use super::rotation::rotate_by_multiplexers;
 use super::*;
 use crate::masking::Random;
-use crate::masking::probing::{Probed, Tape, check_three_shares, check_two_shares};
 
 type Two = Probed<2>;
 type Three = Probed<3>;
@@ -187,7 +187,7 @@ mod controls {
             [b.xor(masked).sub(b).add(flip).xor(flip), mask]
         });
         // Values 0 to 2 are the draw, `flip` and `b`. Value 3 is the one that Coron and Goubin found.
-        assert_eq!(verdict, Err(std::vec![crate::masking::probing::Probe::Internal(3)]));
+        assert_eq!(verdict, Err(std::vec![crate::masking::gadgets::probing::Probe::Internal(3)]));
     }
 
     #[test]

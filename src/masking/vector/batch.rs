@@ -3,8 +3,9 @@
 use core::mem;
 
 use super::{Lanes, VectorMasking, VectorWord};
-use crate::engine::{Block, Simd};
 use crate::masking::gadgets::refresh_boolean;
+use crate::simd::Simd;
+use crate::words::Block;
 
 /// The most lanes in a register.
 const MOST_LANES: usize = 16;

@@ -2,9 +2,11 @@
 
 use super::pool::{AnyPool, Cursor};
 use super::{Lanes, VectorNumber, VectorWord, stored_keys};
-use crate::engine::{Gates, Simd, Words, read_alone};
+use crate::low::compiler::read_alone;
 use crate::masking::gadgets::{self, Rotation};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
+use crate::simd::Simd;
+use crate::words::{Gates, Words};
 
 /// Gates and word operations on `N` shares in the registers of `S`.
 pub(crate) struct VectorMasking<'p, S, const N: usize> {

@@ -2,8 +2,10 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::engine::{Alu, Simd, Vector, Word, generate_unrolled};
+use crate::low::compiler::generate_unrolled;
 use crate::masking::Share;
+use crate::simd::{Simd, Vector};
+use crate::words::{Alu, Word};
 
 /// The same share of many words. As on `u32`, the methods of [`Share`] end in a barrier and the
 /// operators do not, so those are only for values that come from one share.

@@ -7,8 +7,10 @@ use rand_core::CryptoRng;
 use super::pool::{AnyPool, Pool};
 use super::{Batch, VectorMasking};
 use crate::direction::Direction;
-use crate::engine::{AesInstructions, FixedMultiplies, Kernel, Simd, dispatch, recognise, stack};
+use crate::low::compiler::recognise;
+use crate::low::memory::{FixedMultiplies, stack};
 use crate::masking::MaskRng;
+use crate::simd::{AesInstructions, Kernel, Simd, dispatch};
 
 /// Whether this build may have vectors, and has the stack for them. Unoptimised, a pass would take
 /// up to 1.4 MiB.

@@ -2,8 +2,9 @@
 
 use core::ops::Range;
 
-use crate::engine::{Block, wipe};
+use crate::low::memory::wipe;
 use crate::masking::Random;
+use crate::words::Block;
 
 /// Long enough that the generator runs at its full speed.
 const LEN: usize = 4096;

@@ -1,7 +1,7 @@
 //! New masks for the subkeys where they are stored, on the scalar registers.
 
 use super::pool::Cursor;
-use crate::engine::{read_alone, write_alone};
+use crate::low::compiler::{read_alone, write_alone};
 use crate::masking::gadgets::pairs;
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 

@@ -8,8 +8,9 @@ use rand_core::{Rng, SeedableRng};
 
 use super::pool::{Cursor, Pool};
 use super::{VectorMasking, VectorWord};
-use crate::engine::{Kernel, Simd, Vector, Words, dispatch, read_words};
 use crate::masking::{Boolean, Random};
+use crate::simd::{Kernel, Simd, Vector, dispatch};
+use crate::words::{Words, read_words};
 
 /// Draws in every way from a pool whose words count up by `step`. Returns whether any came twice.
 fn repeats_a_word(step: u32) -> bool {

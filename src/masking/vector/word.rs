@@ -3,9 +3,10 @@
 use core::ops::{BitXor, Not};
 
 use super::Lanes;
-use crate::engine::{Simd, Word};
 use crate::masking::Share;
 use crate::masking::gadgets::{linear, xor};
+use crate::simd::Simd;
+use crate::words::Word;
 
 /// A register of words, or one bit plane, in `N` Boolean shares.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use super::chain::Chain;
 use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Encrypt;
-use crate::engine::Secret;
+use crate::low::memory::Secret;
 use crate::masking::{MaskedCipher, Sharing};
 
 const MODE: &str = "CCM";

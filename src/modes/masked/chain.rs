@@ -2,7 +2,7 @@
 
 use super::bytes::{BLOCK, add_bytes};
 use crate::direction::Encrypt;
-use crate::engine::Secret;
+use crate::low::memory::Secret;
 use crate::masking::{OnWords, Sharing};
 
 /// A chaining value on shares.

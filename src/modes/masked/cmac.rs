@@ -10,7 +10,7 @@ use super::chain::Chain;
 use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Encrypt;
-use crate::engine::Secret;
+use crate::low::memory::Secret;
 use crate::masking::{MaskedCipher, Sharing};
 
 /// SP 800-38B advises against tags of under 64 bits.

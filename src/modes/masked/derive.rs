@@ -3,8 +3,8 @@
 use super::Cmac;
 use super::bytes::{BLOCK, truncate};
 use crate::Error;
-use crate::engine::scrubbed;
 use crate::key::KeyLengths;
+use crate::low::memory::scrubbed;
 use crate::masking::{MAX_MASKED_KEY_LEN, MaskedCipher, MaskedKey};
 
 const LENGTHS: KeyLengths =

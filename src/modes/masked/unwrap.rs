@@ -4,7 +4,7 @@ use super::bytes::add_bytes;
 use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Decrypt;
-use crate::engine::{Secret, scrubbed};
+use crate::low::memory::{Secret, scrubbed};
 use crate::masking::{MAX_MASKED_KEY_LEN, MaskedCipher, MaskedKey, Sharing};
 
 /// Half a block: the length of the integrity value, and of each piece of the key.

@@ -2,7 +2,7 @@
 
 use core::ops::{BitXor, Not};
 
-use crate::engine::{Word, Words};
+use crate::words::{Word, Words};
 
 /// A word: a quarter of a block, in the low bits of a `u128`.
 #[derive(Clone, Copy)]

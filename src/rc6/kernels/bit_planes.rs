@@ -4,9 +4,10 @@ use core::marker::PhantomData;
 
 use super::{PLANES_FROM, one_block};
 use crate::direction::Direction;
-use crate::engine::{Block, Kernel, PlaneWords, Portable, Register, Simd, dispatch};
 use crate::rc6::rounds;
 use crate::rc6::spec::Subkeys;
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::{Block, PlaneWords, Portable, Register};
 
 #[inline(always)]
 pub(crate) fn crypt<D: Direction>(subkeys: &Subkeys, blocks: &mut [Block]) {

@@ -1,9 +1,9 @@
 //! One block in general-purpose registers.
 
 use crate::direction::Direction;
-use crate::engine::{Block, GateWords, Native, Scalar, Words, read_words, write_words};
 use crate::rc6::rounds::crypt;
 use crate::rc6::spec::Subkeys;
+use crate::words::{Block, GateWords, Native, Scalar, Words, read_words, write_words};
 
 /// On any engine.
 #[inline(always)]

@@ -4,9 +4,11 @@ use core::marker::PhantomData;
 
 use super::{LANES_FROM, one_block};
 use crate::direction::Direction;
-use crate::engine::{Alu, Block, FixedMultiplies, Kernel, Native, Register, Simd, dispatch};
+use crate::low::memory::FixedMultiplies;
 use crate::rc6::rounds;
 use crate::rc6::spec::Subkeys;
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::{Alu, Block, Native, Register};
 
 #[inline(always)]
 pub(crate) fn crypt<D: Direction>(subkeys: &Subkeys, blocks: &mut [Block]) {

@@ -8,9 +8,11 @@ use super::key_schedule::{self, MAX_KEY_WORDS};
 use super::rounds;
 use super::spec::{INITIAL, KEY_LENGTHS, LG_32, ROUNDS, SUBKEYS};
 use crate::direction::Direction;
-use crate::engine::{WipeOnDrop, Words, in_registers};
 use crate::key::KeyLengths;
+use crate::low::compiler::in_registers;
+use crate::low::memory::WipeOnDrop;
 use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
+use crate::words::Words;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Subkeys<W: Sharing>([[W::Number; 2]; SUBKEYS / 2]);

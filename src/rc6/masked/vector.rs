@@ -2,11 +2,11 @@
 
 use super::Subkeys;
 use crate::direction::Direction;
-use crate::engine::Simd;
 use crate::masking::Boolean;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme};
 use crate::rc6::rounds;
 use crate::rc6::spec::{LG_32, ROUNDS};
+use crate::simd::Simd;
 
 impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
     const BLOCKS_PER_LANE: usize = 1;

@@ -6,10 +6,10 @@ use core::marker::PhantomData;
 use super::shuffles::{WideShift, halves};
 use super::wide_orders::{EvenOdd, Order};
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::aes::{Aes, AesKernel, Pass, RoundKeys};
-use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{AesInstructions, Block, Simd};
 use crate::rijndael::key_schedule::Schedule;
+use crate::simd::aes::{Aes, AesKernel, Pass, RoundKeys};
+use crate::simd::{AesInstructions, Simd, load_registers, store_registers};
+use crate::words::Block;
 
 /// The schedule as the engine takes it, if blocks have 16 bytes.
 #[inline(always)]

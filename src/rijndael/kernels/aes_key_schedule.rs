@@ -3,10 +3,11 @@
 use super::shuffles::{NOTHING, halves};
 use super::wide_orders::EvenOdd;
 use crate::direction::Encrypt;
-use crate::engine::aes::{Aes, AesKernel, Lanes};
-use crate::engine::{AesInstructions, Register, Simd, Vector};
 use crate::rijndael::key_schedule::{ROUND_CONSTANTS, Schedule};
 use crate::rijndael::spec::MAX_ROUND_KEYS;
+use crate::simd::aes::{Aes, AesKernel, Lanes};
+use crate::simd::{AesInstructions, Simd, Vector};
+use crate::words::Register;
 
 /// Fills a blank schedule from a legal key. Keys of 32-byte blocks are in the order [`EvenOdd`].
 #[inline(always)]

@@ -10,11 +10,10 @@ use super::fixsliced::SlicedKeys;
 use super::plane_mixing::mix_columns;
 use super::shuffles::{WideShift, displaced, join, split};
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::bit_swaps::transpose_bytes;
-use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Block, Kernel, Plain, Register, Simd, Vector, dispatch};
-use crate::rijndael::sbox::circuit;
-use crate::rijndael::sbox::circuit::undo_affine;
+use crate::rijndael::sbox::circuit::{self, undo_affine};
+use crate::simd::{Kernel, Simd, Vector, dispatch, load_registers, store_registers};
+use crate::words::bit_swaps::transpose_bytes;
+use crate::words::{Block, Plain, Register};
 
 type Slices<S> = [<S as Register>::Lanes; 8];
 

@@ -12,10 +12,11 @@ use core::marker::PhantomData;
 use super::linear_layers::{First, Last, Layer, Middle, SliceKey};
 use super::ordered_wire::Plane;
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::{Plain, Secret};
+use crate::low::memory::Secret;
 use crate::rijndael::key_schedule::expand;
 use crate::rijndael::sbox::circuit;
 use crate::rijndael::spec::{AFFINE_CONSTANT, MAX_ROUND_KEYS, bounded};
+use crate::words::Plain;
 
 pub(crate) type Planes = [Plane; 8];
 

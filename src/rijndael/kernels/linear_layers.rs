@@ -8,9 +8,9 @@ use super::fixsliced::state_len;
 use super::ordered_wire::Stored;
 use super::plane_mixing::mix_columns;
 use crate::direction::{Decrypt, Direction};
-use crate::engine::bit_swaps::transpose_bytes;
 use crate::rijndael::sbox::circuit::undo_affine;
 use crate::rijndael::spec::row_shift;
+use crate::words::bit_swaps::transpose_bytes;
 
 pub(crate) trait Layer: Copy {
     fn apply<P: Stored>(self, x: [P; 8], add_key: impl FnOnce([P; 8]) -> [P; 8]) -> [P; 8];

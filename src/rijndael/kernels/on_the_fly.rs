@@ -4,10 +4,11 @@ use super::fixsliced::{Planes, sub_bytes};
 use super::linear_layers::slice;
 use super::ordered_wire::Plane;
 use crate::direction::{AnyDirection, Decrypt, Encrypt};
-use crate::engine::{Bits, Block, Secret, read_words, scrubbed, write_words};
+use crate::low::memory::{Secret, scrubbed};
 use crate::rijndael::key_schedule::Position;
 use crate::rijndael::sbox::circuit::undo_affine;
 use crate::rijndael::spec::{AFFINE_CONSTANT, mix_column, round_count, shift_rows};
+use crate::words::{Bits, Block, read_words, write_words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ends {

@@ -2,8 +2,9 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::engine::{Bits, Word, opaque};
+use crate::low::compiler::opaque;
 use crate::masking::frames::Rotated;
+use crate::words::{Bits, Word};
 
 /// 32 bits whose gates run in the order in which they are written.
 ///

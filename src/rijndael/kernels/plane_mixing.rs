@@ -1,7 +1,7 @@
 //! MixColumns on eight planes. Plane `i` holds bit `i` of many bytes.
 
 use crate::direction::Direction;
-use crate::engine::Wire;
+use crate::words::Wire;
 
 /// Multiplies each byte by x.
 #[inline(always)]

@@ -4,8 +4,9 @@
 //! the block has 32 bytes, and a column that is in both is computed twice.
 
 use crate::direction::Direction;
-use crate::engine::{Block, Simd, Vector};
 use crate::rijndael::spec::row_shift;
+use crate::simd::{Simd, Vector};
+use crate::words::Block;
 
 /// The index that makes a shuffle give zero.
 pub(crate) const NOTHING: u8 = 0x80;

@@ -3,11 +3,12 @@
 use core::any::Any;
 
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::{Block, Secret, opaque};
-use crate::rijndael::key_schedule;
-use crate::rijndael::key_schedule::Schedule;
+use crate::low::compiler::opaque;
+use crate::low::memory::Secret;
+use crate::rijndael::key_schedule::{self, Schedule};
 use crate::rijndael::sbox::sbox;
 use crate::rijndael::spec::{bounded, mix_column, row_shift};
+use crate::words::Block;
 
 /// Takes a legal key, and from one round to the full count.
 #[inline(always)]

@@ -4,9 +4,9 @@ use core::marker::PhantomData;
 
 use super::shuffles::{WideShift, join, split};
 use crate::direction::Direction;
-use crate::engine::simd::{load_registers, store_registers};
-use crate::engine::{Block, Register, Simd, Vector};
 use crate::rijndael::spec::row_shift;
+use crate::simd::{Simd, Vector, load_registers, store_registers};
+use crate::words::{Block, Register};
 
 type Pair<S> = [<S as Register>::Lanes; 2];
 

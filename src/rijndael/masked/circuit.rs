@@ -4,9 +4,10 @@ use rand_core::CryptoRng;
 
 use super::expand_masked;
 use crate::direction::Direction;
-use crate::engine::frames::FRAME;
-use crate::engine::{Secret, in_registers, opaque};
 use crate::key::KeyLengths;
+use crate::low::arch::frames::FRAME;
+use crate::low::compiler::{in_registers, opaque};
+use crate::low::memory::Secret;
 use crate::masking::frames::{Framed, Rotated};
 use crate::masking::{Boolean, KeyShares, Scheme, Shares, Sharing};
 use crate::rijndael::kernels::fixsliced::{self, State, state_len};

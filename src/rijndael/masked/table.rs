@@ -4,13 +4,13 @@ use rand_core::CryptoRng;
 
 use super::expand_masked;
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::engine::Word;
 use crate::key::KeyLengths;
 use crate::masking::frames::{ByteTable, Framed, Recomputed};
-use crate::masking::supply::reserve;
+use crate::masking::rng::supply::reserve;
 use crate::masking::{KeyShares, Random, Scheme, Sharing};
 use crate::rijndael::sbox::sbox;
 use crate::rijndael::spec::{KEY_LENGTHS, MAX_ROUND_KEYS, bounded, round_count, row_shift};
+use crate::words::Word;
 
 static SBOX: [ByteTable; 1] = [ByteTable::new(&sbox::<Encrypt>())];
 static INVERSE_SBOX: [ByteTable; 1] = [ByteTable::new(&sbox::<Decrypt>())];

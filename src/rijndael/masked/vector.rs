@@ -3,7 +3,6 @@
 
 use super::circuit::RoundKeys;
 use crate::direction::Direction;
-use crate::engine::Simd;
 use crate::masking::vector::{Batch, Lanes, VectorMasking, VectorScheme, VectorWord};
 use crate::masking::{Boolean, Share};
 use crate::rijndael::kernels::fixsliced::{self, State, state_len};
@@ -11,6 +10,7 @@ use crate::rijndael::kernels::linear_layers::Layer;
 use crate::rijndael::kernels::ordered_wire::Stored;
 use crate::rijndael::sbox::circuit;
 use crate::rijndael::spec::{MAX_ROUND_KEYS, bounded};
+use crate::simd::Simd;
 
 impl<const BLOCK: usize, const N: usize> VectorScheme<N> for RoundKeys<BLOCK, Boolean<N>> {
     const BLOCKS_PER_LANE: usize = state_len(BLOCK) / BLOCK;

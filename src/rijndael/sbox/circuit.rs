@@ -3,7 +3,7 @@
 //! The S-box here lacks its affine constant. MixColumns and ShiftRows leave that constant as it
 //! is, so it is added to every round key but the first, which serves both directions.
 
-use crate::engine::{Gates, Wire};
+use crate::words::{Gates, Wire};
 
 /// SubBytes less its constant, with 32 ANDs and 84 XORs.
 ///
@@ -155,7 +155,7 @@ pub(crate) fn undo_affine<W: Wire>(x: [W; 8]) -> [W; 8] {
 mod tests {
     use super::super::sbox;
     use super::*;
-    use crate::engine::Plain;
+    use crate::words::Plain;
     use crate::{direction::Encrypt, rijndael::spec::AFFINE_CONSTANT};
 
     #[test]

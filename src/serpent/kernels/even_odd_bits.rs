@@ -7,14 +7,14 @@
 use core::ops::{BitXor, Not};
 
 use crate::direction::Direction;
-use crate::engine::bit_swaps::transpose_bytes;
-use crate::engine::simd::{load_registers, store_registers, transpose_words};
-use crate::engine::{Block, Plain, Simd, Vector, Word, wipe};
+use crate::low::memory::wipe;
 use crate::serpent::key_schedule::RoundKeys;
-use crate::serpent::rounds;
-use crate::serpent::rounds::{Set, State};
+use crate::serpent::rounds::{self, Set, State};
 use crate::serpent::sbox::fewest_gates;
 use crate::serpent::spec::ROUNDS;
+use crate::simd::{Simd, Vector, load_registers, store_registers, transpose_words};
+use crate::words::bit_swaps::transpose_bytes;
+use crate::words::{Block, Plain, Word};
 
 /// Shuffles that move each pair of bits up by 0 to 16 places, with or without wrapping round.
 const fn moves(wrap: bool) -> [Block; 17] {
@@ -200,7 +200,8 @@ pub(crate) fn batch<D: Direction, S: Simd>(simd: S, keys: &RoundKeys, blocks: &m
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Kernel, dispatch, read_words};
+    use crate::simd::{Kernel, dispatch};
+    use crate::words::read_words;
 
     fn mixture<W: Word>([a, b, c, d]: [W; 4], key: W, distance: u32) -> [W; 4] {
         [a.shl(distance), b.shr(distance), c.rotl(distance), !d ^ key]

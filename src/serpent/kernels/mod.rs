@@ -11,7 +11,8 @@ use core::marker::PhantomData;
 
 use super::key_schedule::RoundKeys;
 use crate::direction::Direction;
-use crate::engine::{Block, Kernel, Simd, dispatch};
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::Block;
 
 /// Up to this many registers of blocks do not repay changing to even and odd bits, and spreading
 /// the round keys.

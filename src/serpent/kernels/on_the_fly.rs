@@ -1,13 +1,13 @@
 //! One block, with the round keys computed as it goes.
 
 use crate::direction::{Direction, Encrypt};
-use crate::engine::{Block, Plain, Secret, read_words, write_words};
 use crate::key;
-use crate::serpent::key_schedule::Prekeys;
-use crate::serpent::rounds::Layers;
+use crate::low::memory::Secret;
+use crate::serpent::key_schedule::{self, Prekeys};
+use crate::serpent::rounds::{self, Layers};
 use crate::serpent::sbox::fewest_gates;
 use crate::serpent::spec::ROUNDS;
-use crate::serpent::{key_schedule, rounds};
+use crate::words::{Block, Plain, read_words, write_words};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Ends {

@@ -1,12 +1,11 @@
 //! One block in general-purpose registers.
 
 use crate::direction::Direction;
-use crate::engine::{Block, Plain, read_words, write_words};
 use crate::serpent::key_schedule::RoundKeys;
-use crate::serpent::rounds;
-use crate::serpent::rounds::{Set, State};
+use crate::serpent::rounds::{self, Set, State};
 use crate::serpent::sbox::fewest_gates;
 use crate::serpent::spec::ROUNDS;
+use crate::words::{Block, Plain, read_words, write_words};
 
 struct Single<'a> {
     words: [u32; 4],

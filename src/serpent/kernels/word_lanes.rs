@@ -4,12 +4,12 @@ use core::marker::PhantomData;
 
 use super::one_block;
 use crate::direction::Direction;
-use crate::engine::{Block, Kernel, Plain, Simd, dispatch};
 use crate::serpent::key_schedule::RoundKeys;
-use crate::serpent::rounds;
-use crate::serpent::rounds::{Set, State};
+use crate::serpent::rounds::{self, Set, State};
 use crate::serpent::sbox::{fewest_gates, three_input};
 use crate::serpent::spec::ROUNDS;
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::{Block, Plain};
 
 #[inline(always)]
 pub(crate) fn crypt<D: Direction>(keys: &RoundKeys, blocks: &mut [Block]) {

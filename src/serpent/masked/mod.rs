@@ -9,8 +9,9 @@ use super::rounds::{self, Layers};
 use super::sbox::fewest_ands::apply;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::direction::{Direction, Encrypt};
-use crate::engine::{Secret, in_registers};
 use crate::key::KeyLengths;
+use crate::low::compiler::in_registers;
+use crate::low::memory::Secret;
 use crate::masking::{KeyShares, Scheme, Shares, Sharing};
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,12 @@
 
 use super::Subkeys;
 use crate::direction::Direction;
-use crate::engine::Simd;
 use crate::masking::Boolean;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord};
 use crate::serpent::key_schedule::RoundKeys;
 use crate::serpent::rounds::{self, Layers};
 use crate::serpent::sbox::fewest_ands::apply;
+use crate::simd::Simd;
 
 impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
     const BLOCKS_PER_LANE: usize = 1;

@@ -3,10 +3,9 @@
 //! Every sum of output bits is non-linear, so a box needs at least four. S3 and S7 need five.
 //! Most circuits of [`fewest_gates`] already have that few. The others are replaced here.
 
-use super::fewest_gates;
-use super::fewest_gates::Nibble;
+use super::fewest_gates::{self, Nibble};
 use crate::direction::Direction;
-use crate::engine::Gates;
+use crate::words::Gates;
 
 /// Computes the same as [`fewest_gates::apply`]. No left operand of a gate is a bare product,
 /// which two shares in frames would leak.
@@ -107,8 +106,8 @@ fn inverse_s5<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 mod tests {
     use super::*;
     use crate::direction::{Decrypt, Encrypt};
-    use crate::engine::Plain;
     use crate::serpent::sbox::fewest_gates::EVERY_INPUT;
+    use crate::words::Plain;
 
     /// A wire that knows whether it is a product, or a product's complement.
     #[derive(Clone, Copy)]

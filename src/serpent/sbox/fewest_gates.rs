@@ -6,7 +6,7 @@
 //! These circuits have few gates and short paths.
 
 use crate::direction::Direction;
-use crate::engine::Gates;
+use crate::words::Gates;
 
 pub(crate) type Nibble<G> = [<G as Gates>::Wire; 4];
 
@@ -286,7 +286,7 @@ fn inverse_s7<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 mod tests {
     use super::*;
     use crate::direction::{Decrypt, Encrypt};
-    use crate::engine::Plain;
+    use crate::words::Plain;
 
     /// The specification's tables, with the entry for input 0 in the top digit.
     const TABLES: [u64; 8] = [

@@ -1,7 +1,7 @@
 //! The S-boxes for vectors on which any gate of three inputs is one instruction.
 
 use crate::direction::Direction;
-use crate::engine::Vector;
+use crate::simd::Vector;
 
 /// Applies circuit `BOX`, or its inverse.
 #[inline(always)]
@@ -226,8 +226,9 @@ fn inverse_s7<V: Vector>([x0, x1, x2, x3]: [V; 4]) -> [V; 4] {
 mod tests {
     use super::*;
     use crate::direction::{Decrypt, Encrypt};
-    use crate::engine::{Kernel, Plain, Simd, dispatch, read_words};
     use crate::serpent::sbox::fewest_gates::{self, EVERY_INPUT};
+    use crate::simd::{Kernel, Simd, dispatch};
+    use crate::words::{Plain, read_words};
 
     fn check<const BOX: usize, S: Simd>(simd: S) {
         let inputs = EVERY_INPUT.map(|word| simd.splat(word));

@@ -4,10 +4,11 @@
 
 use super::plane_mixing::{mds, xor};
 use crate::direction::AnyDirection;
-use crate::engine::{Bits, Block, PlaneWords, Planes, Register, Secret};
+use crate::low::memory::Secret;
 use crate::twofish::key_schedule::Schedule;
 use crate::twofish::sbox::circuits::permute;
 use crate::twofish::spec::{LAST_LAYER, LAYERS, ROUNDS};
+use crate::words::{Bits, Block, PlaneWords, Planes, Register};
 
 /// Takes up to `PlaneWords::<R>::BLOCKS` blocks through the cipher.
 #[inline(always)]

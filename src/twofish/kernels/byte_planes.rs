@@ -3,13 +3,13 @@
 use core::hint::black_box;
 
 use crate::direction::Direction;
-use crate::engine::scan::{Scan, ScanTable, bytes_to_words, words_to_bytes};
-use crate::engine::{Block, Interleaved, Native, Simd, Word};
+use crate::simd::Simd;
+use crate::simd::scan::{Scan, ScanTable, bytes_to_words, words_to_bytes};
 use crate::twofish::key_schedule::Subkeys;
-use crate::twofish::rounds;
-use crate::twofish::rounds::{Network, mix};
+use crate::twofish::rounds::{self, Network, mix};
 use crate::twofish::sbox::scan_tables::{Sboxes, mds_planes};
 use crate::twofish::spec::ROUNDS;
+use crate::words::{Block, Interleaved, Native, Word};
 
 /// Takes up to `N * S::LANES` blocks through the cipher. `N` is 4, or 2 for half a batch.
 #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]

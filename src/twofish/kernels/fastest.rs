@@ -4,11 +4,12 @@ use core::marker::PhantomData;
 
 use super::{FEW, byte_planes, nibble_sliced, two_blocks};
 use crate::direction::Direction;
-use crate::engine::scan::ScanTable;
-use crate::engine::{Block, Kernel, Permute, Portable, Register, Simd, VectorOnly, dispatch};
+use crate::simd::scan::ScanTable;
+use crate::simd::{Kernel, Permute, Simd, VectorOnly, dispatch};
 use crate::twofish::key_schedule::{KeyWords, Schedule};
 use crate::twofish::sbox::scan_setup;
 use crate::twofish::sbox::scan_tables::Sboxes;
+use crate::words::{Block, Portable, Register};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Keys {

@@ -15,7 +15,8 @@ use core::marker::PhantomData;
 
 use super::key_schedule::Schedule;
 use crate::direction::Direction;
-use crate::engine::{Block, Kernel, PlaneWords, Portable, Register, Scalar, Simd, dispatch};
+use crate::simd::{Kernel, Simd, dispatch};
+use crate::words::{Block, PlaneWords, Portable, Register, Scalar};
 
 use self::nibble_sliced::run_lanes;
 

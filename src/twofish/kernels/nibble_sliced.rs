@@ -1,12 +1,12 @@
 //! Gates alone, on a block in each lane: the eight bytes that a round substitutes are sliced.
 
 use crate::direction::Direction;
-use crate::engine::{Bits, Block, Register, Scalar, Secret, Word};
+use crate::low::memory::Secret;
 use crate::twofish::key_schedule::{Schedule, Subkeys};
-use crate::twofish::rounds;
-use crate::twofish::rounds::Network;
+use crate::twofish::rounds::{self, Network};
 use crate::twofish::sbox::polynomials::SlicedKey;
 use crate::twofish::spec::ROUNDS;
+use crate::words::{Bits, Block, Register, Scalar, Word};
 
 #[inline(always)]
 pub(crate) fn run_one<D: Direction>(schedule: &Schedule, block: &mut Block) {

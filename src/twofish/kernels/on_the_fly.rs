@@ -1,12 +1,11 @@
 //! Zero keying: S-boxes and subkeys computed as they are needed.
 
 use crate::direction::Direction;
-use crate::engine::{Block, Native, Scalar, read_words, write_words};
 use crate::twofish::key_schedule::{KeyWords, counters, subkey_pair};
-use crate::twofish::rounds;
-use crate::twofish::rounds::{Network, mix};
+use crate::twofish::rounds::{self, Network, mix};
 use crate::twofish::sbox::polynomials::SlicedKey;
 use crate::twofish::spec::{ROUNDS, WHITENING};
+use crate::words::{Block, Native, Scalar, read_words, write_words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Keys {

@@ -1,7 +1,8 @@
 //! The MDS matrix on bit planes. A byte is eight of them, the least significant first.
 
-use crate::engine::{Wire, generate, generate_unrolled};
+use crate::low::compiler::{generate, generate_unrolled};
 use crate::twofish::spec::MDS_POLYNOMIAL;
+use crate::words::Wire;
 
 /// The MDS matrix, in the form that [`mds`](crate::twofish::spec::mds) shows.
 #[inline(always)]

@@ -3,11 +3,12 @@
 use core::array;
 
 use crate::direction::Direction;
-use crate::engine::{Block, Interleaved, Native, Scalar, Secret, opaque, read_words, write_words};
+use crate::low::compiler::opaque;
+use crate::low::memory::Secret;
 use crate::twofish::key_schedule::{KeyWords, Subkeys};
-use crate::twofish::rounds;
-use crate::twofish::rounds::{Network, mix};
+use crate::twofish::rounds::{self, Network, mix};
 use crate::twofish::spec::{LAST_LAYER, LAYERS, Q, halve};
+use crate::words::{Block, Interleaved, Native, Scalar, read_words, write_words};
 
 static Q_TABLES: [[u8; 256]; 2] = [Q::Q0.table(), Q::Q1.table()];
 

@@ -4,11 +4,12 @@
 //! another holds their other halves. Every segment holds the same.
 
 use crate::direction::Direction;
-use crate::engine::scan::Scan;
-use crate::engine::{Alu, Block, Simd, Vector};
+use crate::simd::scan::Scan;
+use crate::simd::{Simd, Vector};
 use crate::twofish::key_schedule::Subkeys;
 use crate::twofish::sbox::scan_tables::{Sboxes, double, excess};
 use crate::twofish::spec::ROUNDS;
+use crate::words::{Alu, Block};
 
 /// In a pattern of [`each_word`], a zero byte.
 const NONE: u8 = 0x80;

@@ -3,10 +3,12 @@
 use rand_core::CryptoRng;
 
 use super::MaskedH;
-use crate::engine::{Scalar, Secret, opaque};
+use crate::low::compiler::opaque;
+use crate::low::memory::Secret;
 use crate::masking::{Boolean, Sharing};
 use crate::twofish::sbox::polynomials::{POLYNOMIALS, Polynomial, finish, mix_nibbles, slice};
 use crate::twofish::spec::{LAST_LAYER, reed_solomon};
+use crate::words::Scalar;
 
 /// Two words on shares.
 type Pair<const SHARES: usize> = [Boolean<SHARES>; 2];

@@ -11,9 +11,9 @@ use super::key_schedule::{PAIRS, counters, first_layer, subkey_pair};
 use super::rounds::{self, Network, mix};
 use super::spec::{KEY_LENGTHS, LAST_LAYER, ROUNDS, WHITENING};
 use crate::direction::Direction;
-use crate::engine::{Word, Words};
 use crate::key::KeyLengths;
 use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
+use crate::words::{Word, Words};
 
 /// A way to compute `h` of two masked words, with what it needs for one block or key schedule.
 pub(crate) trait MaskedH {

@@ -3,11 +3,12 @@
 use rand_core::CryptoRng;
 
 use super::MaskedH;
-use crate::engine::{Secret, Word};
+use crate::low::memory::Secret;
 use crate::masking::Sharing;
 use crate::masking::frames::{ByteTable, Framed, Recomputed};
-use crate::masking::supply::reserve;
+use crate::masking::rng::supply::reserve;
 use crate::twofish::spec::{LAST_LAYER, LAYERS, Q};
+use crate::words::Word;
 
 static Q_TABLES: [ByteTable; 2] = [ByteTable::new(&Q::Q0.table()), ByteTable::new(&Q::Q1.table())];
 

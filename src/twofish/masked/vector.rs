@@ -7,13 +7,14 @@ use core::mem;
 use super::Schedule;
 use super::circuit::Circuit;
 use crate::direction::{AnyDirection, Direction};
-use crate::engine::{PlaneWords, Simd, Words};
 use crate::masking::gadgets::full_adder;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord, share_by_share};
 use crate::masking::{Arithmetic, Boolean};
+use crate::simd::Simd;
 use crate::twofish::kernels::plane_mixing::mds;
 use crate::twofish::sbox::fewest_ands;
 use crate::twofish::spec::{LAYERS, Q, ROUNDS};
+use crate::words::{PlaneWords, Words};
 
 type Planes<S, const N: usize> = [VectorWord<S, N>; 32];
 

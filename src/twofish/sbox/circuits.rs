@@ -1,7 +1,7 @@
 //! The permutations `q0` and `q1` as circuits on bit planes.
 
-use crate::engine::{Bits, Wire};
 use crate::twofish::spec::Q;
+use crate::words::{Bits, Wire};
 
 /// The planes of a nibble, the least significant first.
 pub(super) type Nibble<W> = [W; 4];

@@ -3,8 +3,8 @@
 //! Every table needs at least four. Where a circuit has five, the search found none with four.
 
 use super::circuits::{Nibble, mix};
-use crate::engine::Gates;
 use crate::twofish::spec::Q;
+use crate::words::Gates;
 
 /// Applies `q` to the planes of a byte, the least significant first.
 #[inline(always)]
@@ -202,7 +202,7 @@ fn q1_t3<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Plain;
+    use crate::words::Plain;
 
     #[test]
     fn circuits_equal_the_permutations() {

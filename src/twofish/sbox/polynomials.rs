@@ -5,10 +5,11 @@
 //! every nibble. The nibbles of a word go through different tables, so each table is evaluated
 //! as a polynomial whose coefficients differ from bit to bit.
 
-use crate::engine::bit_swaps::swap_bits;
-use crate::engine::{GateWords, Register, Scalar, Secret, Word};
+use crate::low::memory::Secret;
 use crate::twofish::key_schedule::{KeyWords, Schedule, counters};
 use crate::twofish::spec::{LAST_LAYER, LAYERS, T, mds};
+use crate::words::bit_swaps::swap_bits;
+use crate::words::{GateWords, Register, Scalar, Word};
 
 /// Each step exchanges the choice of word with one bit of the position in it: `(distance, mask)`.
 const SLICING: [(u32, u32); 5] =

@@ -1,11 +1,12 @@
 //! The key schedule on byte planes, with `q` evaluated by shuffles of its nibble tables.
 
 use super::scan_tables::{Sboxes, mds_planes};
-use crate::engine::scan::{Scan, ScanTable, bytes_to_words};
-use crate::engine::simd::store_registers;
-use crate::engine::{Block, Native, Scalar, Secret, Simd, Vector, Word};
+use crate::low::memory::Secret;
+use crate::simd::scan::{Scan, ScanTable, bytes_to_words};
+use crate::simd::{Simd, Vector, store_registers};
 use crate::twofish::key_schedule::{KeyWords, Subkeys};
 use crate::twofish::spec::{LAST_LAYER, LAYERS, T, halve, ror4};
+use crate::words::{Block, Native, Scalar, Word};
 
 /// Makes a table of the sixteen values of an expression.
 macro_rules! nibble_table {
@@ -74,7 +75,7 @@ pub fn expand<S: Simd>(simd: S, words: &KeyWords, subkeys: &mut Subkeys, sboxes:
         for (outputs, register) in outputs.as_chunks_mut().0.iter_mut().zip(registers) {
             let mut block = [[0; 16]];
             register.store(&mut block);
-            *outputs = crate::engine::read_words(&block[0]);
+            *outputs = crate::words::read_words(&block[0]);
         }
     }
     subkeys.finish(Native(Scalar));

@@ -3,8 +3,8 @@
 //! The tables hold each S-box's output divided by `x²`. That turns the MDS matrix, as
 //! [`mds`](crate::twofish::spec::mds) writes it, into sums of bytes and multiplications by `x`.
 
-use crate::engine::Simd;
-use crate::engine::scan::{Scan, ScanTable};
+use crate::simd::Simd;
+use crate::simd::scan::{Scan, ScanTable};
 use crate::twofish::spec::MDS_POLYNOMIAL;
 
 pub(crate) type Sboxes = [ScanTable; 4];

@@ -74,7 +74,7 @@ fn find_detection_result() -> Result<&'static AtomicU8> {
             .ok_or(Error::other(format!("no single symbol is {module}..{name}; is it stripped?")))
     };
     let base = std::hint::black_box(&ANCHOR).as_ptr() as usize - address("backend::", "::ANCHOR")?;
-    let level = base + address("aes_finalists::engine::", "::LEVEL")?;
+    let level = base + address("aes_finalists::low::", "::LEVEL")?;
     // SAFETY: that symbol is a static `AtomicU8`.
     Ok(unsafe { AtomicU8::from_ptr(level as *mut u8) })
 }

@@ -1,0 +1,14 @@
+//! What the compiler must be told: what to inline, and what it may not see through.
+
+#[macro_use]
+mod closures;
+#[macro_use]
+mod recognise;
+mod arrays;
+mod barrier;
+mod in_registers;
+
+pub(crate) use arrays::{eight_times, generate, generate_unrolled};
+pub(crate) use barrier::{opaque, read_alone, write_alone};
+pub(crate) use in_registers::in_registers;
+pub(crate) use recognise::{Recognisable, recognise};

@@ -1,0 +1,58 @@
+//! Wiping the stack and the registers after a whole job.
+
+use core::hint::black_box;
+
+use super::stack::HAS_ROOM;
+use super::{FixedTiming, registers};
+
+/// The bytes that are wiped. A thread of 128 KiB, which is musl's default, must have room for them.
+pub(crate) const DEPTH: usize = if HAS_ROOM { 96 << 10 } else { 16 << 10 };
+
+/// Runs `job` in a frame of its own, and then wipes the stack that this crate's types can have used.
+///
+/// A cipher wipes itself, but not the copies that moves leave behind, or what the compiler spills
+/// during encryption. Make the key, the cipher and the mode inside `job`, and none of those remain,
+/// in any build, even if `job` panics. On x86-64 and AArch64 the scratch registers are cleared too.
+///
+/// ```
+/// use aes_finalists::{Serpent, modes::Gcm, with_clean_stack};
+///
+/// # let (key, nonce) = ([7; 32], [1; 12]);
+/// let mut message = *b"a message";
+/// let tag = with_clean_stack(|| Gcm::new(Serpent::with_key(&key)?).seal(&nonce, b"", &mut message))?;
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+///
+/// What `job` captures or returns lives in your frame, and is yours to wipe. On AArch64 the whole
+/// job runs with the [DIT bit](crate#constant-time) set, so the calls in it need not set it.
+///
+/// # Stack
+///
+/// **It writes to 96 KiB of stack, which must be free.** That covers every type with up to four
+/// shares under every mode, and 16 KiB of `job`'s own variables. On bare metal and real-time
+/// systems it writes to 16 KiB, which covers one such type in an optimised build.
+#[inline(always)]
+pub fn with_clean_stack<T>(job: impl FnOnce() -> T) -> T {
+    /// Cleans on drop, which comes after the result has reached the caller, or during unwinding.
+    struct Clean;
+
+    impl Drop for Clean {
+        #[inline(always)]
+        fn drop(&mut self) {
+            registers::clear();
+            zeroize::zeroize_stack::<DEPTH>();
+        }
+    }
+
+    let (_timing, _clean) = (FixedTiming::begin(), Clean);
+    below_a_gap(job)
+}
+
+/// The calls that lead to the wipe have frames too, and those have padding that nothing writes.
+/// They come to lie on this gap, and not on the top of `job`'s frame.
+#[inline(never)]
+fn below_a_gap<T>(job: impl FnOnce() -> T) -> T {
+    let gap = [0_u8; 256];
+    black_box(&gap);
+    super::secret::in_own_frame(job)
+}
