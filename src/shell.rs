@@ -127,7 +127,7 @@ macro_rules! shell {
         {
         }
 
-        impl<$(const $size: usize,)? R: rand_core::CryptoRng> $crate::masking::OnWords<$shares>
+        impl<$(const $size: usize,)? R: rand_core::CryptoRng> $crate::masking::WordCipher<$shares>
             for $type
         {
             type Word = $word;

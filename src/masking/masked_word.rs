@@ -7,13 +7,13 @@ use rand_core::CryptoRng;
 use crate::words::{Gates, Word, Words};
 
 /// A masked 32-bit word. A plain `u32` operand is public.
-pub(crate) trait Sharing:
+pub(crate) trait MaskedWord:
     Word + BitXor<u32, Output = Self> + BitAnd<u32, Output = Self>
 {
     /// The same word in arithmetic shares.
     type Number: Copy;
 
-    type Engine<'r, R: CryptoRng + 'r>: MaskedWords<Word = Self, Number = Self::Number, Rng = R>;
+    type Engine<'r, R: CryptoRng + 'r>: MaskedEngine<Word = Self, Number = Self::Number, Rng = R>;
 
     /// Zero with no masks, for blank storage.
     const ZERO: Self;
@@ -39,8 +39,8 @@ pub(crate) trait Sharing:
     fn decouple<const N: usize, R: CryptoRng>(words: &mut [Self; N], rng: &mut R);
 }
 
-/// A [`Sharing`] that callers hold as `SHARES` strings of bytes.
-pub(crate) trait Shares<const SHARES: usize>: Sharing {
+/// A [`MaskedWord`] that callers hold as `SHARES` strings of bytes.
+pub(crate) trait WordIo<const SHARES: usize>: MaskedWord {
     /// How far share 1 is rotated left as it is stored.
     const ROTATION: u32;
 
@@ -63,7 +63,7 @@ pub(crate) trait Shares<const SHARES: usize>: Sharing {
 }
 
 /// [`Words`] on shares, with the operations that only masked ciphers need.
-pub(crate) trait MaskedWords: Words {
+pub(crate) trait MaskedEngine: Words {
     type Rng: CryptoRng;
 
     fn rng(&mut self) -> &mut Self::Rng;

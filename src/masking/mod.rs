@@ -64,11 +64,11 @@ mod scalar;
 pub(crate) mod vector;
 
 pub use cipher::MaskedCipher;
-pub(crate) use cipher::OnWords;
+pub(crate) use cipher::WordCipher;
 pub(crate) use cipher::keyed::{KeyShares, Keyed, Scheme};
 pub(crate) use gadgets::{Random, Share};
 pub(crate) use key::MAX_LEN as MAX_MASKED_KEY_LEN;
 pub use key::MaskedKey;
-pub(crate) use masked_word::{MaskedWords, Shares, Sharing};
+pub(crate) use masked_word::{MaskedEngine, MaskedWord, WordIo};
 pub use rng::MaskRng;
 pub use scalar::{Arithmetic, Boolean};

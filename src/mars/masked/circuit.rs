@@ -10,7 +10,7 @@ use crate::low::compiler::in_registers;
 use crate::mars::key_schedule::pattern_by_gates;
 use crate::mars::sbox::diagonals::{DIAGONALS, Matrix, apply};
 use crate::masking::gadgets::{and, pairs, xor};
-use crate::masking::{Boolean, MaskedWords, Random, Share};
+use crate::masking::{Boolean, MaskedEngine, Random, Share};
 
 pub(crate) struct FixedAddresses<const SHARES: usize>;
 
@@ -41,7 +41,7 @@ impl<const SHARES: usize> MaskedSbox for FixedAddresses<SHARES> {
     fn pattern(
         &self,
         key: Self::Word,
-        engine: &mut impl MaskedWords<Word = Self::Word>,
+        engine: &mut impl MaskedEngine<Word = Self::Word>,
     ) -> Self::Word {
         pattern_by_gates(key, |word| word.spread(31), |a, b| engine.and_words(a, b))
     }

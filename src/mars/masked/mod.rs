@@ -16,12 +16,12 @@ use super::spec::{CORE_ROUNDS, KEY_LENGTHS, Subkeys};
 use crate::direction::{AnyDirection, Direction};
 use crate::key::KeyLengths;
 use crate::low::compiler::in_registers;
-use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
+use crate::masking::{KeyShares, MaskedEngine, MaskedWord, Scheme, WordIo};
 use crate::words::Word;
 
 /// A way to look shares up in the S-box.
 pub(crate) trait MaskedSbox: Sized {
-    type Word: Sharing;
+    type Word: MaskedWord;
 
     /// Calls `f` with an S-box that serves one block or one key schedule.
     fn with<R: CryptoRng>(rng: &mut R, f: impl FnOnce(&Self, &mut R));
@@ -36,7 +36,7 @@ pub(crate) trait MaskedSbox: Sized {
     fn pattern(
         &self,
         key: Self::Word,
-        engine: &mut impl MaskedWords<Word = Self::Word>,
+        engine: &mut impl MaskedEngine<Word = Self::Word>,
     ) -> Self::Word;
 }
 
@@ -61,7 +61,7 @@ impl<S: MaskedSbox> SharedKeys<S> {
                     for keys in self.0.as_chunks_mut::<4>().0 {
                         S::Word::refresh_key(keys, rng);
                     }
-                    let engine = &mut Shared { sbox, words: S::Word::words(rng) };
+                    let engine = &mut CallerBlock { sbox, words: S::Word::words(rng) };
                     *block = rounds::crypt(engine, &self.0, CORE_ROUNDS, direction, *block);
                 }),
             );
@@ -69,7 +69,7 @@ impl<S: MaskedSbox> SharedKeys<S> {
     }
 }
 
-impl<S: MaskedSbox<Word = W>, W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES>
+impl<S: MaskedSbox<Word = W>, W: WordIo<SHARES>, const SHARES: usize> Scheme<SHARES>
     for SharedKeys<S>
 {
     type Word = W;
@@ -82,7 +82,7 @@ impl<S: MaskedSbox<Word = W>, W: Shares<SHARES>, const SHARES: usize> Scheme<SHA
         with_sbox::<S, R>(
             rng,
             inlined!(|sbox, rng| {
-                let engine = &mut Shared { sbox, words: W::words(rng) };
+                let engine = &mut CallerBlock { sbox, words: W::words(rng) };
                 key_schedule::expand(
                     engine,
                     key.len() / 4,
@@ -105,12 +105,12 @@ fn with_sbox<S: MaskedSbox, R: CryptoRng>(rng: &mut R, f: impl FnOnce(&S, &mut R
 }
 
 /// The engine of one block or one key schedule.
-struct Shared<'a, S, E> {
+struct CallerBlock<'a, S, E> {
     sbox: &'a S,
     words: E,
 }
 
-impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Adder for Shared<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Adder for CallerBlock<'_, S, E> {
     type Word = S::Word;
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Adder for Shared<'_, S, E> {
     }
 }
 
-impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Mixer for Shared<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Mixer for CallerBlock<'_, S, E> {
     #[inline(always)]
     fn byte_entries(&mut self, word: Self::Word) -> [Self::Word; 4] {
         let mut entry = inlined!(|i: u32| self.sbox.half_entry(
@@ -141,7 +141,7 @@ impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Mixer for Shared<'_, S, E> {
     }
 }
 
-impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Engine for Shared<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Engine for CallerBlock<'_, S, E> {
     type Key = Self::Word;
 
     #[inline(always)]
@@ -172,7 +172,7 @@ impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Engine for Shared<'_, S, E> 
     }
 }
 
-impl<S: MaskedSbox, E: MaskedWords<Word = S::Word>> Scheduler for Shared<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Scheduler for CallerBlock<'_, S, E> {
     #[inline(always)]
     fn constant(&mut self, value: u32) -> Self::Word {
         self.words.constant_word(value)

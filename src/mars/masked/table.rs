@@ -7,7 +7,7 @@ use crate::low::arch::frames::{self, FRAME};
 use crate::low::memory::MaskedCopy;
 use crate::mars::spec::{FIRST_PATTERN, SBOX};
 use crate::masking::frames::{Framed, Rotated};
-use crate::masking::{MaskedWords, Sharing};
+use crate::masking::{MaskedEngine, MaskedWord};
 
 impl MaskedSbox for MaskedCopy {
     type Word = Framed;
@@ -35,7 +35,7 @@ impl MaskedSbox for MaskedCopy {
 
     /// A look-up, because a bit that is spread over a word would defeat the frames.
     #[inline(always)]
-    fn pattern(&self, key: Framed, engine: &mut impl MaskedWords<Word = Framed>) -> Framed {
+    fn pattern(&self, key: Framed, engine: &mut impl MaskedEngine<Word = Framed>) -> Framed {
         let (choice, first) =
             ((key & 3).refresh(engine.rng()), engine.constant_word(FIRST_PATTERN));
         let index = engine.add_words(choice, first);

@@ -10,14 +10,14 @@ use crate::direction::Direction;
 use crate::key::KeyLengths;
 use crate::low::memory::{Secret, scrubbed};
 use crate::masking::vector::{self, Batch, Form, VectorScheme};
-use crate::masking::{MaskedKey, Shares, Sharing};
+use crate::masking::{MaskedKey, MaskedWord, WordIo};
 
 /// The most words that a scheme gets at once: two 16-byte blocks, or one wider block.
 const GROUP_WORDS: usize = 8;
 
 /// A cipher's masked subkeys, and its rounds on shares.
 pub(crate) trait Scheme<const SHARES: usize>: Copy {
-    type Word: Shares<SHARES>;
+    type Word: WordIo<SHARES>;
 
     const KEY_LENGTHS: KeyLengths;
 
@@ -52,7 +52,7 @@ impl<const SHARES: usize> KeyShares<'_, SHARES> {
 
     /// Little-endian word `index`, freshly masked. The key is padded with zeros.
     #[inline]
-    pub fn word<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
+    pub fn word<W: WordIo<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
         match self {
             Self::Bytes(shares) => W::read_key(shares, index, rng),
             Self::Masked(key) => key.word::<W>(index).refresh(rng),
@@ -61,44 +61,44 @@ impl<const SHARES: usize> KeyShares<'_, SHARES> {
 }
 
 /// A block as the caller holds it: whole, or as shares.
-pub(crate) trait Shared<const BLOCK: usize, const SHARES: usize>: Sized {
+pub(crate) trait CallerBlock<const BLOCK: usize, const SHARES: usize>: Sized {
     fn as_batch(blocks: &mut [Self]) -> Batch<'_, SHARES>;
 
-    fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W;
+    fn read<W: WordIo<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W;
 
-    fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R);
+    fn write<W: WordIo<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R);
 }
 
-impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [u8; BLOCK] {
+impl<const BLOCK: usize, const SHARES: usize> CallerBlock<BLOCK, SHARES> for [u8; BLOCK] {
     #[inline(always)]
     fn as_batch(blocks: &mut [Self]) -> Batch<'_, SHARES> {
         Batch::new(blocks.as_flattened_mut(), BLOCK, Form::Whole)
     }
 
     #[inline(always)]
-    fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
+    fn read<W: WordIo<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
         W::mask(u32::from_le_bytes(self.as_chunks().0[index]), rng)
     }
 
     #[inline(always)]
-    fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R) {
+    fn write<W: WordIo<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R) {
         self.as_chunks_mut().0[index] = word.unmask(rng).to_le_bytes();
     }
 }
 
-impl<const BLOCK: usize, const SHARES: usize> Shared<BLOCK, SHARES> for [[u8; BLOCK]; SHARES] {
+impl<const BLOCK: usize, const SHARES: usize> CallerBlock<BLOCK, SHARES> for [[u8; BLOCK]; SHARES] {
     #[inline(always)]
     fn as_batch(blocks: &mut [Self]) -> Batch<'_, SHARES> {
         Batch::new(blocks.as_flattened_mut().as_flattened_mut(), BLOCK, Form::Shares)
     }
 
     #[inline(always)]
-    fn read<W: Shares<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
+    fn read<W: WordIo<SHARES>, R: CryptoRng>(&self, index: usize, rng: &mut R) -> W {
         W::read(generate!(|i| &self[i].as_chunks().0[index]), rng)
     }
 
     #[inline(always)]
-    fn write<W: Shares<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R) {
+    fn write<W: WordIo<SHARES>, R: CryptoRng>(&mut self, index: usize, word: W, rng: &mut R) {
         word.write(self, index, rng);
     }
 }
@@ -237,12 +237,12 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     #[inline]
     pub fn crypt_batch<D: Direction, const BLOCK: usize, const SHARES: usize>(
         &self,
-        mut blocks: &mut [impl Shared<BLOCK, SHARES>],
+        mut blocks: &mut [impl CallerBlock<BLOCK, SHARES>],
     ) where
         S: Scheme<SHARES> + VectorScheme<SHARES>,
     {
         if const { vector::IS_AVAILABLE } {
-            let (count, batch) = (blocks.len(), &mut Shared::as_batch(blocks));
+            let (count, batch) = (blocks.len(), &mut CallerBlock::as_batch(blocks));
             vector::crypt::<S, D, R, SHARES>(&mut borrow(&self.scheme), batch, &mut self.rng());
             let done = count - batch.len();
             blocks = &mut blocks[done..];
@@ -253,7 +253,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     #[inline]
     pub fn crypt<D: Direction, const BLOCK: usize, const SHARES: usize>(
         &self,
-        blocks: &mut [impl Shared<BLOCK, SHARES>],
+        blocks: &mut [impl CallerBlock<BLOCK, SHARES>],
     ) where
         S: Scheme<SHARES>,
     {
@@ -278,7 +278,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
 }
 
 #[inline(never)]
-fn refresh_each<W: Sharing, R: CryptoRng>(words: &mut [W], rng: &mut R) {
+fn refresh_each<W: MaskedWord, R: CryptoRng>(words: &mut [W], rng: &mut R) {
     for word in words {
         *word = word.refresh(rng);
     }

@@ -6,18 +6,18 @@ use core::cell::RefMut;
 
 use rand_core::CryptoRng;
 
-use super::Shares;
+use super::WordIo;
 use crate::BlockCipher;
 use crate::direction::Direction;
 
 /// A masked type of this crate with 16-byte blocks, as [`modes::masked`](crate::modes::masked)
 /// takes it. No other type can implement this.
 #[expect(private_bounds, reason = "the words of a sharing are safe only inside this crate")]
-pub trait MaskedCipher<const SHARES: usize>: BlockCipher + OnWords<SHARES> {}
+pub trait MaskedCipher<const SHARES: usize>: BlockCipher + WordCipher<SHARES> {}
 
 /// A cipher's rounds on its own kind of shared word, and its generator.
-pub(crate) trait OnWords<const SHARES: usize> {
-    type Word: Shares<SHARES>;
+pub(crate) trait WordCipher<const SHARES: usize> {
+    type Word: WordIo<SHARES>;
     type Rng: CryptoRng;
 
     /// Takes the little-endian words of one or two blocks through the rounds. They may come with

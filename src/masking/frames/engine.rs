@@ -8,7 +8,7 @@ use super::rotations::{FRAME, KEY_PAIR_STEP};
 use crate::low::arch::frames;
 use crate::low::compiler::opaque;
 use crate::masking::rng::supply::{Masks, reserve};
-use crate::masking::{MaskedWords, Random, Sharing};
+use crate::masking::{MaskedEngine, MaskedWord, Random};
 use crate::words::{Gates, Word, Words};
 
 /// The gates of one circuit, which must never take a bare product as a left operand.
@@ -141,7 +141,7 @@ impl<R: CryptoRng> Words for FramedWords<'_, R> {
     }
 }
 
-impl<R: CryptoRng> MaskedWords for FramedWords<'_, R> {
+impl<R: CryptoRng> MaskedEngine for FramedWords<'_, R> {
     type Rng = R;
 
     #[inline(always)]

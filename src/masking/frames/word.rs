@@ -10,7 +10,7 @@ use super::rotations::KEY_WORD_STEP;
 use crate::low::arch::frames::{self, FRAME};
 use crate::low::compiler::opaque;
 use crate::masking::rng::supply::reserve;
-use crate::masking::{Random, Shares, Sharing};
+use crate::masking::{MaskedWord, Random, WordIo};
 use crate::words::{Gates, Word};
 
 /// One share on its own, stored rotated left by `BY`, with a barrier after every gate.
@@ -157,7 +157,7 @@ impl Word for Framed {
     }
 }
 
-impl Sharing for Framed {
+impl MaskedWord for Framed {
     type Number = FramedNumber;
     type Engine<'r, R: CryptoRng + 'r> = FramedWords<'r, R>;
 
@@ -228,7 +228,7 @@ impl Framed {
     }
 }
 
-impl Shares<2> for Framed {
+impl WordIo<2> for Framed {
     const ROTATION: u32 = FRAME;
 
     #[inline(always)]

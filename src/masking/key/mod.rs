@@ -4,7 +4,7 @@ use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
-use super::Shares;
+use super::WordIo;
 use super::frames::Framed;
 use crate::Error;
 use crate::key::{self, KeyLengths};
@@ -96,7 +96,7 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
 
     /// Word `index` under its stored masks. The key is padded with zeros.
     #[inline(always)]
-    pub(crate) fn word<W: Shares<SHARES>>(&self, index: usize) -> W {
+    pub(crate) fn word<W: WordIo<SHARES>>(&self, index: usize) -> W {
         let mut word = W::ZERO;
         if let Some(stored) = self.words.get(index) {
             *word.stored() = *stored;
@@ -106,7 +106,7 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
     }
 
     #[inline(always)]
-    pub(crate) fn set_word<W: Shares<SHARES>>(&mut self, index: usize, mut word: W) {
+    pub(crate) fn set_word<W: WordIo<SHARES>>(&mut self, index: usize, mut word: W) {
         let shares = word.stored();
         shares[1] = shares[1].rotate_left(Self::ROTATION - W::ROTATION);
         self.words[index] = *shares;

@@ -3,7 +3,7 @@
 use rand_core::CryptoRng;
 
 use crate::key;
-use crate::masking::{Arithmetic, Boolean, MaskedWords, Shares, Sharing};
+use crate::masking::{Arithmetic, Boolean, MaskedEngine, MaskedWord, WordIo};
 use crate::words::{Gates, Words};
 
 /// Gates and word operations on `SHARES` shares, with masks from the generator that it holds.
@@ -73,7 +73,7 @@ impl<R: CryptoRng, const SHARES: usize> Words for Masking<'_, R, SHARES> {
     }
 }
 
-impl<R: CryptoRng, const SHARES: usize> MaskedWords for Masking<'_, R, SHARES> {
+impl<R: CryptoRng, const SHARES: usize> MaskedEngine for Masking<'_, R, SHARES> {
     type Rng = R;
 
     #[inline(always)]
@@ -104,7 +104,7 @@ impl<R: CryptoRng, const SHARES: usize> MaskedWords for Masking<'_, R, SHARES> {
     }
 }
 
-impl<const SHARES: usize> Sharing for Boolean<SHARES> {
+impl<const SHARES: usize> MaskedWord for Boolean<SHARES> {
     type Number = Arithmetic<SHARES>;
     type Engine<'r, R: CryptoRng + 'r> = Masking<'r, R, SHARES>;
 
@@ -147,7 +147,7 @@ impl<const SHARES: usize> Sharing for Boolean<SHARES> {
     fn decouple<const N: usize, R: CryptoRng>(_: &mut [Self; N], _: &mut R) {}
 }
 
-impl<const SHARES: usize> Shares<SHARES> for Boolean<SHARES> {
+impl<const SHARES: usize> WordIo<SHARES> for Boolean<SHARES> {
     const ROTATION: u32 = 0;
 
     #[inline(always)]

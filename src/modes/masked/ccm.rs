@@ -8,7 +8,7 @@ use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Encrypt;
 use crate::low::memory::Secret;
-use crate::masking::{MaskedCipher, Sharing};
+use crate::masking::{MaskedCipher, MaskedWord};
 
 const MODE: &str = "CCM";
 
@@ -175,7 +175,7 @@ impl<'n> Format<'n> {
         self.block(u8::from(has_aad) << 6 | (self.tag_len as u8 / 2 - 1) << 3, self.message_len)
     }
 
-    fn set_counter<W: Sharing>(&self, words: &mut [W; 4], counter: usize) {
+    fn set_counter<W: MaskedWord>(&self, words: &mut [W; 4], counter: usize) {
         *words = [W::ZERO; 4];
         add_bytes(words, 0, &self.block(0, counter));
     }

@@ -3,20 +3,20 @@
 use super::bytes::{BLOCK, add_bytes};
 use crate::direction::Encrypt;
 use crate::low::memory::Secret;
-use crate::masking::{OnWords, Sharing};
+use crate::masking::{MaskedWord, WordCipher};
 
 /// A chaining value on shares.
 ///
 /// A block is encrypted only once more bytes follow it, because both modes have plans of their own
 /// for the last one.
-pub(super) struct Chain<'c, C: OnWords<SHARES>, const SHARES: usize> {
+pub(super) struct Chain<'c, C: WordCipher<SHARES>, const SHARES: usize> {
     pub cipher: &'c C,
     /// The last output of the cipher, XORed with the `filled` bytes that came since.
     pub value: Secret<[C::Word; 4]>,
     pub filled: usize,
 }
 
-impl<'c, C: OnWords<SHARES>, const SHARES: usize> Chain<'c, C, SHARES> {
+impl<'c, C: WordCipher<SHARES>, const SHARES: usize> Chain<'c, C, SHARES> {
     pub fn new(cipher: &'c C) -> Self {
         Self { cipher, value: Secret::new([C::Word::ZERO; 4]), filled: 0 }
     }

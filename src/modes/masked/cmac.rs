@@ -11,7 +11,7 @@ use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Encrypt;
 use crate::low::memory::Secret;
-use crate::masking::{MaskedCipher, Sharing};
+use crate::masking::{MaskedCipher, MaskedWord};
 
 /// SP 800-38B advises against tags of under 64 bits.
 const MIN_TAG_LEN: usize = 8;
@@ -118,7 +118,7 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
 /// Bits are only ever moved, and no two moves of one bit are a frame apart. In particular the bit
 /// that falls off is never spread over a word to select the constant.
 #[inline(never)]
-fn double<W: Sharing>(block: &mut [W; 4], rng: &mut impl CryptoRng) {
+fn double<W: MaskedWord>(block: &mut [W; 4], rng: &mut impl CryptoRng) {
     // The top bit of a byte becomes the low bit of the byte before it.
     const CARRY: u32 = 15;
     let mut incoming = block[0] & 0x80;

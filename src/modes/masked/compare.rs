@@ -5,13 +5,13 @@ use rand_core::CryptoRng;
 use super::bytes::truncate;
 use crate::Error;
 use crate::key;
-use crate::masking::{MaskedWords, Sharing};
+use crate::masking::{MaskedEngine, MaskedWord};
 
 /// Whether `words` begin with the bytes `expected`, of which there must be some.
 ///
 /// A tree of masked ANDs folds the agreement of all bits into one, and only that is unmasked.
 #[inline(never)]
-pub(super) fn authenticate<W: Sharing, R: CryptoRng>(
+pub(super) fn authenticate<W: MaskedWord, R: CryptoRng>(
     words: &[W],
     expected: &[u8],
     rng: &mut R,
@@ -31,7 +31,7 @@ pub(super) fn authenticate<W: Sharing, R: CryptoRng>(
 
 /// `b` may be a rotation of `a`, so it first gets masks of its own.
 #[inline(never)]
-fn and<W: Sharing, R: CryptoRng>(a: W, b: W, rng: &mut R) -> W {
+fn and<W: MaskedWord, R: CryptoRng>(a: W, b: W, rng: &mut R) -> W {
     let b = b.refresh(rng);
     W::words(rng).and_words(a, b)
 }

@@ -5,7 +5,7 @@ use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Decrypt;
 use crate::low::memory::{Secret, scrubbed};
-use crate::masking::{MAX_MASKED_KEY_LEN, MaskedCipher, MaskedKey, Sharing};
+use crate::masking::{MAX_MASKED_KEY_LEN, MaskedCipher, MaskedKey, MaskedWord};
 
 /// Half a block: the length of the integrity value, and of each piece of the key.
 const PIECE: usize = 8;

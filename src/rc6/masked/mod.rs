@@ -11,13 +11,13 @@ use crate::direction::Direction;
 use crate::key::KeyLengths;
 use crate::low::compiler::in_registers;
 use crate::low::memory::WipeOnDrop;
-use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
+use crate::masking::{KeyShares, MaskedEngine, MaskedWord, Scheme, WordIo};
 use crate::words::Words;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Subkeys<W: Sharing>([[W::Number; 2]; SUBKEYS / 2]);
+pub(crate) struct Subkeys<W: MaskedWord>([[W::Number; 2]; SUBKEYS / 2]);
 
-impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
+impl<W: WordIo<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
     type Word = W;
 
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;

@@ -9,7 +9,7 @@ use crate::low::arch::frames::FRAME;
 use crate::low::compiler::{in_registers, opaque};
 use crate::low::memory::Secret;
 use crate::masking::frames::{Framed, Rotated};
-use crate::masking::{Boolean, KeyShares, Scheme, Shares, Sharing};
+use crate::masking::{Boolean, KeyShares, MaskedWord, Scheme, WordIo};
 use crate::rijndael::kernels::fixsliced::{self, State, state_len};
 use crate::rijndael::kernels::linear_layers::{Layer, SliceKey};
 use crate::rijndael::kernels::ordered_wire::{Plane, Stored};
@@ -18,7 +18,7 @@ use crate::rijndael::spec::{AFFINE_CONSTANT, KEY_LENGTHS, MAX_ROUND_KEYS, bounde
 
 /// A masked plane. A linear layer runs on all of one share and then on the next, so that it has
 /// the registers to itself.
-pub(crate) trait MaskedPlane: Sharing {
+pub(crate) trait MaskedPlane: MaskedWord {
     /// Whether the S-box is small enough to be inlined into the rounds.
     const INLINE_SBOX: bool;
 
@@ -52,7 +52,7 @@ impl MaskedPlane for Framed {
 
 /// No function of one share alone tells anything of a secret.
 #[inline(always)]
-fn on_share<P: Stored<Bare = u32>, W: Shares<SHARES>, const SHARES: usize>(
+fn on_share<P: Stored<Bare = u32>, W: WordIo<SHARES>, const SHARES: usize>(
     share: usize,
     planes: &mut [W; 8],
     layer: impl Layer,
@@ -78,7 +78,7 @@ pub(crate) struct RoundKeys<const BLOCK: usize, W> {
 
 impl<const BLOCK: usize, const SHARES: usize, W> Scheme<SHARES> for RoundKeys<BLOCK, W>
 where
-    W: MaskedPlane + Shares<SHARES>,
+    W: MaskedPlane + WordIo<SHARES>,
 {
     type Word = W;
 
@@ -131,7 +131,7 @@ fn slot<const BLOCK: usize>(index: usize) -> usize {
 
 /// The S-box on one column, in the lowest bit of each byte of `planes`.
 #[inline(always)]
-fn sub_word<W: Sharing, R: CryptoRng>(column: W, planes: &mut [W; 8], rng: &mut R) -> W {
+fn sub_word<W: MaskedWord, R: CryptoRng>(column: W, planes: &mut [W; 8], rng: &mut R) -> W {
     unrolled!(|i| planes[i] = column.rotr(i as u32));
     W::decouple(planes, rng);
     sub_bytes(planes, rng);
@@ -165,16 +165,16 @@ impl<W: MaskedPlane, R: CryptoRng> State for MaskedState<'_, W, R> {
 
 /// Not inlined, or the new shares would be copied to the stack until they are used.
 #[inline(never)]
-fn refresh<W: Sharing, R: CryptoRng>(key: &mut [W; 8], rng: &mut R) {
+fn refresh<W: MaskedWord, R: CryptoRng>(key: &mut [W; 8], rng: &mut R) {
     W::refresh_key(key, rng);
 }
 
 #[inline(never)]
-fn sub_bytes<W: Sharing, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
+fn sub_bytes<W: MaskedWord, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
     sub_bytes_inline(planes, rng);
 }
 
 #[inline(always)]
-fn sub_bytes_inline<W: Sharing, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
+fn sub_bytes_inline<W: MaskedWord, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
     in_registers(rng, inlined!(|rng| circuit::sub_bytes(&mut W::gates::<32, R>(rng), planes)));
 }

@@ -8,9 +8,9 @@ mod vector;
 use rand_core::CryptoRng;
 
 use super::key_schedule::{Column, expand};
-use crate::masking::{KeyShares, Shares, Sharing};
+use crate::masking::{KeyShares, MaskedWord, WordIo};
 
-impl<W: Sharing> Column for W {
+impl<W: MaskedWord> Column for W {
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
         self ^ other
@@ -24,7 +24,7 @@ impl<W: Sharing> Column for W {
 
 /// Fills `columns` with the expanded key, on shares throughout.
 #[inline(always)]
-fn expand_masked<W: Shares<SHARES>, const SHARES: usize, R: CryptoRng>(
+fn expand_masked<W: WordIo<SHARES>, const SHARES: usize, R: CryptoRng>(
     columns: &mut [W],
     key: KeyShares<'_, SHARES>,
     rng: &mut R,

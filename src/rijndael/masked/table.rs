@@ -7,7 +7,7 @@ use crate::direction::{Decrypt, Direction, Encrypt};
 use crate::key::KeyLengths;
 use crate::masking::frames::{ByteTable, Framed, Recomputed};
 use crate::masking::rng::supply::reserve;
-use crate::masking::{KeyShares, Random, Scheme, Sharing};
+use crate::masking::{KeyShares, MaskedWord, Random, Scheme};
 use crate::rijndael::sbox::sbox;
 use crate::rijndael::spec::{KEY_LENGTHS, MAX_ROUND_KEYS, bounded, round_count, row_shift};
 use crate::words::Word;

@@ -12,7 +12,7 @@ use crate::direction::{Direction, Encrypt};
 use crate::key::KeyLengths;
 use crate::low::compiler::in_registers;
 use crate::low::memory::Secret;
-use crate::masking::{KeyShares, Scheme, Shares, Sharing};
+use crate::masking::{KeyShares, MaskedWord, Scheme, WordIo};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Subkeys<W>(RoundKeys<W>);
@@ -27,7 +27,7 @@ impl<W> Subkeys<W> {
         key: &mut [W; 8],
         len: usize,
     ) where
-        W: Shares<SHARES>,
+        W: WordIo<SHARES>,
     {
         let mut prekeys = Secret::new(Prekeys::default());
         prekeys.load(KEY_LENGTHS.max, |i| key[i % 8].stored()[share]);
@@ -43,7 +43,7 @@ impl<W> Subkeys<W> {
     }
 }
 
-impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
+impl<W: WordIo<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
     type Word = W;
 
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
@@ -88,7 +88,7 @@ impl<W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Subkeys<W> {
 
 /// Applies circuit `index % 8`, or its inverse. S3 and S7 have five ANDs, and the others four.
 #[inline(always)]
-fn substitute<D: Direction, W: Sharing, R: CryptoRng>(
+fn substitute<D: Direction, W: MaskedWord, R: CryptoRng>(
     index: usize,
     x: [W; 4],
     rng: &mut R,
@@ -111,7 +111,7 @@ struct Pass<'a, W, R> {
     rng: &'a mut R,
 }
 
-impl<W: Sharing, R: CryptoRng> Layers for Pass<'_, W, R> {
+impl<W: MaskedWord, R: CryptoRng> Layers for Pass<'_, W, R> {
     type Word = W;
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use rand_core::CryptoRng;
 use super::MaskedH;
 use crate::low::compiler::opaque;
 use crate::low::memory::Secret;
-use crate::masking::{Boolean, Sharing};
+use crate::masking::{Boolean, MaskedWord};
 use crate::twofish::sbox::polynomials::{POLYNOMIALS, Polynomial, finish, mix_nibbles, slice};
 use crate::twofish::spec::{LAST_LAYER, reed_solomon};
 use crate::words::Scalar;

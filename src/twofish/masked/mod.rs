@@ -12,12 +12,12 @@ use super::rounds::{self, Network, mix};
 use super::spec::{KEY_LENGTHS, LAST_LAYER, ROUNDS, WHITENING};
 use crate::direction::Direction;
 use crate::key::KeyLengths;
-use crate::masking::{KeyShares, MaskedWords, Scheme, Shares, Sharing};
+use crate::masking::{KeyShares, MaskedEngine, MaskedWord, Scheme, WordIo};
 use crate::words::{Word, Words};
 
 /// A way to compute `h` of two masked words, with what it needs for one block or key schedule.
 pub(crate) trait MaskedH {
-    type Word: Sharing;
+    type Word: MaskedWord;
 
     const BLANK: Self;
 
@@ -35,7 +35,7 @@ pub(crate) trait MaskedH {
 
 pub(crate) struct Schedule<H: MaskedH> {
     whitening: [[H::Word; 2]; WHITENING],
-    rounds: [[<H::Word as Sharing>::Number; 2]; ROUNDS],
+    rounds: [[<H::Word as MaskedWord>::Number; 2]; ROUNDS],
     sbox: [H::Word; LAST_LAYER],
     first_layer: usize,
 }
@@ -48,7 +48,7 @@ impl<H: MaskedH> Clone for Schedule<H> {
 
 impl<H: MaskedH> Copy for Schedule<H> {}
 
-impl<H: MaskedH<Word = W>, W: Shares<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H> {
+impl<H: MaskedH<Word = W>, W: WordIo<SHARES>, const SHARES: usize> Scheme<SHARES> for Schedule<H> {
     type Word = W;
 
     const KEY_LENGTHS: KeyLengths = KEY_LENGTHS;
@@ -104,7 +104,7 @@ struct Rounds<'a, H: MaskedH, E> {
 
 impl<H: MaskedH, E> Network for Rounds<'_, H, E>
 where
-    E: MaskedWords<Word = H::Word, Number = <H::Word as Sharing>::Number>,
+    E: MaskedEngine<Word = H::Word, Number = <H::Word as MaskedWord>::Number>,
 {
     type Word = H::Word;
 

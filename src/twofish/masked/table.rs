@@ -4,7 +4,7 @@ use rand_core::CryptoRng;
 
 use super::MaskedH;
 use crate::low::memory::Secret;
-use crate::masking::Sharing;
+use crate::masking::MaskedWord;
 use crate::masking::frames::{ByteTable, Framed, Recomputed};
 use crate::masking::rng::supply::reserve;
 use crate::twofish::spec::{LAST_LAYER, LAYERS, Q};
