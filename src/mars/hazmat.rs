@@ -9,7 +9,7 @@ use crate::Error;
 use crate::direction::Direction;
 use crate::low::memory::{MaskedCopy, without_copies};
 use crate::masking::{Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::words::Block;
 
 /// MARS with the key schedule of 1998, which IBM replaced a year later. **Only for data that
@@ -57,7 +57,7 @@ pub struct ReducedMars {
     rounds: usize,
 }
 
-shell!(ReducedMars, name = "reduced MARS", group = Few);
+unmasked!(ReducedMars, name = "reduced MARS", group = Few);
 
 impl ReducedMars {
     /// Expands a key of 16 to 56 bytes, in steps of four, for `rounds` keyed rounds.
@@ -96,4 +96,13 @@ impl Variant for ReducedMars {
 /// ```
 pub struct MaskedTable<R = MaskRng>(Keyed<SharedKeys<MaskedCopy>, R>);
 
-shell!(MaskedTable<R>, name = "MARS", group = One, shares = 2);
+masked! {
+    MaskedTable,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = SharedKeys<MaskedCopy>,
+    batches = crypt,
+    name = "MARS",
+    group = One,
+}

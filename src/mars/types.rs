@@ -10,7 +10,7 @@ use super::spec::{KEY_LENGTHS, Subkeys};
 use crate::direction::Direction;
 use crate::low::memory::Secret;
 use crate::masking::{Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::simd::backend_name;
 use crate::words::{Block, Native, Scalar};
 
@@ -36,7 +36,7 @@ pub struct Mars {
     keys: Secret<Subkeys>,
 }
 
-shell!(Mars, name = "MARS", group = BytePlanes, keys = KEY_LENGTHS);
+unmasked!(Mars, name = "MARS", group = BytePlanes, keys = KEY_LENGTHS);
 
 impl Mars {
     #[inline(always)]
@@ -86,7 +86,7 @@ pub struct Table {
 
 pub(crate) const ENGINE: Unmasked<Native<Scalar>, Indexed> = Unmasked(Native(Scalar), Indexed);
 
-shell!(Table, name = "MARS", group = Few, keys = KEY_LENGTHS);
+unmasked!(Table, name = "MARS", group = Few, keys = KEY_LENGTHS);
 
 impl Table {
     #[inline(always)]
@@ -123,7 +123,7 @@ pub struct Bitsliced {
     keys: Secret<Subkeys>,
 }
 
-shell!(Bitsliced, name = "MARS", group = Planes, keys = KEY_LENGTHS);
+unmasked!(Bitsliced, name = "MARS", group = Planes, keys = KEY_LENGTHS);
 
 impl Bitsliced {
     #[inline(always)]
@@ -166,4 +166,13 @@ impl Variant for Bitsliced {
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<SharedKeys<FixedAddresses<SHARES>>, R>);
 
-shell!(Masked<SHARES, R>, name = "MARS", group = MaskedBytes, shares = SHARES);
+masked! {
+    Masked,
+    consts = [SHARES],
+    block = 16,
+    shares = SHARES,
+    scheme = SharedKeys<FixedAddresses<SHARES>>,
+    batches = crypt_batch,
+    name = "MARS",
+    group = MaskedBytes,
+}

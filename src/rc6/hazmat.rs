@@ -8,7 +8,7 @@ use crate::Error;
 use crate::direction::Direction;
 use crate::key::KeyLengths;
 use crate::low::memory::{Secret, without_copies};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, unmasked};
 use crate::words::{Block, Native, Scalar};
 
 /// As in the specification, the key may be empty.
@@ -53,7 +53,7 @@ pub struct ReducedRc6 {
     rounds: usize,
 }
 
-shell!(ReducedRc6, name = "reduced RC6", group = Few);
+unmasked!(ReducedRc6, name = "reduced RC6", group = Few);
 
 impl ReducedRc6 {
     /// Expands a key of 0 to 255 bytes for `rounds` rounds.
@@ -117,7 +117,8 @@ pub struct Rc6Wr<const BLOCK: usize> {
     rounds: usize,
 }
 
-shell!(Rc6Wr<BLOCK>, name = "RC6-w/r", group = Few);
+unmasked!(Rc6Wr, consts = [BLOCK], block = BLOCK, calls = #[inline],
+    name = "RC6-w/r", group = Few);
 
 impl<const BLOCK: usize> Rc6Wr<BLOCK> {
     /// Expands a key of 0 to 255 bytes for `rounds` rounds.

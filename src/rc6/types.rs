@@ -7,7 +7,7 @@ use crate::direction::Direction;
 use crate::low::memory::Secret;
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::simd::backend_name;
 use crate::words::{Block, GateWords, Native, Scalar};
 
@@ -30,7 +30,7 @@ use crate::words::{Block, GateWords, Native, Scalar};
 #[derive(Clone)]
 pub struct Rc6(pub(super) Secret<Subkeys>);
 
-shell!(Rc6, name = "RC6", group = Vectors, keys = KEY_LENGTHS);
+unmasked!(Rc6, name = "RC6", group = Vectors, keys = KEY_LENGTHS);
 
 impl Rc6 {
     #[inline(always)]
@@ -73,7 +73,7 @@ impl Variant for Rc6 {
 #[derive(Clone)]
 pub struct Table(Secret<Subkeys>);
 
-shell!(Table, name = "RC6", group = Few, keys = KEY_LENGTHS);
+unmasked!(Table, name = "RC6", group = Few, keys = KEY_LENGTHS);
 
 impl Table {
     #[inline(always)]
@@ -107,7 +107,7 @@ impl Variant for Table {
 #[derive(Clone)]
 pub struct Bitsliced(Secret<Subkeys>);
 
-shell!(Bitsliced, name = "RC6", group = Planes, keys = KEY_LENGTHS);
+unmasked!(Bitsliced, name = "RC6", group = Planes, keys = KEY_LENGTHS);
 
 impl Bitsliced {
     #[inline(always)]
@@ -156,7 +156,16 @@ impl Variant for Bitsliced {
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<Boolean<SHARES>>, R>);
 
-shell!(Masked<SHARES, R>, name = "RC6", group = MaskedLanes, shares = SHARES);
+masked! {
+    Masked,
+    consts = [SHARES],
+    block = 16,
+    shares = SHARES,
+    scheme = masked::Subkeys<Boolean<SHARES>>,
+    batches = crypt_batch,
+    name = "RC6",
+    group = MaskedLanes,
+}
 
 /// RC6 on two shares that also resist transitions, key schedule included, in constant time.
 ///
@@ -180,4 +189,13 @@ shell!(Masked<SHARES, R>, name = "RC6", group = MaskedLanes, shares = SHARES);
 /// ```
 pub struct Hardened<R = MaskRng>(Keyed<masked::Subkeys<Framed>, R>);
 
-shell!(Hardened<R>, name = "RC6", group = Few, shares = 2);
+masked! {
+    Hardened,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = masked::Subkeys<Framed>,
+    batches = crypt,
+    name = "RC6",
+    group = Few,
+}

@@ -7,7 +7,7 @@ use super::types::Table;
 use crate::Error;
 use crate::direction::Direction;
 use crate::masking::{Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::words::Block;
 
 /// Rijndael with 16-byte blocks and fewer rounds. **Not for protecting data.**
@@ -28,7 +28,7 @@ use crate::words::Block;
 #[derive(Clone)]
 pub struct ReducedRijndael(Table<16>);
 
-shell!(ReducedRijndael, name = "reduced Rijndael", group = Few);
+unmasked!(ReducedRijndael, name = "reduced Rijndael", group = Few);
 
 impl ReducedRijndael {
     /// Expands a key for `rounds` rounds.
@@ -69,4 +69,13 @@ impl Variant for ReducedRijndael {
 /// ```
 pub struct MaskedTable<R = MaskRng>(Keyed<table::RoundKeys, R>);
 
-shell!(MaskedTable<R>, name = "Rijndael", group = One, shares = 2);
+masked! {
+    MaskedTable,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = table::RoundKeys,
+    batches = crypt,
+    name = "Rijndael",
+    group = One,
+}

@@ -11,7 +11,7 @@ use crate::key::KeyLengths;
 use crate::low::memory::{Secret, scrubbed};
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::simd::aes::RoundKeys;
 use crate::simd::{AesInstructions, backend_name};
 use crate::words::Block;
@@ -41,7 +41,8 @@ enum Keys<const BLOCK: usize> {
     Sliced(SlicedKeys),
 }
 
-shell!(Rijndael<BLOCK>, name = "Rijndael", group = Vectors, keys = KEY_LENGTHS);
+unmasked!(Rijndael, consts = [BLOCK], block = BLOCK, calls = #[inline],
+    name = "Rijndael", group = Vectors, keys = KEY_LENGTHS);
 
 impl<const BLOCK: usize> Rijndael<BLOCK> {
     #[inline(always)]
@@ -114,7 +115,8 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
 #[derive(Clone)]
 pub struct Table<const BLOCK: usize>(pub(super) Secret<Schedule<BLOCK>>);
 
-shell!(Table<BLOCK>, name = "Rijndael", group = Few, keys = KEY_LENGTHS);
+unmasked!(Table, consts = [BLOCK], block = BLOCK, calls = #[inline],
+    name = "Rijndael", group = Few, keys = KEY_LENGTHS);
 
 impl<const BLOCK: usize> Table<BLOCK> {
     #[inline(always)]
@@ -149,7 +151,8 @@ impl<const BLOCK: usize> Variant<BLOCK> for Table<BLOCK> {
 #[derive(Clone)]
 pub struct Bitsliced<const BLOCK: usize>(Secret<SlicedKeys>);
 
-shell!(Bitsliced<BLOCK>, name = "Rijndael", group = Vectors, keys = KEY_LENGTHS);
+unmasked!(Bitsliced, consts = [BLOCK], block = BLOCK, calls = #[inline],
+    name = "Rijndael", group = Vectors, keys = KEY_LENGTHS);
 
 impl<const BLOCK: usize> Bitsliced<BLOCK> {
     #[inline(always)]
@@ -200,7 +203,7 @@ pub struct Compact(Secret<Ends>);
 const AES_KEY_LENGTHS: KeyLengths =
     KeyLengths { cipher: "Compact Rijndael", min: 16, max: 32, step: 8 };
 
-shell!(Compact, name = "Rijndael", group = One, keys = AES_KEY_LENGTHS);
+unmasked!(Compact, name = "Rijndael", group = One, keys = AES_KEY_LENGTHS);
 
 impl Compact {
     #[inline(always)]
@@ -236,7 +239,16 @@ pub struct Masked<const BLOCK: usize, const SHARES: usize, R = MaskRng>(
     Keyed<circuit::RoundKeys<BLOCK, Boolean<SHARES>>, R>,
 );
 
-shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = MaskedLanes, shares = SHARES);
+masked! {
+    Masked,
+    consts = [BLOCK, SHARES],
+    block = BLOCK,
+    shares = SHARES,
+    scheme = circuit::RoundKeys<BLOCK, Boolean<SHARES>>,
+    batches = crypt_batch,
+    name = "Rijndael",
+    group = MaskedLanes,
+}
 
 /// Rijndael on two shares that also resist transitions, key schedule included, in constant time.
 ///
@@ -259,4 +271,13 @@ shell!(Masked<BLOCK, SHARES, R>, name = "Rijndael", group = MaskedLanes, shares 
 /// ```
 pub struct Hardened<R = MaskRng>(Keyed<circuit::RoundKeys<16, Framed>, R>);
 
-shell!(Hardened<R>, name = "Rijndael", group = Few, shares = 2);
+masked! {
+    Hardened,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = circuit::RoundKeys<16, Framed>,
+    batches = crypt,
+    name = "Rijndael",
+    group = Few,
+}

@@ -6,7 +6,7 @@ use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
 use crate::low::memory::Secret;
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, unmasked};
 use crate::words::Block;
 
 /// The first 1 to 32 rounds of Serpent. **Not for protecting data.**
@@ -31,7 +31,7 @@ pub struct ReducedSerpent {
     rounds: usize,
 }
 
-shell!(ReducedSerpent, name = "reduced Serpent", group = Few);
+unmasked!(ReducedSerpent, name = "reduced Serpent", group = Few);
 
 impl ReducedSerpent {
     /// Expands a key of 1 to 32 bytes for 1 to 32 rounds.

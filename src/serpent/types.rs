@@ -9,7 +9,7 @@ use crate::direction::Direction;
 use crate::low::memory::Secret;
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::simd::backend_name;
 use crate::words::Block;
 
@@ -34,8 +34,8 @@ pub struct Serpent {
 }
 
 // Inlined on firmware, where that saves a copy of the round keys and a tenth of the key setup.
-shell!(Serpent, name = "Serpent", group = Vectors, keys = KEY_LENGTHS,
-    #[cfg_attr(target_os = "none", inline)]);
+unmasked!(Serpent, name = "Serpent", group = Vectors, keys = KEY_LENGTHS,
+    setup = #[cfg_attr(target_os = "none", inline)]);
 
 impl Serpent {
     #[inline(always)]
@@ -83,8 +83,8 @@ pub struct Table {
     keys: Secret<RoundKeys>,
 }
 
-shell!(Table, name = "Serpent", group = Few, keys = KEY_LENGTHS,
-    #[cfg_attr(target_os = "none", inline)]);
+unmasked!(Table, name = "Serpent", group = Few, keys = KEY_LENGTHS,
+    setup = #[cfg_attr(target_os = "none", inline)]);
 
 impl Table {
     #[inline(always)]
@@ -121,8 +121,8 @@ pub struct Bitsliced {
     keys: Secret<RoundKeys>,
 }
 
-shell!(Bitsliced, name = "Serpent", group = Vectors, keys = KEY_LENGTHS,
-    #[cfg_attr(target_os = "none", inline)]);
+unmasked!(Bitsliced, name = "Serpent", group = Vectors, keys = KEY_LENGTHS,
+    setup = #[cfg_attr(target_os = "none", inline)]);
 
 impl Bitsliced {
     #[inline(always)]
@@ -165,7 +165,7 @@ pub struct Compact {
     ends: Secret<Ends>,
 }
 
-shell!(Compact, name = "Serpent", group = One, keys = KEY_LENGTHS);
+unmasked!(Compact, name = "Serpent", group = One, keys = KEY_LENGTHS);
 
 impl Compact {
     #[inline(always)]
@@ -199,7 +199,16 @@ impl Variant for Compact {
 /// ```
 pub struct Masked<const SHARES: usize, R = MaskRng>(Keyed<masked::Subkeys<Boolean<SHARES>>, R>);
 
-shell!(Masked<SHARES, R>, name = "Serpent", group = MaskedLanes, shares = SHARES);
+masked! {
+    Masked,
+    consts = [SHARES],
+    block = 16,
+    shares = SHARES,
+    scheme = masked::Subkeys<Boolean<SHARES>>,
+    batches = crypt_batch,
+    name = "Serpent",
+    group = MaskedLanes,
+}
 
 /// Serpent on two shares that also resist transitions, key schedule included, in constant time.
 ///
@@ -222,4 +231,13 @@ shell!(Masked<SHARES, R>, name = "Serpent", group = MaskedLanes, shares = SHARES
 /// ```
 pub struct Hardened<R = MaskRng>(Keyed<masked::Subkeys<Framed>, R>);
 
-shell!(Hardened<R>, name = "Serpent", group = Few, shares = 2);
+masked! {
+    Hardened,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = masked::Subkeys<Framed>,
+    batches = crypt,
+    name = "Serpent",
+    group = Few,
+}

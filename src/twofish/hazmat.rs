@@ -9,7 +9,7 @@ use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
 use crate::masking::{Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::words::Block;
 
 /// Twofish with 1 to 16 rounds. **Not for protecting data.**
@@ -33,7 +33,7 @@ pub struct ReducedTwofish {
     rounds: usize,
 }
 
-shell!(ReducedTwofish, name = "reduced Twofish", group = Few);
+unmasked!(ReducedTwofish, name = "reduced Twofish", group = Few);
 
 impl ReducedTwofish {
     /// Expands a key of 1 to 32 bytes for `rounds` rounds.
@@ -77,4 +77,13 @@ impl Variant for ReducedTwofish {
 /// ```
 pub struct MaskedTable<R = MaskRng>(Keyed<Schedule<Tables>, R>);
 
-shell!(MaskedTable<R>, name = "Twofish", group = One, shares = 2);
+masked! {
+    MaskedTable,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = Schedule<Tables>,
+    batches = crypt,
+    name = "Twofish",
+    group = One,
+}

@@ -10,7 +10,7 @@ use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::direction::Direction;
 use crate::low::memory::Secret;
 use crate::masking::{Keyed, MaskRng};
-use crate::shell::{Variant, shell};
+use crate::shell::{Variant, masked, unmasked};
 use crate::simd::backend_name;
 use crate::words::Block;
 
@@ -33,7 +33,7 @@ use crate::words::Block;
 #[derive(Clone)]
 pub struct Twofish(Secret<fastest::Keys>);
 
-shell!(Twofish, name = "Twofish", group = Vectors, keys = KEY_LENGTHS);
+unmasked!(Twofish, name = "Twofish", group = Vectors, keys = KEY_LENGTHS);
 
 impl Twofish {
     #[inline(always)]
@@ -77,7 +77,7 @@ impl Variant for Twofish {
 #[derive(Clone)]
 pub struct Table(pub(super) Secret<Tables>);
 
-shell!(Table, name = "Twofish", group = Few, keys = KEY_LENGTHS);
+unmasked!(Table, name = "Twofish", group = Few, keys = KEY_LENGTHS);
 
 impl Table {
     #[inline(always)]
@@ -115,7 +115,7 @@ impl Variant for Table {
 #[derive(Clone)]
 pub struct Bitsliced(Secret<Schedule>);
 
-shell!(Bitsliced, name = "Twofish", group = Planes, keys = KEY_LENGTHS);
+unmasked!(Bitsliced, name = "Twofish", group = Planes, keys = KEY_LENGTHS);
 
 impl Bitsliced {
     #[inline(always)]
@@ -156,7 +156,7 @@ impl Variant for Bitsliced {
 #[derive(Clone)]
 pub struct Compact(Secret<on_the_fly::Keys>);
 
-shell!(Compact, name = "Twofish", group = One, keys = KEY_LENGTHS);
+unmasked!(Compact, name = "Twofish", group = One, keys = KEY_LENGTHS);
 
 impl Compact {
     #[inline(always)]
@@ -194,4 +194,13 @@ pub struct Masked<const SHARES: usize, R = MaskRng>(
     Keyed<masked::Schedule<masked::circuit::Circuit<SHARES>>, R>,
 );
 
-shell!(Masked<SHARES, R>, name = "Twofish", group = MaskedPlanes, shares = SHARES);
+masked! {
+    Masked,
+    consts = [SHARES],
+    block = 16,
+    shares = SHARES,
+    scheme = masked::Schedule<masked::circuit::Circuit<SHARES>>,
+    batches = crypt_batch,
+    name = "Twofish",
+    group = MaskedPlanes,
+}
