@@ -5,7 +5,7 @@
 
 #[macro_use]
 mod operators;
-mod arm;
+pub(crate) mod arm;
 pub(crate) mod frames;
 
 #[cfg_attr(all(target_arch = "x86_64", target_feature = "sse2"), path = "x86_64/mod.rs")]

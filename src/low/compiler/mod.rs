@@ -6,9 +6,11 @@ mod closures;
 mod recognise;
 mod arrays;
 mod barrier;
+mod bounded;
 mod in_registers;
 
 pub(crate) use arrays::{eight_times, generate, generate_unrolled};
 pub(crate) use barrier::{opaque, read_alone, write_alone};
+pub(crate) use bounded::Bounded;
 pub(crate) use in_registers::in_registers;
 pub(crate) use recognise::{Recognisable, recognise};

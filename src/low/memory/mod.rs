@@ -1,5 +1,6 @@
 //! Memory that holds secrets: wiping it, the stack, and `fork`.
 
+pub(crate) mod casts;
 mod clean_stack;
 // Any Unix that is not listed is taken to fork. Those listed do not, or lack `pthread_atfork`.
 #[cfg_attr(

@@ -1,6 +1,5 @@
 //! The crate's own generator of masks.
 
-#[allow(unsafe_code)]
 mod generator;
 mod seed;
 pub(crate) mod supply;

@@ -1,5 +1,8 @@
 //! Instructions of 32-bit Arm that the compiler does not choose, and their portable forms.
 
+#[cfg(all(aes_finalists_thumb2, not(aes_finalists_reserved_r9), not(miri)))]
+pub(crate) mod chacha;
+
 /// Reads four words with one instruction. Left alone, the compiler takes three or four.
 #[cfg(all(target_arch = "arm", not(miri)))]
 #[inline(always)]

@@ -3,8 +3,9 @@
 //! A counter block is the block's number as a little-endian word, and twelve zeros.
 
 use super::chacha;
-use super::keystream::{self, STEP_WORDS, Step};
+use super::keystream::{STEP_WORDS, Step};
 use crate::direction::Encrypt;
+use crate::low::memory::casts::as_blocks;
 use crate::simd::aes::{Aes, AesKernel, Keys};
 use crate::simd::{AesInstructions, Simd, Vector, VectorOnly};
 use crate::words::{Alu, Block, Register, read_words, write_words};
@@ -32,7 +33,7 @@ impl AesCtr {
     /// Fills `steps`, starting with step number `first`.
     #[inline(always)]
     pub fn fill(&self, instructions: AesInstructions, first: u32, steps: &mut [Step]) {
-        let blocks = keystream::as_blocks(steps.as_flattened_mut());
+        let blocks = as_blocks(steps.as_flattened_mut());
         instructions.run(Blocks { cipher: self, counter: first * (STEP_WORDS / 4) as u32, blocks });
     }
 }

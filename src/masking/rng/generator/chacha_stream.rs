@@ -4,7 +4,8 @@
 //! then word 1 of each, and so on.
 
 use super::chacha::{self, BLOCK_WORDS, COUNTER, DOUBLE_ROUNDS, Key};
-use super::keystream::{self, HAS_VECTORS, STEP_WORDS, Step};
+use super::keystream::{HAS_VECTORS, STEP_WORDS, Step};
+use crate::low::memory::casts::as_blocks;
 use crate::simd::{Kernel, Simd, Vector, dispatch, store_registers};
 use crate::words::{Alu, Block};
 
@@ -52,7 +53,7 @@ impl Blocks<'_> {
     fn in_lanes<S: Simd>(self, simd: S) {
         let words = chacha::input(self.key);
         let mut counters = simd.splat(self.counter).add(simd.load(&LANE_NUMBERS));
-        for pass in keystream::as_blocks(self.words).chunks_exact_mut(BLOCK_WORDS * S::SEGMENTS) {
+        for pass in as_blocks(self.words).chunks_exact_mut(BLOCK_WORDS * S::SEGMENTS) {
             let input = generate!(|i| if i == COUNTER { counters } else { simd.splat(words[i]) });
             let output = chacha::block(input);
             if const { S::LANES > STEP_BLOCKS } {

@@ -4,7 +4,6 @@ use super::aes_ctr::AesCtr;
 use super::chacha::Key;
 use super::chacha_stream::ChaCha;
 use crate::simd::AesInstructions;
-use crate::words::Block;
 
 pub(super) const HAS_VECTORS: bool =
     cfg!(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "sse2"));
@@ -76,11 +75,4 @@ impl Keystream {
             None => self.chacha.fill(first, steps),
         }
     }
-}
-
-/// The same memory, as vectors store it.
-#[inline(always)]
-pub(super) fn as_blocks(words: &mut [u32]) -> &mut [Block] {
-    // SAFETY: four words have the size of a block, which needs no alignment. Any bits are valid.
-    unsafe { core::slice::from_raw_parts_mut(words.as_mut_ptr().cast(), words.len() / 4) }
 }

@@ -4,14 +4,15 @@ mod aes_ctr;
 mod chacha;
 #[cfg_attr(
     all(aes_finalists_thumb2, not(aes_finalists_reserved_r9), not(miri)),
-    path = "../../../low/arch/arm/chacha.rs"
+    path = "chacha_thumb2.rs"
 )]
 mod chacha_stream;
 mod keystream;
 #[cfg(test)]
 mod tests;
 
-use crate::low::compiler::read_alone;
+use crate::low::compiler::{Bounded, read_alone};
+use crate::low::memory::casts::as_words;
 use crate::low::memory::fork::Lineage;
 use crate::low::memory::{Secret, scrubbed, wipe};
 use keystream::{HAS_VECTORS, Keystream, STEP_WORDS, Step};
@@ -29,8 +30,7 @@ const CAPACITY: usize = STEP_WORDS + 48;
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Generator {
-    /// At most `CAPACITY`.
-    unused: usize,
+    unused: Bounded<0, CAPACITY>,
     lineage: Lineage,
     stream: Keystream,
     words: [u32; CAPACITY],
@@ -42,20 +42,20 @@ impl Generator {
     #[inline(always)]
     pub fn new(seed: &[u8; 32], lineage: Lineage) -> Self {
         let stream = Keystream::new(chacha::read_key(seed));
-        Self { unused: 0, lineage, stream, words: [0; CAPACITY] }
+        Self { unused: Bounded::new(0), lineage, stream, words: [0; CAPACITY] }
     }
 
     /// Lends `N` fresh words where they lie.
     #[inline(always)]
     pub fn lend<const N: usize>(&mut self) -> Loan<'_> {
         const { assert!(N <= LONGEST_LOAN && LONGEST_LOAN <= CAPACITY - STEP_WORDS) };
-        let mut unused = self.unused;
+        let mut unused = self.unused.get();
         if unused < N || !self.lineage.is_current() {
-            unused = self.refill();
+            unused = self.refill().get();
         }
-        self.unused = unused - N;
-        // SAFETY: `unused` is at most `CAPACITY`, and at least `N`, if only thanks to `refill`.
-        Loan(unsafe { &*(&raw const self.words).cast::<u32>().add(unused - N).cast::<[u32; N]>() })
+        let start = unused - N;
+        self.unused = Bounded::new(start);
+        Loan(&self.words[start..][..N])
     }
 
     /// A short request is drawn word by word, in the caller's own code.
@@ -89,15 +89,11 @@ impl Generator {
 
     /// Gives the same bytes wherever they lie, though the keystream writes only aligned words.
     fn fill_steps(&mut self, steps: &mut [[u8; size_of::<Step>()]]) {
-        let is_aligned = steps.as_ptr().cast::<Step>().is_aligned();
         for part in steps.chunks_mut(keystream::MOST_STEPS) {
             self.keep_fresh();
-            if is_aligned {
-                let first = part.as_mut_ptr().cast::<Step>();
-                // SAFETY: the items are aligned and have a step's size, and any bits are valid.
-                self.stream.fill(unsafe { core::slice::from_raw_parts_mut(first, part.len()) });
-            } else {
-                self.fill_by_copying(part);
+            match as_words(part) {
+                Some(aligned) => self.stream.fill(aligned),
+                None => self.fill_by_copying(part),
             }
         }
     }
@@ -115,17 +111,18 @@ impl Generator {
         wipe(&mut buffer, 0);
     }
 
-    /// Tops the buffer up, and returns the number of unused words: at least the longest loan.
+    /// Tops the buffer up, and returns the number of unused words.
     #[cold]
     #[inline(never)]
-    fn refill(&mut self) -> usize {
+    fn refill(&mut self) -> Bounded<LONGEST_LOAN, CAPACITY> {
         self.keep_fresh();
-        if self.unused >= LONGEST_LOAN {
-            return self.unused;
+        let unused = self.unused.get();
+        if unused >= LONGEST_LOAN {
+            return Bounded::new(unused);
         }
-        let (steps, rest) = self.words[self.unused..].as_chunks_mut();
+        let (steps, rest) = self.words[unused..].as_chunks_mut();
         self.stream.fill(steps);
-        CAPACITY - rest.len()
+        Bounded::new(CAPACITY - rest.len())
     }
 
     #[inline(always)]
@@ -150,7 +147,7 @@ impl Generator {
                 *word ^= u32::from_le_bytes(*bytes);
             }
         }
-        self.unused = 0;
+        self.unused = Bounded::new(0);
         scrubbed(inlined!(|| self.stream.start()));
     }
 }

@@ -9,8 +9,9 @@ use rand_core::{Rng, SeedableRng};
 
 use super::aes_ctr::AesCtr;
 use super::chacha_stream::ChaCha;
-use super::keystream::{LIFETIME, as_blocks};
+use super::keystream::LIFETIME;
 use super::*;
+use crate::low::memory::casts::as_blocks;
 use crate::simd::AesInstructions;
 
 const SEED: &[u8; 32] = b"thirty-two bytes, all of them in";
