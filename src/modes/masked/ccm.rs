@@ -4,11 +4,10 @@ use core::fmt;
 
 use super::bytes::{BLOCK, add_bytes, release, truncate};
 use super::chain::Chain;
-use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Encrypt;
-use crate::low::memory::Secret;
-use crate::masking::{MaskedCipher, MaskedWord};
+use crate::low::memory::{FixedTiming, Secret};
+use crate::masking::{MaskedCipher, MaskedWord, Verdict};
 
 const MODE: &str = "CCM";
 
@@ -44,6 +43,7 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
         tag: &mut [u8],
     ) -> Result<(), Error> {
         let format = Format::new(nonce, bytes.len(), tag.len())?;
+        let _timing = FixedTiming::begin();
         let mut pair = Secret::new([[C::Word::ZERO; 4]; 2]);
         self.absorb_header(&mut pair[0], &format, aad);
         for (index, piece) in bytes.chunks_mut(BLOCK).enumerate() {
@@ -59,10 +59,13 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
 
     /// Checks `tag`, and only then decrypts `bytes` in place.
     ///
+    /// Fix the tag's length in your format. Do not let the sender choose it.
+    ///
     /// # Errors
     ///
     /// [`Error::Authentication`] if the tag is wrong, and those of [`seal`](Self::seal). Then
     /// `bytes` is still the ciphertext.
+    #[inline(always)]
     pub fn open(
         &self,
         nonce: &[u8],
@@ -71,18 +74,30 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
         tag: &[u8],
     ) -> Result<(), Error> {
         let format = Format::new(nonce, bytes.len(), tag.len())?;
+        let _timing = FixedTiming::begin();
+        self.check(&format, aad, bytes, tag).or(Error::Authentication)?;
+        self.decrypt(&format, bytes);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn check(&self, format: &Format, aad: &[u8], bytes: &[u8], tag: &[u8]) -> Verdict {
         let mut pair = Secret::new([[C::Word::ZERO; 4]; 2]);
-        self.absorb_header(&mut pair[0], &format, aad);
+        self.absorb_header(&mut pair[0], format, aad);
         for (index, piece) in bytes.chunks(BLOCK).enumerate() {
-            let [mac, plaintext] = self.advance(&mut pair, &format, index + 1);
+            let [mac, plaintext] = self.advance(&mut pair, format, index + 1);
             add_bytes(plaintext, 0, piece);
             for ((sum, &word), bytes) in mac.iter_mut().zip(&*plaintext).zip(piece.chunks(4)) {
                 *sum = *sum ^ truncate(word, bytes.len());
             }
         }
-        let words = self.tag(&mut pair, &format);
-        authenticate(words, tag, &mut *self.0.rng())?;
+        let words = self.tag(&mut pair, format);
+        Verdict::of_match(words, tag, &mut *self.0.rng())
+    }
 
+    #[inline(never)]
+    fn decrypt(&self, format: &Format, bytes: &mut [u8]) {
+        let mut pair = Secret::new([[C::Word::ZERO; 4]; 2]);
         for (index, piece) in bytes.chunks_mut(2 * BLOCK).enumerate() {
             let blocks = &mut pair[..piece.len().div_ceil(BLOCK)];
             for (counter, block) in (2 * index + 1..).zip(&mut *blocks) {
@@ -93,7 +108,6 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
             add_bytes(words, 0, piece);
             release(words, piece, &mut *self.0.rng());
         }
-        Ok(())
     }
 
     /// Runs the MAC over the first block and `aad`, up to the encryption of their last block.
@@ -134,6 +148,15 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
             *word = *word ^ key;
         }
         mac
+    }
+}
+
+// Deriving these would ask the same of the cipher.
+impl<C, const SHARES: usize> Copy for Ccm<'_, C, SHARES> {}
+
+impl<C, const SHARES: usize> Clone for Ccm<'_, C, SHARES> {
+    fn clone(&self) -> Self {
+        *self
     }
 }
 
