@@ -1,0 +1,155 @@
+//! The jobs of `lab faults`. `lab/src/faults/targets/library.rs` is the calling side.
+//!
+//! Each check is used as the docs advise: the code that needs a genuine input follows it directly.
+
+use core::mem::MaybeUninit;
+use core::sync::atomic::{AtomicU32, Ordering};
+
+use aes_finalists::masking::MaskedKey;
+
+pub const NONCE: &[u8] = b"twelve bytes";
+
+#[repr(C)]
+pub struct Exchange<const SHARES: usize> {
+    pub len: usize,
+    pub tag_len: usize,
+    pub tag: [u8; 16],
+    pub bytes: [u8; 128],
+    pub key_shares: [[u8; 16]; 4],
+    pub key: MaybeUninit<MaskedKey<SHARES>>,
+}
+
+/// What a job sees of an exchange.
+pub struct Parts<'e, const SHARES: usize> {
+    pub key: &'e MaskedKey<SHARES>,
+    pub bytes: &'e mut [u8],
+    pub tag: &'e mut [u8],
+}
+
+impl<const SHARES: usize> Exchange<SHARES> {
+    pub fn read_key(&mut self) {
+        let shares = core::array::from_fn(|share| &self.key_shares[share][..]);
+        self.key.write(MaskedKey::from_shares(shares).unwrap_or_else(|_| crate::halt()));
+    }
+
+    #[inline(always)]
+    pub fn parts(&mut self) -> Parts<'_, SHARES> {
+        // SAFETY: the lab calls `read_key` first.
+        let key = unsafe { self.key.assume_init_ref() };
+        Parts { key, bytes: &mut self.bytes[..self.len], tag: &mut self.tag[..self.tag_len] }
+    }
+}
+
+#[unsafe(no_mangle)]
+static ACCEPTED: AtomicU32 = AtomicU32::new(0);
+
+/// Stands for whatever needs a genuine input.
+#[inline(never)]
+pub fn accept() {
+    ACCEPTED.store(1, Ordering::Relaxed);
+}
+
+/// Entry points that set up `Cipher` in place, and then run a body in a function of its own.
+#[macro_export]
+macro_rules! keyed_entries {
+    ($(fn $name:ident($cipher:ident, $exchange:ident) $body:block)*) => {$(
+        $crate::entries! {
+            fn $name(exchange: &mut Exchange, pool: Pool) {
+                #[inline(never)]
+                fn job($cipher: &Cipher, $exchange: &mut Exchange) $body
+
+                let mut slot = None;
+                match Cipher::with_masked_key_in(&mut slot, exchange.parts().key, pool) {
+                    Ok(cipher) => job(cipher, exchange),
+                    Err(_) => halt(),
+                }
+            }
+        }
+    )*};
+}
+
+/// The jobs on blocks, or those and the checks. A function `make_*` makes a check's genuine input.
+#[macro_export]
+macro_rules! fault_jobs {
+    (blocks, $type:ty, $shares:literal) => {
+        type Cipher = $type;
+        type Exchange = $crate::faults::Exchange<$shares>;
+
+        $crate::entries! {
+            fn read_key(exchange: &mut Exchange) {
+                exchange.read_key();
+            }
+        }
+
+        $crate::keyed_entries! {
+            fn encrypt(cipher, exchange) {
+                cipher.encrypt(&mut exchange.bytes.as_chunks_mut().0[0]);
+            }
+        }
+    };
+    (checks, $type:ty, $shares:literal) => {
+        use $crate::aes_finalists::modes::masked::{self, Ccm, Cmac};
+        use $crate::faults::{NONCE, Parts, accept};
+
+        $crate::fault_jobs!(blocks, $type, $shares);
+        $crate::keyed_entries! {
+            fn decrypt(cipher, exchange) {
+                cipher.decrypt(&mut exchange.bytes.as_chunks_mut().0[0]);
+            }
+
+            fn encrypt_pair(cipher, exchange) {
+                cipher.encrypt_batch(exchange.parts().bytes.as_chunks_mut().0);
+            }
+
+            fn make_verify(cipher, exchange) {
+                let mut mac = Cmac::new(cipher);
+                mac.update(exchange.parts().bytes);
+                exchange.tag = mac.finish();
+            }
+
+            fn verify(cipher, exchange) {
+                let (Parts { bytes, tag, .. }, mut mac) = (exchange.parts(), Cmac::new(cipher));
+                mac.update(bytes);
+                if mac.verify(tag).is_ok() {
+                    accept();
+                }
+            }
+
+            fn make_open(cipher, exchange) {
+                let Parts { bytes, tag, .. } = exchange.parts();
+                Ccm::new(cipher).seal(NONCE, &[], bytes, tag).unwrap_or_else(|_| halt());
+            }
+
+            fn open(cipher, exchange) {
+                let Parts { bytes, tag, .. } = exchange.parts();
+                if Ccm::new(cipher).open(NONCE, &[], bytes, tag).is_ok() {
+                    accept();
+                }
+            }
+
+            fn make_unwrap(cipher, exchange) {
+                let mut wrapped = [0xa6; 24];
+                wrapped[8..].copy_from_slice(exchange.parts().bytes);
+                for step in 0..12 {
+                    let mut block = [0; 16];
+                    let at = 8 + 8 * (step % 2);
+                    block[..8].copy_from_slice(&wrapped[..8]);
+                    block[8..].copy_from_slice(&wrapped[at..][..8]);
+                    cipher.encrypt(&mut block);
+                    block[7] ^= step as u8 + 1;
+                    wrapped[..8].copy_from_slice(&block[..8]);
+                    wrapped[at..][..8].copy_from_slice(&block[8..]);
+                }
+                exchange.bytes[..24].copy_from_slice(&wrapped);
+                exchange.len = 24;
+            }
+
+            fn unwrap(cipher, exchange) {
+                if let Ok(key) = &masked::unwrap_key(cipher, exchange.parts().bytes) {
+                    accept();
+                    core::hint::black_box(key);
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,100 @@
+//! Single faults in the compiled Cortex-M code. See `docs/faults.md`.
+
+mod campaign;
+mod claims;
+mod cpu;
+mod plan;
+mod probe;
+mod program;
+mod report;
+mod stage;
+mod targets;
+mod trials;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+
+use crate::filter::Filter;
+use crate::paths;
+use crate::threads::Threads;
+use campaign::Effort;
+use claims::Claim;
+use program::Program;
+use stage::Outcome;
+use targets::{Target, foreign};
+
+const FULL: Effort = Effort { seeds: 6, one_in: 1 };
+const QUICK: Effort = Effort { seeds: 3, one_in: 16 };
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    filter: Filter,
+    /// Try a sample, on Rijndael and the bootloader
+    #[arg(long)]
+    quick: bool,
+    /// Repeat with this many sets of masks [default: 6, or 3 with --quick]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1000))]
+    seeds: Option<u64>,
+    /// Try one in N of the flips, and of the skips in rounds and long loops [default: 1, or 16 with --quick]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
+    sample: Option<u64>,
+    /// How the crate's own jobs are compiled, always with LTO
+    #[arg(long, default_value = "s", value_parser = ["1", "2", "3", "s", "z"], conflicts_with = "elf")]
+    opt_level: String,
+    /// Where the lists of source lines go [default: target/lab/faults]
+    #[arg(long, value_name = "FOLDER")]
+    results: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    foreign: foreign::Options,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    options.threads.start()?;
+    let usual = if options.quick { QUICK } else { FULL };
+    let effort = Effort {
+        seeds: options.seeds.unwrap_or(usual.seeds),
+        one_in: options.sample.unwrap_or(usual.one_in),
+    };
+    let targets = match options.foreign.target()? {
+        Some(target) => {
+            ensure!(options.filter.is_empty(), "`--elf` tests one image, and takes no filter");
+            vec![target]
+        }
+        None => targets::own(&options.filter, options.quick)?,
+    };
+    let images = targets::build(&targets, &options.opt_level)?;
+    let folder = options.results.clone().unwrap_or_else(|| paths::output().join("faults"));
+
+    let (mut table, mut objections, mut controls) = (report::table(), Vec::new(), HashMap::new());
+    for (index, target @ Target { job, claims, .. }) in targets.iter().enumerate() {
+        let (name, image) = (target.words.join(" "), images.of(target)?);
+        eprintln!("[{}/{}] {name}", index + 1, targets.len());
+        let effort = Effort { one_in: effort.one_in * target.thinning, ..effort };
+        let tally = campaign::run(&name, &Program::new(image)?, &**job, effort);
+        let tally = tally.with_context(|| format!("cannot test `{name}`"))?;
+
+        report::add_rows(&mut table, &name, &tally);
+        let sites = report::sites(image, &tally, |site| site.outcome >= Outcome::Wrong);
+        paths::write(&paths::result(&folder, &name, ".txt"), sites.concat())?;
+        for &claim in claims {
+            if let Some(objection) = claim.objection(&tally, controls.get(&target.words[0])) {
+                let evidence = report::evidence(image, &tally, claim);
+                objections.push(format!("FAILED {name}: {objection}\n{evidence}"));
+            }
+        }
+        if claims.contains(&Claim::FallsToSkips) {
+            controls.insert(&target.words[0], tally);
+        }
+    }
+    let note = format!("The source lines of the last three columns are in {}.", folder.display());
+    table.print_with_note("Single faults, simulated on Cortex-M4", &note);
+    objections.iter().for_each(|objection| println!("{objection}"));
+    ensure!(objections.is_empty(), "{} of the claims failed", objections.len());
+    Ok(())
+}
