@@ -2,6 +2,7 @@
 
 mod coverage;
 mod device;
+mod faults;
 mod firmware;
 mod generator;
 mod hardware;
@@ -31,6 +32,8 @@ enum Command {
     Leakage(leakage::Options),
     /// Check that secrets change no branch or address on Cortex-M4 and Cortex-M0
     Timing(timing::Options),
+    /// Skip an instruction or flip a bit, and see whether a forgery passes or a key shows
+    Faults(faults::Options),
     /// Check the Cortex-M code of `MaskRng` against the `chacha20` crate
     Generator,
     /// Simulate the compact FPGA core against the crate, and synthesise it
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Study(options) => study::run(&options),
         Command::Leakage(options) => leakage::run(&options),
         Command::Timing(options) => timing::run(&options),
+        Command::Faults(options) => faults::run(&options),
         Command::Generator => generator::run(),
         Command::Hardware(options) => hardware::run(&options),
         Command::Peers { arguments } => peers(&arguments),

@@ -62,6 +62,7 @@ mod masked_word;
 pub(crate) mod rng;
 mod scalar;
 pub(crate) mod vector;
+pub(crate) mod verdict;
 
 pub use cipher::MaskedCipher;
 pub(crate) use cipher::WordCipher;
@@ -72,3 +73,4 @@ pub use key::MaskedKey;
 pub(crate) use masked_word::{MaskedEngine, MaskedWord, WordIo};
 pub use rng::MaskRng;
 pub use scalar::{Arithmetic, Boolean};
+pub(crate) use verdict::Verdict;

@@ -7,6 +7,7 @@
 
 mod cipher;
 pub mod controls;
+pub mod faults;
 mod flaws;
 mod gadgets;
 pub mod modes;
