@@ -8,7 +8,7 @@ use rand_core::CryptoRng;
 use crate::Error;
 use crate::direction::Direction;
 use crate::key::KeyLengths;
-use crate::low::memory::{Secret, scrubbed};
+use crate::low::memory::{FixedTiming, Secret, scrubbed};
 use crate::masking::vector::{self, Batch, Form, VectorScheme};
 use crate::masking::{MaskedKey, MaskedWord, WordIo};
 
@@ -227,6 +227,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     where
         S: Scheme<SHARES>,
     {
+        let _timing = FixedTiming::begin();
         let (scheme, rng) = (&mut *borrow(&self.scheme), &mut *self.rng());
         refresh_each(words, rng);
         scheme.crypt::<D, R>(words, rng);
@@ -241,6 +242,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     ) where
         S: Scheme<SHARES> + VectorScheme<SHARES>,
     {
+        let _timing = FixedTiming::begin();
         if const { vector::IS_AVAILABLE } {
             let (count, batch) = (blocks.len(), &mut CallerBlock::as_batch(blocks));
             vector::crypt::<S, D, R, SHARES>(&mut borrow(&self.scheme), batch, &mut self.rng());
@@ -257,6 +259,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     ) where
         S: Scheme<SHARES>,
     {
+        let _timing = FixedTiming::begin();
         let (scheme, rng) = (&mut *borrow(&self.scheme), &mut *self.rng());
         let width = BLOCK / 4;
         let mut words = Secret::new([S::Word::ZERO; GROUP_WORDS]);

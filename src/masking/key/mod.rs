@@ -1,5 +1,9 @@
 //! A key that exists only as shares.
 
+mod compose;
+mod record;
+mod word;
+
 use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
@@ -8,18 +12,19 @@ use super::WordIo;
 use super::frames::Framed;
 use crate::Error;
 use crate::key::{self, KeyLengths};
-use crate::low::memory::Secret;
+use crate::low::memory::{Secret, scrubbed};
 
 /// The most bytes that a [`MaskedKey`] holds.
 pub(crate) const MAX_LEN: usize = 64;
 
 const LENGTHS: KeyLengths = KeyLengths { cipher: "MaskedKey", min: 0, max: MAX_LEN, step: 1 };
 
-/// A key of up to 64 bytes that is never whole.
+/// A key, or any other secret, of up to 64 bytes that is never whole.
 ///
-/// It comes from stored shares, or from [`unwrap_key`](crate::modes::masked::unwrap_key) or
-/// [`derive_key`](crate::modes::masked::derive_key). Its only use is to key a masked cipher with
-/// the same number of shares. It cannot be read or cloned, and it is wiped on drop.
+/// It is drawn with [`random`](Self::random), read with [`load`](Self::load), or unwrapped or
+/// derived in [`modes::masked`](crate::modes::masked). It can key a masked cipher with the same
+/// number of shares, be combined with others, be stored, and be wrapped. Nothing unmasks it. It
+/// cannot be cloned, and it is wiped on drop.
 ///
 /// With two shares the second is stored rotated, as in `Hardened`, so moving the key does not
 /// bring two shares of a bit together. A cipher masks each word afresh as it reads it, but the
@@ -51,13 +56,17 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
 
     /// Takes the key whose XOR shares these are. All but one of them should be random.
     ///
+    /// Plain shares can meet on a bus while your code copies them. Those of a record cannot, so for
+    /// a key at rest prefer [`store`](Self::store) and [`load`](Self::load).
+    ///
     /// # Errors
     ///
     /// [`Error::UnequalKeyShares`] if their lengths differ, and [`Error::KeyLength`] if they are
     /// longer than 64 bytes.
     pub fn from_shares(shares: [&[u8]; SHARES]) -> Result<Self, Error> {
         LENGTHS.check_shares(&shares)?;
-        Self::build(shares[0].len(), |key| {
+        let mut key = Self::zeros(shares[0].len());
+        scrubbed(|| {
             for index in 0..key.len.div_ceil(4) {
                 match shares[..] {
                     [first, second] => {
@@ -66,8 +75,8 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
                     _ => key.words[index] = generate!(|i| key::word(shares[i], index)),
                 }
             }
-            Ok(())
-        })
+        });
+        Ok(key.hand_over())
     }
 
     /// The length in bytes.
@@ -82,16 +91,22 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
         self.len == 0
     }
 
-    /// Fills a key of zeros in place and hands out a copy, as `Secret::build` does.
+    /// A key of zeros with no masks, to be filled in place.
     #[inline(always)]
-    pub(crate) fn build(
-        len: usize,
-        fill: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn zeros(len: usize) -> Self {
         const { assert!(SHARES >= 2, "masking needs at least two shares") };
-        let mut key = Self { words: Secret::new([[0; SHARES]; MAX_LEN / 4]), len };
-        fill(&mut key)?;
-        Ok(Self { words: key.words.clone(), len })
+        Self { words: Secret::new([[0; SHARES]; MAX_LEN / 4]), len }
+    }
+
+    /// The copy that a function returns. A move would leave the shares in its frame unwiped.
+    #[inline(always)]
+    pub(crate) fn hand_over(&self) -> Self {
+        Self { words: self.words.clone(), len: self.len }
+    }
+
+    #[inline(always)]
+    fn used_words(&mut self) -> &mut [[u32; SHARES]] {
+        &mut self.words[..self.len.min(MAX_LEN).div_ceil(4)]
     }
 
     /// Word `index` under its stored masks. The key is padded with zeros.

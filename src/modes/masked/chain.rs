@@ -3,7 +3,8 @@
 use super::bytes::{BLOCK, add_bytes};
 use crate::direction::Encrypt;
 use crate::low::memory::Secret;
-use crate::masking::{MaskedWord, WordCipher};
+use crate::masking::{MaskedKey, MaskedWord, WordCipher};
+use crate::words::Word;
 
 /// A chaining value on shares.
 ///
@@ -30,6 +31,22 @@ impl<'c, C: WordCipher<SHARES>, const SHARES: usize> Chain<'c, C, SHARES> {
             (piece, bytes) = bytes.split_at(bytes.len().min(BLOCK - self.filled));
             add_bytes(&mut *self.value, self.filled, piece);
             self.filled += piece.len();
+        }
+    }
+
+    /// [`absorb`](Self::absorb) for bytes on shares, of which each word gets new masks first.
+    pub fn absorb_key(&mut self, key: &MaskedKey<SHARES>) {
+        for index in 0..key.len().div_ceil(4) {
+            let word = key.word::<C::Word>(index).refresh(&mut *self.cipher.rng());
+            for byte in 0..(key.len() - 4 * index).min(4) {
+                if self.filled >= BLOCK {
+                    self.encrypt();
+                }
+                let distance = 8 * (self.filled.wrapping_sub(byte) % 4) as u32;
+                let sum = &mut self.value[self.filled / 4];
+                *sum = *sum ^ (word & 0xff << (8 * byte)).rotl(distance);
+                self.filled += 1;
+            }
         }
     }
 

@@ -7,14 +7,15 @@ use zeroize::ZeroizeOnDrop;
 
 use super::bytes::{BLOCK, release};
 use super::chain::Chain;
-use super::compare::authenticate;
 use crate::Error;
 use crate::direction::Encrypt;
-use crate::low::memory::Secret;
-use crate::masking::{MaskedCipher, MaskedWord};
+use crate::low::memory::{FixedTiming, Secret, scrubbed};
+use crate::masking::{MaskedCipher, MaskedKey, MaskedWord, Verdict};
 
 /// SP 800-38B advises against tags of under 64 bits.
 const MIN_TAG_LEN: usize = 8;
+/// LoRaWAN's.
+const MIN_TRUNCATED_LEN: usize = 4;
 
 /// CMAC (NIST SP 800-38B, RFC 4493), with its subkeys and chaining value on shares.
 ///
@@ -54,8 +55,25 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
 
     /// Adds the next bytes. Any split of the message gives the same tag.
     pub fn update(&mut self, bytes: &[u8]) {
+        let _timing = FixedTiming::begin();
         self.begin_step().absorb(bytes);
         self.is_torn = false;
+    }
+
+    /// Adds the bytes of `key` without unmasking them. It mixes freely with [`update`](Self::update).
+    pub fn update_key(&mut self, key: &MaskedKey<SHARES>) {
+        scrubbed(|| self.begin_step().absorb_key(key));
+        self.is_torn = false;
+    }
+
+    /// Keeps the tag on shares, as a key of 16 bytes.
+    ///
+    /// Whoever can get the tag of the same message, under the same key, has this key too.
+    #[must_use]
+    pub fn finish_key(mut self) -> MaskedKey<SHARES> {
+        let mut key = MaskedKey::zeros(BLOCK);
+        self.finish_into(&mut key, 0);
+        key.hand_over()
     }
 
     /// Unmasks the tag, to be sent.
@@ -64,6 +82,7 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
     /// can forge that message.
     #[must_use]
     pub fn finish(mut self) -> [u8; 16] {
+        let _timing = FixedTiming::begin();
         let (cipher, mut tag) = (self.chain.cipher, [0; BLOCK]);
         let words = self.tag();
         release(words, &mut tag, &mut *cipher.rng());
@@ -73,19 +92,54 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
     /// Checks a tag, or its first 8 bytes or more, and unmasks only the verdict.
     ///
     /// Fix the tag's length in your format. Do not let the sender choose it.
+    /// [`verify_truncated`](Self::verify_truncated) fixes it in the type, and takes shorter tags.
     ///
     /// # Errors
     ///
     /// [`Error::TagLength`] unless `tag` has 8 to 16 bytes, and [`Error::Authentication`] if it is
     /// wrong.
-    pub fn verify(mut self, tag: &[u8]) -> Result<(), Error> {
+    #[inline(always)]
+    pub fn verify(self, tag: &[u8]) -> Result<(), Error> {
         let (given, min, max) = (tag.len(), MIN_TAG_LEN, BLOCK);
         if !(min..=max).contains(&given) {
             return Err(Error::TagLength { mode: "CMAC", given, min, max, step: 1 });
         }
-        let cipher = self.chain.cipher;
+        self.verdict(tag).or(Error::Authentication)
+    }
+
+    /// Checks the first `N` bytes of a tag, for `N` from 4 to 16, and unmasks only the verdict.
+    ///
+    /// A guess is right once in 2^(8 `N`) tries. Under 8 bytes, the protocol or the speed of the
+    /// link must limit the tries. Any other `N` does not compile:
+    ///
+    /// ```compile_fail,E0080
+    /// # use aes_finalists::{masking::MaskRng, modes::masked::Cmac, rijndael::Hardened};
+    /// # let cipher = Hardened::with_key(&[0; 16], MaskRng::from_os().unwrap()).unwrap();
+    /// let verdict = Cmac::new(&cipher).verify_truncated::<3>(&[0; 3]);
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Authentication`] if `tag` is wrong.
+    #[inline(always)]
+    pub fn verify_truncated<const N: usize>(self, tag: &[u8; N]) -> Result<(), Error> {
+        const { assert!(MIN_TRUNCATED_LEN <= N && N <= BLOCK, "a CMAC tag has 4 to 16 bytes") };
+        self.verdict(tag).or(Error::Authentication)
+    }
+
+    #[inline(never)]
+    fn verdict(mut self, tag: &[u8]) -> Verdict {
+        let (_timing, cipher) = (FixedTiming::begin(), self.chain.cipher);
         let words = self.tag();
-        authenticate(words, tag, &mut *cipher.rng())
+        Verdict::of_match(words, tag, &mut *cipher.rng())
+    }
+
+    /// Ends the message, and makes its tag block number `block` of `key`.
+    #[inline(always)]
+    pub(super) fn finish_into(&mut self, key: &mut MaskedKey<SHARES>, block: usize) {
+        scrubbed(|| {
+            (4 * block..).zip(self.tag()).for_each(|(index, &word)| key.set_word(index, word));
+        });
     }
 
     fn begin_step(&mut self) -> &mut Chain<'c, C, SHARES> {
@@ -96,7 +150,7 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
 
     /// Ends the message, and returns its tag on shares.
     #[inline(never)]
-    pub(super) fn tag(&mut self) -> &[C::Word; 4] {
+    fn tag(&mut self) -> &[C::Word; 4] {
         let chain = self.begin_step();
         let mut subkey = Secret::new([C::Word::ZERO; 4]);
         chain.cipher.crypt_words::<Encrypt>(&mut *subkey);

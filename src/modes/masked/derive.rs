@@ -1,10 +1,9 @@
 //! Key derivation in counter mode, as in NIST SP 800-108.
 
 use super::Cmac;
-use super::bytes::{BLOCK, truncate};
+use super::bytes::BLOCK;
 use crate::Error;
 use crate::key::KeyLengths;
-use crate::low::memory::scrubbed;
 use crate::masking::{MAX_MASKED_KEY_LEN, MaskedCipher, MaskedKey};
 
 const LENGTHS: KeyLengths =
@@ -23,6 +22,9 @@ const LENGTHS: KeyLengths =
 ///     -kdfopt salt:LABEL -kdfopt info:CONTEXT KBKDF
 /// ```
 ///
+/// Other layouts of SP 800-108, such as SCP03's, take a few lines with [`Cmac::finish_key`] and
+/// [`MaskedKey::append`].
+///
 /// Use `master` for derivation alone. A [`Cmac`] or any encryption under the same key, of bytes
 /// that an attacker chooses, can give derived keys away.
 ///
@@ -37,18 +39,14 @@ pub fn derive_key<C: MaskedCipher<SHARES>, const SHARES: usize>(
 ) -> Result<MaskedKey<SHARES>, Error> {
     LENGTHS.check_len(len)?;
     let bits = (8 * len as u32).to_be_bytes();
-    MaskedKey::build(len, |key| {
-        scrubbed(|| {
-            for block in 0..len.div_ceil(BLOCK) {
-                let mut mac = Cmac::new(master);
-                for part in [&(block as u32 + 1).to_be_bytes(), label, &[0], context, &bits] {
-                    mac.update(part);
-                }
-                for (index, &word) in (4 * block..).zip(mac.tag()) {
-                    key.set_word(index, truncate(word, len.saturating_sub(4 * index)));
-                }
-            }
-        });
-        Ok(())
-    })
+    let mut key = MaskedKey::zeros(len.next_multiple_of(BLOCK));
+    for block in 0..len.div_ceil(BLOCK) {
+        let mut mac = Cmac::new(master);
+        for part in [&(block as u32 + 1).to_be_bytes(), label, &[0], context, &bits] {
+            mac.update(part);
+        }
+        mac.finish_into(&mut key, block);
+    }
+    key.truncate(len);
+    Ok(key.hand_over())
 }

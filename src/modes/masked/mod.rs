@@ -1,14 +1,16 @@
-//! Key unwrapping, key derivation, CMAC and CCM that stay on shares.
+//! Key wrapping, key derivation, CMAC and CCM that stay on shares.
 //!
 //! An ordinary mode over a masked cipher unmasks every block that the cipher returns. A derived
 //! key, CMAC's subkeys, or the right tag of a forged message is then a plain value in a register,
 //! and power analysis can read it there. These modes unmask only what they release: ciphertext,
-//! authenticated plaintext, a tag that you asked for, and the one bit that says whether a tag was
-//! right.
+//! authenticated plaintext, a tag or a wrapped key that you asked for, and the one bit that says
+//! whether a check passed.
 //!
 //! They take a reference to any [`MaskedCipher`](crate::masking::MaskedCipher), draw their masks
 //! from its generator, and resist what that type resists. Messages, nonces and labels come and go
-//! as plain bytes, so they are not protected.
+//! as plain bytes, so they are not protected. Secrets come and go as a
+//! [`MaskedKey`](crate::masking::MaskedKey). The example `protocols` builds the keys of SCP03,
+//! Bluetooth, LoRaWAN and AUTOSAR's SHE from these parts.
 //!
 //! ```
 //! use aes_finalists::masking::{MaskRng, MaskedKey};
@@ -28,15 +30,16 @@
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
 
+mod blocks;
 mod bytes;
 mod ccm;
 mod chain;
 mod cmac;
-mod compare;
 mod derive;
-mod unwrap;
+mod key_wrap;
 
+pub use blocks::{decrypt_key, encrypt_key};
 pub use ccm::Ccm;
 pub use cmac::Cmac;
 pub use derive::derive_key;
-pub use unwrap::unwrap_key;
+pub use key_wrap::{unwrap_key, unwrap_key_padded, wrap_key, wrap_key_padded};

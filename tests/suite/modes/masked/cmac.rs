@@ -1,8 +1,12 @@
 use aes_finalists::cipher::common::InnerInit;
+use aes_finalists::modes::masked::Cmac;
+use aes_finalists::rijndael::Hardened;
 use aes_finalists::{BlockCipher, Error, Rijndael};
 use cmac::Mac;
 
+use super::Piece::{Public, Secret};
 use super::{KEY, Modes, flips, hardened_aes, message, with_each_cipher};
+use crate::support::rng::Masks;
 
 /// RustCrypto's tag.
 pub fn expected(cipher: &dyn BlockCipher, bytes: &[u8]) -> [u8; 16] {
@@ -17,6 +21,7 @@ fn every_cipher_agrees_with_rustcrypto() {
         for len in [0, 1, 15, 16, 17, 32, 47] {
             let (bytes, tag) = (message(len), expected(plain, &message(len)));
             assert_eq!(masked.cmac(&[&bytes]), tag, "{len} bytes");
+            assert_eq!(masked.cmac_key(&[Secret(&bytes)]), tag);
             assert_eq!(masked.verify(&bytes, &tag), Ok(()));
             assert_eq!(masked.verify(&message(len + 1), &tag), Err(Error::Authentication));
         }
@@ -40,6 +45,39 @@ fn any_split_gives_the_same_tag() {
     for at in 0..=bytes.len() {
         assert_eq!(masked.cmac(&[&bytes[..at], &[], &bytes[at..], &[]]), masked.cmac(&[&bytes]));
     }
+}
+
+#[test]
+fn keys_and_bytes_mix_at_any_place() {
+    let (masked, bytes) = (hardened_aes(&KEY), message(70));
+    for (start, len) in (0..=17).flat_map(|start| [0, 1, 6, 15, 16, 48].map(|len| (start, len))) {
+        let (before, rest) = bytes.split_at(start);
+        let (middle, after) = rest.split_at(len);
+        for pieces in [
+            [Public(before), Secret(middle), Public(after)],
+            [Secret(before), Secret(middle), Public(after)],
+        ] {
+            assert_eq!(masked.cmac_key(&pieces), masked.cmac(&[&bytes]), "{len} from {start}");
+        }
+        assert_eq!(
+            masked.cmac_key(&[Public(before), Secret(middle)]),
+            masked.cmac(&[before, middle])
+        );
+    }
+}
+
+#[test]
+fn every_bit_of_a_truncated_tag_counts() {
+    fn check<const N: usize>() {
+        let cipher = Hardened::with_key(&KEY, Masks::seeded(1)).unwrap();
+        let verify = |tag: &[u8]| Cmac::new(&cipher).verify_truncated::<N>(tag.try_into().unwrap());
+        let tag = expected(&Rijndael::with_key(&KEY).unwrap(), &[]);
+        assert_eq!(verify(&tag[..N]), Ok(()));
+        assert!(flips(&tag[..N]).all(|wrong| verify(&wrong) == Err(Error::Authentication)));
+    }
+    check::<4>();
+    check::<7>();
+    check::<16>();
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use aes_finalists::BlockCipher;
 
-use super::{KEY, Modes, cmac, fingerprint, hardened_aes, message, with_each_cipher};
+use super::{KEY, Modes, cmac, hardened_aes, message, with_each_cipher};
 
 /// SP 800-108, section 4.1, on RustCrypto's CMAC.
 fn expected(cipher: &dyn BlockCipher, label: &[u8], context: &[u8], len: usize) -> Vec<u8> {
@@ -15,7 +15,7 @@ fn every_cipher_agrees_with_the_definition() {
         for (label, context, len) in [(0, 0, 1), (3, 4, 16), (5, 20, 19), (17, 0, 34), (1, 1, 64)] {
             let (label, context) = (vec![b'L'; label], message(context));
             let key = expected(plain, &label, &context, len);
-            assert_eq!(masked.derive(&label, &context, len), Ok(fingerprint(&key)), "{len} bytes");
+            assert_eq!(masked.derive(&label, &context, len), Ok(key), "{len} bytes");
         }
     });
 }

@@ -5,14 +5,14 @@ use aes_finalists::rijndael::{Hardened, wide};
 use aes_finalists::{BlockCipher, Error, Mars, Rc6, Rijndael, Serpent, Twofish};
 use aes_finalists::{mars, rc6, rijndael, serpent, twofish};
 
-use super::{KEY, fingerprint, masked_fingerprint, masked_key, message, zeros_under};
+use super::{KEY, masked_key, message, reveal, zeros_under};
 use crate::support::rng::Masks;
 
 #[test]
 fn a_key_of_any_length_keeps_its_bytes() {
-    for key in (1..=64).map(message) {
-        assert_eq!(masked_fingerprint(masked_key::<2>(&key)), fingerprint(&key));
-        assert_eq!(masked_fingerprint(masked_key::<3>(&key)), fingerprint(&key));
+    for key in (0..=64).map(message) {
+        assert_eq!(reveal(&masked_key::<2>(&key)), key);
+        assert_eq!(reveal(&masked_key::<3>(&key)), key);
     }
 }
 

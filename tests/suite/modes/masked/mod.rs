@@ -1,38 +1,28 @@
 //! `MaskedKey` and `modes::masked`, against RustCrypto's `aes-kw`, `cmac` and `ccm`.
 
+mod blocks;
 mod ccm;
 mod cmac;
 mod derive;
+mod key_wrap;
 mod keys;
 mod panics;
-mod unwrap;
 
 use aes_finalists::masking::{MaskedCipher, MaskedKey};
-use aes_finalists::modes::masked::{Ccm, Cmac, derive_key, unwrap_key};
+use aes_finalists::modes::masked::{self, Ccm, Cmac};
 use aes_finalists::{BlockCipher, Error, Mars, Rc6, Rijndael, Serpent, Twofish};
 use aes_finalists::{mars, rc6, rijndael, serpent, twofish};
 
 use super::message;
+use crate::masked_key::{mask, reveal};
 use crate::support::rng::{self, Masks};
 
 const KEY: [u8; 16] = *b"sixteen byte key";
 
-/// What a key encrypts a block of zeros to under RC6, which takes any length. A `MaskedKey` cannot
-/// be read, so keys are compared by this.
-type Fingerprint = [u8; 16];
-
-fn zeros_under(cipher: &dyn BlockCipher) -> Fingerprint {
+fn zeros_under(cipher: &dyn BlockCipher) -> [u8; 16] {
     let mut block = [0; 16];
     cipher.encrypt(&mut block);
     block
-}
-
-fn fingerprint(key: &[u8]) -> (usize, Fingerprint) {
-    (key.len(), zeros_under(&Rc6::with_key(key).unwrap()))
-}
-
-fn masked_fingerprint<const SHARES: usize>(key: MaskedKey<SHARES>) -> (usize, Fingerprint) {
-    (key.len(), zeros_under(&rc6::Masked::with_masked_key(&key, Masks::seeded(1)).unwrap()))
 }
 
 fn masked_key<const SHARES: usize>(key: &[u8]) -> MaskedKey<SHARES> {
@@ -44,16 +34,28 @@ fn masked_key<const SHARES: usize>(key: &[u8]) -> MaskedKey<SHARES> {
     MaskedKey::from_shares(shares.each_ref().map(Vec::as_slice)).unwrap()
 }
 
-/// The modes over any masked type, so that each test is compiled once.
+#[derive(Clone, Copy, Debug)]
+enum Wrap {
+    Plain,
+    Padded,
+}
+
+/// A part of a message, and whether it goes in as bytes or as a key.
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    Public(&'a [u8]),
+    Secret(&'a [u8]),
+}
+
+/// The modes over any masked type, so that each test is compiled once. Keys come and go as bytes.
 trait Modes {
-    fn unwrap(&self, wrapped: &[u8]) -> Result<(usize, Fingerprint), Error>;
-    fn derive(
-        &self,
-        label: &[u8],
-        context: &[u8],
-        len: usize,
-    ) -> Result<(usize, Fingerprint), Error>;
+    fn wrap(&self, form: Wrap, key: &[u8], out: &mut [u8]) -> Result<usize, Error>;
+    fn unwrap(&self, form: Wrap, wrapped: &[u8]) -> Result<Vec<u8>, Error>;
+    fn encrypt_key(&self, key: &[u8]) -> Result<Vec<u8>, Error>;
+    fn decrypt_key(&self, key: &[u8]) -> Result<Vec<u8>, Error>;
+    fn derive(&self, label: &[u8], context: &[u8], len: usize) -> Result<Vec<u8>, Error>;
     fn cmac(&self, pieces: &[&[u8]]) -> [u8; 16];
+    fn cmac_key(&self, pieces: &[Piece]) -> Vec<u8>;
     fn verify(&self, bytes: &[u8], tag: &[u8]) -> Result<(), Error>;
     fn seal(&self, nonce: &[u8], aad: &[u8], bytes: &mut [u8], tag: &mut [u8])
     -> Result<(), Error>;
@@ -63,17 +65,41 @@ trait Modes {
 struct Over<C, const SHARES: usize>(C);
 
 impl<C: MaskedCipher<SHARES>, const SHARES: usize> Modes for Over<C, SHARES> {
-    fn unwrap(&self, wrapped: &[u8]) -> Result<(usize, Fingerprint), Error> {
-        unwrap_key(&self.0, wrapped).map(masked_fingerprint)
+    fn wrap(&self, form: Wrap, key: &[u8], out: &mut [u8]) -> Result<usize, Error> {
+        match form {
+            Wrap::Plain => masked::wrap_key(&self.0, &mask(key), out),
+            Wrap::Padded => masked::wrap_key_padded(&self.0, &mask(key), out),
+        }
     }
 
-    fn derive(
-        &self,
-        label: &[u8],
-        context: &[u8],
-        len: usize,
-    ) -> Result<(usize, Fingerprint), Error> {
-        derive_key(&self.0, label, context, len).map(masked_fingerprint)
+    fn unwrap(&self, form: Wrap, wrapped: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(reveal(&match form {
+            Wrap::Plain => masked::unwrap_key(&self.0, wrapped)?,
+            Wrap::Padded => masked::unwrap_key_padded(&self.0, wrapped)?,
+        }))
+    }
+
+    fn encrypt_key(&self, key: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(reveal(&masked::encrypt_key(&self.0, &mask(key))?))
+    }
+
+    fn decrypt_key(&self, key: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(reveal(&masked::decrypt_key(&self.0, &mask(key))?))
+    }
+
+    fn derive(&self, label: &[u8], context: &[u8], len: usize) -> Result<Vec<u8>, Error> {
+        Ok(reveal(&masked::derive_key(&self.0, label, context, len)?))
+    }
+
+    fn cmac_key(&self, pieces: &[Piece]) -> Vec<u8> {
+        let mut mac = Cmac::new(&self.0);
+        for piece in pieces {
+            match piece {
+                Piece::Public(bytes) => mac.update(bytes),
+                Piece::Secret(bytes) => mac.update_key(&mask(bytes)),
+            }
+        }
+        reveal(&mac.finish_key())
     }
 
     fn cmac(&self, pieces: &[&[u8]]) -> [u8; 16] {

@@ -6,7 +6,7 @@ use aes_finalists::modes::masked::Cmac;
 use aes_finalists::rijndael::Hardened;
 use aes_finalists::{BlockCipher, Rijndael};
 
-use super::{KEY, cmac, message};
+use super::{KEY, cmac, mask, message};
 use crate::support::rng::Masks;
 
 fn panics(job: impl FnOnce()) -> bool {
@@ -28,10 +28,15 @@ fn a_torn_cmac_refuses_to_go_on_and_its_cipher_stays_right() {
             mac
         };
         assert!(panics(|| torn().update(&[])));
+        assert!(panics(|| torn().update_key(&mask(&[]))));
         assert!(panics(|| _ = torn().finish()));
+        assert!(panics(|| _ = torn().finish_key()));
         assert!(panics(|| _ = torn().verify(&tag)));
 
-        drop(torn());
+        let mut mac = Cmac::new(&cipher);
+        masks.panic_once_after(words);
+        assert!(panics(|| mac.update_key(&mask(&bytes))) && panics(|| _ = mac.finish()));
+
         let mut mac = Cmac::new(&cipher);
         mac.update(&bytes);
         assert_eq!(mac.finish(), tag, "after {words} words");
