@@ -118,11 +118,37 @@ pub enum Error {
     },
     /// The two halves of an XTS key are equal.
     EqualXtsKeys,
-    /// A wrapped key is not two to eight 8-byte pieces after its 8-byte integrity value.
+    /// A wrapped key is too short, has over 72 bytes, or is not made of 8-byte pieces.
     #[non_exhaustive]
     WrappedKeyLength {
         /// The wrapped key's length in bytes.
         given: usize,
+        /// The shortest legal length: 24, or 16 in the padded form.
+        min: usize,
+    },
+    /// A buffer ends before what it holds, or is to hold, does.
+    #[non_exhaustive]
+    ShortBuffer {
+        /// What the buffer is for.
+        content: &'static str,
+        /// The buffer's length in bytes.
+        given: usize,
+        /// The least length that will do.
+        needed: usize,
+    },
+    /// The memory holds no key's record: it begins with zeros or with ones, as if erased.
+    BlankRecord,
+    /// A key's record was changed, or was written only in part.
+    DamagedRecord,
+    /// A key's record has another number of shares, or is from a later release.
+    #[non_exhaustive]
+    ForeignRecord {
+        /// The version of its format.
+        version: u8,
+        /// How many shares it has.
+        shares: u8,
+        /// How many were asked for.
+        expected_shares: usize,
     },
 }
 
@@ -187,9 +213,21 @@ impl fmt::Display for Error {
             Self::EqualXtsKeys => {
                 f.write_str("XTS takes two different keys, but the halves of its key are equal")
             }
-            Self::WrappedKeyLength { given } => write!(
+            Self::WrappedKeyLength { given, min } => write!(
                 f,
-                "a wrapped key has 24 to 72 bytes in steps of 8, but this one has {given} bytes"
+                "a wrapped key has {min} to 72 bytes in steps of 8, but this one has {given} bytes"
+            ),
+            Self::ShortBuffer { content, given, needed } => {
+                write!(f, "{content} takes at least {needed} bytes, but the buffer has {given}")
+            }
+            Self::BlankRecord => f.write_str("the key's record is blank: no key was stored there"),
+            Self::DamagedRecord => f.write_str(
+                "the key's record is damaged: it was changed, written only in part, or is no record",
+            ),
+            Self::ForeignRecord { version, shares, expected_shares } => write!(
+                f,
+                "the key's record has version {version} and {shares} shares, \
+                 but version 1 and {expected_shares} shares were expected"
             ),
         }
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use aes_finalists::masking::{MaskRng, MaskedKey};
-use aes_finalists::modes::masked::{Cmac, derive_key, unwrap_key};
+use aes_finalists::modes::masked::{self, Cmac, derive_key, unwrap_key};
 use aes_finalists::rijndael::Hardened;
 use aes_finalists::{BlockCipher, Rijndael};
 use tempfile::NamedTempFile;
@@ -51,5 +51,29 @@ fn unwrapping_derivation_and_cmac_match_openssl() {
         let mut mac = Cmac::new(&cipher);
         mac.update(input);
         assert_eq!(mac.finish()[..], openssl(&tag, input));
+    }
+}
+
+#[test]
+#[ignore = "needs the openssl program"]
+fn wrapping_matches_openssl_in_both_forms() {
+    let bytes = Vec::from_iter(1..100);
+    for (kek_len, len) in [(16, 1), (16, 8), (24, 9), (32, 16), (16, 21), (24, 40), (32, 64)] {
+        let (kek, plain, mut out) = (&bytes[50..][..kek_len], &bytes[..len], [0; 72]);
+        let cipher = Hardened::with_key(kek, MaskRng::from_os().unwrap()).unwrap();
+        let (bits, kek) = (8 * kek_len, hex::encode(kek));
+
+        let padded = format!("-id-aes{bits}-wrap-pad -iv A65959A6 -K {kek} -in INPUT");
+        let key = masked::unwrap_key_padded(&cipher, &openssl(&format!("enc {padded}"), plain));
+        let key = key.unwrap();
+        let written = masked::wrap_key_padded(&cipher, &key, &mut out).unwrap();
+        assert_eq!(openssl(&format!("enc -d {padded}"), &out[..written]), plain);
+
+        if len >= 16 && len % 8 == 0 {
+            let written = masked::wrap_key(&cipher, &key, &mut out).unwrap();
+            let unwrap =
+                format!("enc -d -id-aes{bits}-wrap -iv A6A6A6A6A6A6A6A6 -K {kek} -in INPUT");
+            assert_eq!(openssl(&unwrap, &out[..written]), plain);
+        }
     }
 }

@@ -5,6 +5,7 @@ mod conformance;
 mod list;
 mod mars;
 mod masked;
+mod masked_key;
 mod masking;
 mod modes;
 mod rc6;

@@ -61,9 +61,9 @@ pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
 }
 
 /// Runs `job` in a frame of its own, and then wipes what the compiler spilled there, even if `job`
-/// panics.
+/// panics. It also holds a [`FixedTiming`](super::FixedTiming).
 ///
-/// Firmware has no stack to spare for that, so on a small stack this only runs `job`.
+/// Firmware has no stack to spare, so on a small stack this wipes nothing.
 #[inline(always)]
 pub(crate) fn scrubbed(job: impl FnOnce()) {
     /// More than any key schedule spills to.
@@ -78,6 +78,7 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
         }
     }
 
+    let _timing = super::FixedTiming::begin();
     if !super::stack::HAS_ROOM {
         return job();
     }
