@@ -66,6 +66,12 @@ pub(crate) trait Scan: Copy {
     /// All segments must be equal, and will be equal in the result.
     fn scan_columns(self, tables: &[ScanTable; 4]) -> Self;
 
+    /// [`scan_columns`](Self::scan_columns) for two registers, which may share the work.
+    #[inline(always)]
+    fn scan_columns_of_two([x, y]: [Self; 2], tables: &[ScanTable; 4]) -> [Self; 2] {
+        [x.scan_columns(tables), y.scan_columns(tables)]
+    }
+
     /// Zero in each byte whose top bit is set, and elsewhere the byte that `splat` is made of.
     fn unless_top_bit(self, splat: Self) -> Self;
 
@@ -154,6 +160,10 @@ mod tests {
                 simd.broadcast(&indices[0]).scan_columns(&tables),
                 [generate!(|i| entries[i % 4][usize::from(indices[0][i])]); 4],
             );
+            let two = generate!(|i| simd.broadcast(&indices[i]));
+            for (found, row) in Scan::scan_columns_of_two(two, &tables).into_iter().zip(indices) {
+                expect(found, [generate!(|i| entries[i % 4][usize::from(row[i])]); 4]);
+            }
             expect(
                 bytes.unless_top_bit(simd.splat_byte(0x69)),
                 indices.map(|row| row.map(|index| if index < 0x80 { 0x69 } else { 0 })),

@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::{FEW, byte_planes, nibble_sliced, two_blocks};
+use super::{byte_planes, few_blocks, nibble_sliced};
 use crate::direction::Direction;
 use crate::simd::scan::ScanTable;
 use crate::simd::{Kernel, Permute, Simd, VectorOnly, dispatch};
@@ -37,9 +37,9 @@ impl Keys {
     }
 
     #[inline(always)]
-    fn run_pair<S: Simd, D: Direction>(&self, simd: S, blocks: &mut [Block]) {
+    fn run_few<S: Simd, D: Direction, const PAIRS: usize>(&self, simd: S, blocks: &mut [Block]) {
         let (subkeys, sboxes) = (&self.schedule.subkeys, self.sboxes.get(simd));
-        simd.enter(inlined!(move || two_blocks::run::<S, D>(simd, subkeys, sboxes, blocks)));
+        simd.enter(inlined!(move || few_blocks::run::<S, D, PAIRS>(simd, subkeys, sboxes, blocks)));
     }
 }
 
@@ -73,7 +73,7 @@ impl<D: Direction> Kernel for One<'_, D> {
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
-        self.keys.run_pair::<S, D>(simd, core::slice::from_mut(self.block));
+        self.keys.run_few::<S, D, 1>(simd, core::slice::from_mut(self.block));
     }
 
     fn portable(self) {
@@ -94,10 +94,10 @@ impl<D: Direction> Kernel for Run<'_, D> {
     fn vector<S: Simd>(self, simd: S) {
         let (subkeys, sboxes) = (&self.keys.schedule.subkeys, self.keys.sboxes.get(simd));
         for blocks in self.blocks.chunks_mut(4 * S::LANES) {
-            if blocks.len() <= FEW {
-                for blocks in blocks.chunks_mut(2) {
-                    self.keys.run_pair::<S, D>(simd, blocks);
-                }
+            if blocks.len() <= 2 {
+                self.keys.run_few::<S, D, 1>(simd, blocks);
+            } else if blocks.len() <= 4 {
+                self.keys.run_few::<S, D, 2>(simd, blocks);
             } else if const { S::SEGMENTS > 1 } && blocks.len() <= 2 * S::LANES {
                 byte_planes::run::<S, D, 2>(simd, subkeys, sboxes, blocks);
             } else {

@@ -5,23 +5,20 @@
 pub(super) mod bit_planes;
 pub(super) mod byte_planes;
 pub(super) mod fastest;
+pub(super) mod few_blocks;
 pub(super) mod nibble_sliced;
 pub(super) mod on_the_fly;
 pub(super) mod plane_mixing;
 pub(super) mod tables;
-pub(super) mod two_blocks;
 
 use core::marker::PhantomData;
 
 use super::key_schedule::Schedule;
 use crate::direction::Direction;
-use crate::simd::{Kernel, Simd, dispatch};
+use crate::simd::{Kernel, Simd, dispatch_planes};
 use crate::words::{Block, PlaneWords, Portable, Register, Scalar};
 
 use self::nibble_sliced::run_lanes;
-
-/// The most blocks that are quicker in pairs than padded to a batch.
-const FEW: usize = 4;
 
 /// One pass over bit planes takes about as long as this many passes over lanes.
 const LANE_PASSES: usize = 5;
@@ -29,7 +26,7 @@ const LANE_PASSES: usize = 5;
 /// A batch with gates alone.
 #[inline(always)]
 pub(crate) fn crypt_by_gates<D: Direction>(schedule: &Schedule, blocks: &mut [Block]) {
-    dispatch(Run::<D> { schedule, blocks, direction: PhantomData });
+    dispatch_planes(Run::<D> { schedule, blocks, direction: PhantomData });
 }
 
 struct Run<'a, D> {

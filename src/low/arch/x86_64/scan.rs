@@ -48,27 +48,32 @@ fn scan_rows<S: Simd>(simd: S, indices: &RowIndices<S::Lanes>, table: &ScanTable
     }))
 }
 
-/// For each column and each row of a group, what is added to the low six bits of an index.
+/// For each of `N` columns and each row of a group, what is added to the low six bits of an index.
 /// The bytes of the other columns become negative.
-static COLUMN_STEPS: [[Block; 4]; 4] = {
-    let mut steps = [[[0x80; 16]; 4]; 4];
+const fn column_steps<const N: usize>() -> [[Block; 4]; N] {
+    let mut steps = [[[0x80; 16]; 4]; N];
     let mut i = 0;
     while i < 64 {
         let (row, byte) = (i / 16, i % 16);
-        steps[byte % 4][row][byte] = (16 * row as u8).wrapping_neg();
+        steps[byte % N][row][byte] = (16 * row as u8).wrapping_neg();
         i += 1;
     }
     steps
-};
+}
 
-/// Gives each segment different rows, so the entries are the XOR of the result's segments.
-#[inline(always)]
-fn scan_column_rows<S: Simd>(simd: S, bytes: S::Lanes, tables: &[ScanTable; 4]) -> S::Lanes {
+/// Looks up byte `i` in `tables[i % N]`. It gives each segment different rows, so the entries are
+/// the XOR of the result's segments.
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
+fn scan_column_rows<S: Simd, const N: usize>(
+    simd: S,
+    bytes: S::Lanes,
+    tables: &[ScanTable; N],
+) -> S::Lanes {
     let indices = row_indices(simd, bytes);
     // Otherwise a caller's loop would start by copying the tables to the stack.
     let tables = black_box(tables);
     let mut groups = [simd.splat(0); 4];
-    for (table, steps) in tables.iter().zip(&COLUMN_STEPS) {
+    for (table, steps) in tables.iter().zip(const { &column_steps::<N>() }) {
         for part in 0..4 / S::SEGMENTS {
             let row = part * S::SEGMENTS;
             let in_row = indices.in_row[0].add_bytes(simd.load(&steps[row..]));
@@ -78,6 +83,12 @@ fn scan_column_rows<S: Simd>(simd: S, bytes: S::Lanes, tables: &[ScanTable; 4]) 
         }
     }
     indices.choose(groups)
+}
+
+/// Trades the high half of each of `x`'s words for the low half of `y`'s.
+#[inline(always)]
+fn exchange_halves<V: Vector>([x, y]: [V; 2]) -> [V; 2] {
+    [y.shl(16).with_low_16(x), y.with_low_16(x.shr(16))]
 }
 
 impl Xmm {
@@ -114,6 +125,15 @@ macro_rules! scan_by_rows {
             #[inline(always)]
             fn scan_columns(self, tables: &[ScanTable; 4]) -> Self {
                 scan_column_rows(self.simd(), self, tables).xor_segments()
+            }
+
+            /// With two columns of both in each register, no table is read twice.
+            #[inline(always)]
+            fn scan_columns_of_two(words: [Self; 2], tables: &[ScanTable; 4]) -> [Self; 2] {
+                let (halves, (tables, _)) = (exchange_halves(words), tables.as_chunks::<2>());
+                exchange_halves(registers!(|i| {
+                    scan_column_rows(halves[i].simd(), halves[i], &tables[i]).xor_segments()
+                }))
             }
 
             #[inline(always)]

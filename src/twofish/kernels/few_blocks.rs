@@ -1,7 +1,7 @@
-//! One or two blocks, with the least latency.
+//! Up to four blocks, with the least latency.
 //!
-//! One register holds the input of `g` for both blocks, `a`, `b <<< 8`, `a'`, `b' <<< 8`, and
-//! another holds their other halves. Every segment holds the same.
+//! One register holds the input of `g` for a pair of blocks, `a`, `b <<< 8`, `a'`, `b' <<< 8`, and
+//! another holds their other halves. Every segment holds the same. Two pairs share their scans.
 
 use crate::direction::Direction;
 use crate::simd::scan::Scan;
@@ -14,19 +14,17 @@ use crate::words::{Alu, Block};
 /// In a pattern of [`each_word`], a zero byte.
 const NONE: u8 = 0x80;
 
-/// Takes up to two blocks through the cipher.
+/// Takes up to `PAIRS` pairs of blocks through the cipher, of which there are one or two.
 #[inline(always)]
-pub fn run<S: Simd, D: Direction>(
+pub fn run<S: Simd, D: Direction, const PAIRS: usize>(
     simd: S,
     subkeys: &Subkeys,
     sboxes: &Sboxes,
     blocks: &mut [Block],
 ) {
-    let (Some(first), Some(last)) = (blocks.first(), blocks.last()) else { return };
-    let (first, last) = (simd.broadcast(first), simd.broadcast(last));
+    let Some(last) = blocks.last() else { return };
+    let block = inlined!(|i: usize| simd.broadcast(blocks.get(i).unwrap_or(last)));
     let (input, output) = if D::DECRYPTS { (2, 0) } else { (0, 2) };
-    let left = first.zip_low_64(last) ^ both(simd, subkeys.0[input]);
-    let right = first.zip_high_64(last) ^ both(simd, subkeys.0[input + 1]);
 
     // A round rotates one word of `right` by a bit before its XOR, and the other after it.
     // The second word is kept rotated left by 8, ready for `g`, so its rotation before the XOR
@@ -35,23 +33,47 @@ pub fn run<S: Simd, D: Direction>(
         if D::DECRYPTS { ([1, 24], [0, 8 - 1]) } else { ([0, 24 + 1], [32 - 1, 8]) };
     let (before, after) = (both(simd, before), both(simd, after));
     let (skew, unskew) = (both(simd, [0, 8]), both(simd, [0, 24]));
-    let (mut left, mut right) = (left.rotl_by(skew), right.rotl_by(skew));
+    let mut left: [_; PAIRS] = registers!(|i| {
+        (block(2 * i).zip_low_64(block(2 * i + 1)) ^ both(simd, subkeys.0[input])).rotl_by(skew)
+    });
+    let mut right: [_; PAIRS] = registers!(|i| {
+        let words = block(2 * i).zip_high_64(block(2 * i + 1));
+        (words ^ both(simd, subkeys.0[input + 1])).rotl_by(skew)
+    });
     for step in 0..ROUNDS {
         let keys = both(simd, subkeys.of_round(if D::DECRYPTS { ROUNDS - 1 - step } else { step }));
-        let t = mds_words(simd, left.scan_columns(sboxes));
-        let swapped =
-            t.shuffle(simd.broadcast(&[4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11]));
-        let f = t.add(keys).add(swapped).add(t & both(simd, [0, !0]));
-        (left, right) = ((right.rotl_by(before) ^ f).rotl_by(after), left);
+        let entries = scan(left, sboxes);
+        let next = registers!(|i| {
+            let f = mix(simd, mds_words(simd, entries[i]), keys);
+            (right[i].rotl_by(before) ^ f).rotl_by(after)
+        });
+        (left, right) = (next, left);
     }
 
-    let low = right.rotl_by(unskew) ^ both(simd, subkeys.0[output]);
-    let high = left.rotl_by(unskew) ^ both(simd, subkeys.0[output + 1]);
-    let (first, last) = blocks.split_at_mut(1);
-    low.zip_low_64(high).store(first);
-    if let [last] = last {
-        low.zip_high_64(high).store(core::slice::from_mut(last));
+    for (i, pair) in blocks.chunks_mut(2).take(PAIRS).enumerate() {
+        let low = right[i].rotl_by(unskew) ^ both(simd, subkeys.0[output]);
+        let high = left[i].rotl_by(unskew) ^ both(simd, subkeys.0[output + 1]);
+        let (first, second) = pair.split_at_mut(1);
+        low.zip_low_64(high).store(first);
+        low.zip_high_64(high).store(second);
     }
+}
+
+#[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
+fn scan<V: Scan, const PAIRS: usize>(words: [V; PAIRS], sboxes: &Sboxes) -> [V; PAIRS] {
+    if const { PAIRS == 1 } {
+        [words[0].scan_columns(sboxes); PAIRS]
+    } else {
+        let entries = V::scan_columns_of_two([words[0], words[PAIRS - 1]], sboxes);
+        registers!(|i| entries[i])
+    }
+}
+
+/// The pseudo-Hadamard transform of each block's two words, and the addition of its subkeys.
+#[inline(always)]
+fn mix<S: Simd>(simd: S, t: S::Lanes, keys: S::Lanes) -> S::Lanes {
+    const SWAP: Block = [4, 5, 6, 7, 0, 1, 2, 3, 12, 13, 14, 15, 8, 9, 10, 11];
+    t.add(keys).add(t.shuffle(simd.broadcast(&SWAP))).add(t & both(simd, [0, !0]))
 }
 
 /// Two words, repeated across the register.
