@@ -67,7 +67,8 @@ impl ReducedMars {
     /// [`Error::Rounds`] unless `rounds` is 1 to 16, and [`Error::KeyLength`] for another length.
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check_rounds(rounds, CORE_ROUNDS)?;
-        Ok(Self { table: Table::with_key(key)?, rounds })
+        KEY_LENGTHS.check(key)?;
+        without_copies(inlined!(|| Ok(Self { table: Table::expand(key), rounds })))
     }
 }
 

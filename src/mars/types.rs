@@ -90,7 +90,7 @@ unmasked!(Table, name = "MARS", group = Few, keys = KEY_LENGTHS);
 
 impl Table {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(super) fn expand(key: &[u8]) -> Self {
         Self { keys: Secret::build_scrubbed([0; 40], |keys| ENGINE.expand_key(key, keys)) }
     }
 }

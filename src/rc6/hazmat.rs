@@ -64,10 +64,11 @@ impl ReducedRc6 {
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;
         KEY_LENGTHS.check(key)?;
-        Ok(Self {
-            subkeys: key_schedule::expand(Native(Scalar), key, subkey_count(rounds)),
-            rounds,
-        })
+        let count = subkey_count(rounds);
+        without_copies(inlined!(|| Ok(Self {
+            subkeys: key_schedule::expand(Native(Scalar), key, count),
+            rounds
+        })))
     }
 
     fn subkeys(&self) -> &[u32] {
@@ -130,9 +131,14 @@ impl<const BLOCK: usize> Rc6Wr<BLOCK> {
         const { assert!(matches!(BLOCK, 4 | 8 | 16 | 32 | 64), "blocks have 4, 8, 16, 32 or 64 bytes") };
         KEY_LENGTHS.check(key)?;
         KeyLengths { cipher: "RC6-w/r", ..KEY_LENGTHS }.check_rounds(rounds, MAX_ROUNDS)?;
+        without_copies(inlined!(|| Ok(Self { subkeys: Self::expand(key, rounds), rounds })))
+    }
+
+    #[inline(always)]
+    fn expand(key: &[u8], rounds: usize) -> Secret<[Quarter<BLOCK>; MAX_SUBKEYS]> {
         let [p, q] = [E, PHI].map(|digits| digits >> (128 - Quarter::<BLOCK>::BITS) | 1);
         let initial = generate!(|i| Quarter::new(q.wrapping_mul(i as u128).wrapping_add(p)));
-        let subkeys = Secret::build(initial, |subkeys| {
+        Secret::build_scrubbed(initial, |subkeys| {
             let mut words = Secret::new([Quarter(0); KEY_LENGTHS.max]);
             for (word, bytes) in words.iter_mut().zip(key.chunks(BLOCK / 4)) {
                 *word = Quarter::read(bytes);
@@ -141,8 +147,7 @@ impl<const BLOCK: usize> Rc6Wr<BLOCK> {
             key_schedule::mix(&mut Quarters, &mut subkeys[..subkey_count(rounds)], words, |sum| {
                 sum
             });
-        });
-        Ok(Self { subkeys, rounds })
+        })
     }
 
     fn with_words(block: &mut [u8; BLOCK], f: impl FnOnce(&mut [[Quarter<BLOCK>; 4]; 1])) {

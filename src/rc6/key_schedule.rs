@@ -59,7 +59,7 @@ pub(crate) fn expand(
     key: &[u8],
     count: usize,
 ) -> Secret<Subkeys> {
-    Secret::build(INITIAL, |subkeys| {
+    Secret::build_directly(inlined!(|| INITIAL), |subkeys| {
         let mut words = [0; MAX_KEY_WORDS];
         let words = &mut words[..key_words(key.len(), 4)];
         for (index, word) in words.iter_mut().enumerate() {

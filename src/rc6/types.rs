@@ -4,7 +4,7 @@ use super::kernels::{bit_planes, one_block, word_lanes};
 use super::spec::{KEY_LENGTHS, SUBKEYS, Subkeys};
 use super::{key_schedule, masked};
 use crate::direction::Direction;
-use crate::low::memory::Secret;
+use crate::low::memory::{Secret, Spills};
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, masked, unmasked};
@@ -40,6 +40,8 @@ impl Rc6 {
 }
 
 impl Variant for Rc6 {
+    const SPILLS: Spills = Spills::Few;
+
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut Block) {
         one_block::native::<D>(&self.0, block);
@@ -83,6 +85,8 @@ impl Table {
 }
 
 impl Variant for Table {
+    const SPILLS: Spills = Spills::Few;
+
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut Block) {
         one_block::crypt_block::<D>(Native(Scalar), &*self.0, block);

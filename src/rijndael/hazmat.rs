@@ -6,6 +6,7 @@ use super::spec::{KEY_LENGTHS, round_count};
 use super::types::Table;
 use crate::Error;
 use crate::direction::Direction;
+use crate::low::memory::without_copies;
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, masked, unmasked};
 use crate::words::Block;
@@ -40,7 +41,7 @@ impl ReducedRijndael {
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
         KEY_LENGTHS.check_rounds(rounds, round_count::<16>(key.len()))?;
-        Ok(Self(Table(tables::expand(key, rounds))))
+        without_copies(inlined!(|| Ok(Self(Table(tables::expand(key, rounds))))))
     }
 }
 

@@ -8,7 +8,7 @@ use super::masked::circuit;
 use super::spec::{KEY_LENGTHS, round_count};
 use crate::direction::Direction;
 use crate::key::KeyLengths;
-use crate::low::memory::{Secret, scrubbed};
+use crate::low::memory::{Secret, Spills, scrubbed};
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, masked, unmasked};
@@ -37,9 +37,14 @@ pub struct Rijndael<const BLOCK: usize>(Secret<Keys<BLOCK>>);
 #[derive(Clone, Copy)]
 #[allow(clippy::large_enum_variant, reason = "the lint cannot see the size of a generic schedule")]
 enum Keys<const BLOCK: usize> {
-    Hardware(AesInstructions, Schedule<BLOCK>),
+    Hardware(Hardware<BLOCK>),
     Sliced(SlicedKeys),
 }
+
+/// With padding before the schedule, the compiler would build a blank one elsewhere and copy it.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Hardware<const BLOCK: usize>(Schedule<BLOCK>, AesInstructions);
 
 unmasked!(Rijndael, consts = [BLOCK], block = BLOCK, calls = #[inline],
     name = "Rijndael", group = Vectors, keys = KEY_LENGTHS);
@@ -48,18 +53,22 @@ impl<const BLOCK: usize> Rijndael<BLOCK> {
     #[inline(always)]
     pub(crate) fn expand(key: &[u8]) -> Self {
         let rounds = round_count::<BLOCK>(key.len());
-        let blank = match AesInstructions::detect() {
-            Some(aes) => Keys::Hardware(aes, Schedule::blank(rounds)),
+        let blank = inlined!(|| match AesInstructions::detect() {
+            Some(aes) => Keys::Hardware(Hardware(Schedule::blank(rounds), aes)),
             None => Keys::Sliced(SlicedKeys::blank(rounds)),
-        };
-        Self(Secret::build(blank, |keys| match keys {
-            Keys::Hardware(aes, schedule) => aes_key_schedule::expand(*aes, key, schedule),
+        });
+        Self(Secret::build_directly(blank, |keys| match keys {
+            Keys::Hardware(Hardware(schedule, aes)) => {
+                aes_key_schedule::expand(*aes, key, schedule)
+            }
             Keys::Sliced(keys) => scrubbed(|| keys.expand::<BLOCK>(key)),
         }))
     }
 }
 
 impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
+    const SPILLS: Spills = Spills::Few;
+
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut [u8; BLOCK]) {
         match (self.round_keys(), block.first_chunk_mut()) {
@@ -76,7 +85,7 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
     #[inline(always)]
     fn crypt_batch<D: Direction>(&self, blocks: &mut [[u8; BLOCK]]) {
         match &*self.0 {
-            Keys::Hardware(aes, schedule) => {
+            Keys::Hardware(Hardware(schedule, aes)) => {
                 aes_instructions::crypt::<BLOCK, D>(*aes, schedule, blocks)
             }
             Keys::Sliced(keys) => bit_planes::crypt::<BLOCK, D>(keys, blocks),
@@ -86,14 +95,14 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
     #[inline(always)]
     fn round_keys(&self) -> Option<RoundKeys<'_>> {
         match &*self.0 {
-            Keys::Hardware(aes, schedule) => aes_instructions::round_keys(*aes, schedule),
+            Keys::Hardware(Hardware(schedule, aes)) => aes_instructions::round_keys(*aes, schedule),
             Keys::Sliced(_) => None,
         }
     }
 
     fn backend(&self) -> Option<&'static str> {
         Some(match &*self.0 {
-            Keys::Hardware(aes, _) => aes.name(),
+            Keys::Hardware(Hardware(_, aes)) => aes.name(),
             Keys::Sliced(_) => backend_name(),
         })
     }

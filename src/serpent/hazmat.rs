@@ -5,7 +5,7 @@ use super::key_schedule::{self, RoundKeys};
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
-use crate::low::memory::Secret;
+use crate::low::memory::{Secret, without_copies};
 use crate::shell::{Variant, unmasked};
 use crate::words::Block;
 
@@ -42,7 +42,7 @@ impl ReducedSerpent {
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
         KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;
-        Ok(Self { keys: key_schedule::expand(key, rounds), rounds })
+        without_copies(inlined!(|| Ok(Self { keys: key_schedule::expand(key, rounds), rounds })))
     }
 }
 

@@ -166,7 +166,7 @@ fn fill(keys: &mut RoundKeys, key: &[u8], rounds: usize) {
 /// The round keys of the first `rounds` rounds, for a key of a legal length.
 #[inline(always)]
 pub(crate) fn expand(key: &[u8], rounds: usize) -> Secret<RoundKeys> {
-    Secret::build([[0; 4]; ROUNDS + 1], |keys| {
+    Secret::build_directly(inlined!(|| [[0; 4]; ROUNDS + 1]), |keys| {
         fill(keys, key, rounds);
         if rounds < ROUNDS {
             let change = super::rounds::xor(CORRECTIONS[rounds], correction(rounds, rounds));

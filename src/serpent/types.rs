@@ -6,7 +6,7 @@ use super::key_schedule::{self, RoundKeys};
 use super::masked;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::direction::Direction;
-use crate::low::memory::Secret;
+use crate::low::memory::{Secret, Spills};
 use crate::masking::frames::Framed;
 use crate::masking::{Boolean, Keyed, MaskRng};
 use crate::shell::{Variant, masked, unmasked};
@@ -45,6 +45,8 @@ impl Serpent {
 }
 
 impl Variant for Serpent {
+    const SPILLS: Spills = Spills::Few;
+
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut Block) {
         one_block::run::<D>(&self.keys, block);
@@ -94,6 +96,8 @@ impl Table {
 }
 
 impl Variant for Table {
+    const SPILLS: Spills = Spills::Few;
+
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut Block) {
         one_block::run::<D>(&self.keys, block);
@@ -132,6 +136,8 @@ impl Bitsliced {
 }
 
 impl Variant for Bitsliced {
+    const SPILLS: Spills = Spills::Few;
+
     #[inline(always)]
     fn crypt<D: Direction>(&self, block: &mut Block) {
         one_block::run::<D>(&self.keys, block);

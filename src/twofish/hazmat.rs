@@ -8,6 +8,7 @@ use super::masked::table::Tables;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::Error;
 use crate::direction::Direction;
+use crate::low::memory::without_copies;
 use crate::masking::{Keyed, MaskRng};
 use crate::shell::{Variant, masked, unmasked};
 use crate::words::Block;
@@ -43,7 +44,8 @@ impl ReducedTwofish {
     /// [`Error::Rounds`] unless `rounds` is 1 to 16, and [`Error::KeyLength`] for another length.
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;
-        Ok(Self { table: Table::with_key(key)?, rounds })
+        KEY_LENGTHS.check(key)?;
+        without_copies(inlined!(|| Ok(Self { table: Table::expand(key), rounds })))
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) const DEPTH: usize = if HAS_ROOM { 96 << 10 } else { 16 << 10 };
 /// # Stack
 ///
 /// **It writes to 96 KiB of stack, which must be free.** That covers every type with up to four
-/// shares under every mode, and 16 KiB of `job`'s own variables. On bare metal and real-time
+/// shares under every mode, and 8 KiB of `job`'s own variables. On bare metal and real-time
 /// systems it writes to 16 KiB, which covers one such type in an optimised build.
 #[inline(always)]
 pub fn with_clean_stack<T>(job: impl FnOnce() -> T) -> T {
@@ -54,5 +54,5 @@ pub fn with_clean_stack<T>(job: impl FnOnce() -> T) -> T {
 fn below_a_gap<T>(job: impl FnOnce() -> T) -> T {
     let gap = [0_u8; 256];
     black_box(&gap);
-    super::secret::in_own_frame(job)
+    super::scrub::in_own_frame(job)
 }

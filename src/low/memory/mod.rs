@@ -23,11 +23,13 @@ mod clean_stack;
 pub(crate) mod fork;
 mod masked_copy;
 mod registers;
+mod scrub;
 mod secret;
 pub(crate) mod stack;
 mod timing;
 
 pub use clean_stack::with_clean_stack;
 pub(crate) use masked_copy::MaskedCopy;
-pub(crate) use secret::{Secret, WipeOnDrop, build_in_place, scrubbed, wipe, without_copies};
+pub(crate) use scrub::{Spills, scrubbed, set_up_key, without_copies};
+pub(crate) use secret::{Secret, WipeOnDrop, build_in_place, wipe};
 pub(crate) use timing::{FixedMultiplies, FixedTiming};

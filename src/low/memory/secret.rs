@@ -1,16 +1,17 @@
-//! Storage that is wiped when it is dropped, and key setup that leaves nothing on the stack.
+//! Storage that is wiped when it is dropped.
 
 use core::fmt;
-use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut};
+
+use super::scrubbed;
 
 /// A value that reads as zeros once dropped, padding included, and that `Debug` hides.
 #[repr(transparent)]
 pub(crate) struct Secret<T: Copy>(MaybeUninit<T>);
 
 impl<T: Copy> Secret<T> {
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     pub const fn new(value: T) -> Self {
         Self(MaybeUninit::new(value))
     }
@@ -19,7 +20,7 @@ impl<T: Copy> Secret<T> {
     ///
     /// A move would leave the filled value behind on the stack. The copy goes straight to
     /// the caller's return slot, and the original is wiped.
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     pub fn build(blank: T, fill: impl FnOnce(&mut T)) -> Self {
         let mut filled = Self::new(blank);
         fill(&mut filled);
@@ -27,9 +28,30 @@ impl<T: Copy> Secret<T> {
     }
 
     /// [`build`](Self::build), for a `fill` that runs out of registers. See [`scrubbed`].
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     pub fn build_scrubbed(blank: T, fill: impl FnOnce(&mut T)) -> Self {
         Self::build(blank, inlined!(|value| scrubbed(|| fill(value))))
+    }
+
+    /// [`build`](Self::build), for [`without_copies`](super::without_copies) to clean up after.
+    /// With nothing to wipe here, the compiler usually has `fill` write straight to the return slot.
+    #[inline(always)]
+    pub fn build_directly(blank: impl FnOnce() -> T, fill: impl FnOnce(&mut T)) -> Self {
+        #[inline(never)]
+        fn write<T>(
+            place: &mut MaybeUninit<T>,
+            blank: impl FnOnce() -> T,
+            fill: impl FnOnce(&mut T),
+        ) {
+            fill(place.write(blank()));
+        }
+
+        if !super::stack::HAS_ROOM {
+            return Self::build(blank(), fill);
+        }
+        let mut value = MaybeUninit::uninit();
+        write(&mut value, blank, fill);
+        Self(value)
     }
 }
 
@@ -60,70 +82,15 @@ pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
     unsafe { slot.value.assume_init_read() }
 }
 
-/// Runs `job` in a frame of its own, and then wipes what the compiler spilled there, even if `job`
-/// panics. It also holds a [`FixedTiming`](super::FixedTiming).
-///
-/// Firmware has no stack to spare, so on a small stack this wipes nothing.
 #[inline(always)]
-pub(crate) fn scrubbed(job: impl FnOnce()) {
-    /// More than any key schedule spills to.
-    const DEPTH: usize = 4096;
-
-    struct Spills;
-
-    impl Drop for Spills {
-        #[inline(always)]
-        fn drop(&mut self) {
-            zeroize::zeroize_stack::<DEPTH>();
-        }
-    }
-
-    let _timing = super::FixedTiming::begin();
-    if !super::stack::HAS_ROOM {
-        return job();
-    }
-    let _spills = Spills;
-    in_own_frame(job);
-}
-
-/// Returns what `make` does, and then wipes the frame in which it ran.
-///
-/// [`Secret::build`] wipes its own copy, but whether the compiler makes others depends on the
-/// opt-level and on the width of the registers. Like [`scrubbed`], this does nothing on firmware.
-#[inline(always)]
-pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
-    /// Wipes on drop, which comes after the result has reached the caller. A `let` would copy it.
-    struct Frame<T>(PhantomData<T>);
-
-    impl<T> Drop for Frame<T> {
-        #[inline(never)]
-        fn drop(&mut self) {
-            // Rijndael's frame at opt-level z, with four copies, sets the margin.
-            zero(&mut MaybeUninit::<(T, [u8; 3072])>::uninit());
-        }
-    }
-
-    if !super::stack::HAS_ROOM {
-        return make();
-    }
-    let _frame = Frame::<T>(PhantomData);
-    in_own_frame(make)
-}
-
-#[inline(never)]
-pub(super) fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
-    job()
-}
-
-#[inline(always)]
-fn zero<T>(place: &mut MaybeUninit<T>) {
+pub(super) fn zero<T>(place: &mut MaybeUninit<T>) {
     // SAFETY: the pointer covers one `MaybeUninit<T>`, which may hold any bytes.
     unsafe { place.as_mut_ptr().write_bytes(0, 1) };
     zeroize::optimization_barrier(place);
 }
 
 impl<T: Copy> Clone for Secret<T> {
-    #[inline(always)]
+    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     fn clone(&self) -> Self {
         Self(self.0)
     }

@@ -1,0 +1,117 @@
+//! Wiping the frames in which a key was set up.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use super::secret::zero;
+use super::stack::HAS_ROOM;
+
+/// Runs `job` in a frame of its own, and then wipes what the compiler spilled there, even if `job`
+/// panics.
+///
+/// Firmware has no stack to spare for that, so on a small stack this only runs `job`.
+#[inline(always)]
+pub(crate) fn scrubbed(job: impl FnOnce()) {
+    /// More than any key schedule spills to.
+    const DEPTH: usize = 4096;
+
+    struct Spills;
+
+    impl Drop for Spills {
+        #[inline(always)]
+        fn drop(&mut self) {
+            zeroize::zeroize_stack::<DEPTH>();
+        }
+    }
+
+    if !HAS_ROOM {
+        return job();
+    }
+    let _spills = Spills;
+    in_own_frame(job);
+}
+
+/// Returns what `make` does, and then wipes the frame in which it ran.
+///
+/// [`Secret::build`](super::Secret::build) wipes its own copy, but whether the compiler makes others depends on the
+/// opt-level and on the width of the registers. Like [`scrubbed`], this does nothing on firmware.
+#[inline(always)]
+pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
+    /// Wipes on drop, which comes after the result has reached the caller. A `let` would copy it.
+    struct Frame<T>(PhantomData<T>);
+
+    impl<T> Drop for Frame<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            wipe_frame_of::<T>();
+        }
+    }
+
+    if !HAS_ROOM {
+        return make();
+    }
+    let _frame = Frame::<T>(PhantomData);
+    in_own_frame(make)
+}
+
+/// How much stack the functions that a key schedule calls can spill to.
+#[derive(Clone, Copy)]
+pub(crate) enum Spills {
+    /// Under [`FEW_SPILLS`] bytes when optimised, on x86-64 and AArch64.
+    Few,
+    Many,
+}
+
+const FEW_SPILLS: usize = 640;
+
+/// [`without_copies`], which for [`Spills::Few`] measures the frame and wipes little more than that.
+#[inline(always)]
+pub(crate) fn set_up_key<T>(spills: Spills, make: impl FnOnce() -> T) -> T {
+    struct Frame<T> {
+        /// An address below the frame, or zero if that is not known.
+        floor: usize,
+        result: PhantomData<T>,
+    }
+
+    impl<T> Drop for Frame<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            match below_this_frame().wrapping_sub(self.floor) {
+                0..=128 => zeroize::zeroize_stack::<{ 128 + FEW_SPILLS }>(),
+                129..=1408 => zeroize::zeroize_stack::<{ 1408 + FEW_SPILLS }>(),
+                _ => wipe_frame_of::<T>(),
+            }
+        }
+    }
+
+    const IS_MEASURED: bool = HAS_ROOM
+        && cfg!(any(target_arch = "x86_64", target_arch = "aarch64"))
+        && !cfg!(aes_finalists_unoptimised);
+
+    if !IS_MEASURED || matches!(spills, Spills::Many) {
+        return without_copies(make);
+    }
+    let mut frame = Frame::<T> { floor: 0, result: PhantomData };
+    in_own_frame(inlined!(|| {
+        frame.floor = below_this_frame();
+        make()
+    }))
+}
+
+/// An address just below the frame of the function that calls this.
+#[inline(never)]
+fn below_this_frame() -> usize {
+    let local = 0_u8;
+    core::hint::black_box(&raw const local).addr()
+}
+
+#[inline(never)]
+fn wipe_frame_of<T>() {
+    // Rijndael's frame at opt-level z, with four copies, sets the margin.
+    zero(&mut MaybeUninit::<(T, [u8; 3072])>::uninit());
+}
+
+#[inline(never)]
+pub(super) fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
+    job()
+}
