@@ -220,6 +220,9 @@ pub use rijndael::Rijndael;
 #[cfg(feature = "cipher")]
 pub use rustcrypto::{Adapter, fixed_key::*};
 pub use serpent::Serpent;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub use simd::lab;
 pub use twofish::Twofish;
 
 #[cfg(doctest)]

@@ -8,7 +8,6 @@ memory_builds=(3-native z s-lto-assertions 3)
 # makes it much cheaper.
 build_native() {
     need_x86_64
-    need_packages binutils
     build=$1
     if [ "$build" = 3 ]; then
         build_lab

@@ -19,6 +19,13 @@ pub(crate) trait Kernel: Sized {
     fn portable(self) -> Self::Output;
 }
 
+/// [`dispatch`] for work on 128 bit planes or more. Unoptimised, it runs on general-purpose
+/// registers: each copy of a word of vectors would take 1 KiB of stack.
+#[inline(always)]
+pub(crate) fn dispatch_planes<K: Kernel>(kernel: K) -> K::Output {
+    if const { cfg!(aes_finalists_unoptimised) } { kernel.portable() } else { dispatch(kernel) }
+}
+
 /// The name of the back end that [`dispatch`] chooses.
 pub(crate) fn backend_name() -> &'static str {
     struct Name;

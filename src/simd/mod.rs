@@ -22,13 +22,15 @@
 pub(crate) mod aes;
 pub(crate) mod byte_map;
 mod kernel;
+#[cfg(feature = "lab")]
+pub mod lab;
 pub(crate) mod scan;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use crate::low::arch::{AesInstructions, VectorOnly, dispatch};
 pub(crate) use byte_map::ByteMap;
-pub(crate) use kernel::{Kernel, backend_name};
+pub(crate) use kernel::{Kernel, backend_name, dispatch_planes};
 
 use crate::words::{Alu, Block, Register};
 use byte_map::sum_by_shuffles;

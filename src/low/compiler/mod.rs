@@ -4,11 +4,13 @@
 mod closures;
 #[macro_use]
 mod recognise;
+mod apart;
 mod arrays;
 mod barrier;
 mod bounded;
 mod in_registers;
 
+pub(crate) use apart::apart;
 pub(crate) use arrays::{eight_times, generate, generate_unrolled};
 pub(crate) use barrier::{opaque, read_alone, write_alone};
 pub(crate) use bounded::Bounded;

@@ -6,12 +6,12 @@ use super::{PLANES_FROM, one_block};
 use crate::direction::Direction;
 use crate::rc6::rounds;
 use crate::rc6::spec::Subkeys;
-use crate::simd::{Kernel, Simd, dispatch};
+use crate::simd::{Kernel, Simd, dispatch_planes};
 use crate::words::{Block, PlaneWords, Portable, Register};
 
 #[inline(always)]
 pub(crate) fn crypt<D: Direction>(subkeys: &Subkeys, blocks: &mut [Block]) {
-    dispatch(Batch::<D> { subkeys, blocks, direction: PhantomData });
+    dispatch_planes(Batch::<D> { subkeys, blocks, direction: PhantomData });
 }
 
 struct Batch<'a, D: Direction> {

@@ -37,7 +37,7 @@ fn stack_budget(variant: Variant) -> usize {
 }
 
 pub fn run(subjects: &[&Subject]) -> Result<()> {
-    let backends = Backend::all()?;
+    let backends = Vec::from_iter(Backend::all());
     println!("Bytes. Left on the stack: words of the key or subkeys / all that the key affects.\n");
     let mut report =
         Report::new(["type", "size", "stack", "unwiped by drop", "left by setup", "left by use"]);

@@ -4,11 +4,19 @@ use std::arch::asm;
 
 /// What unused bytes hold. It is not zero, so that wiping counts as use.
 const PAINT: u8 = 0xa5;
-const PAGES: usize = 64;
+const PAGES: usize = 256;
 
 #[derive(Clone, Copy)]
 #[repr(align(4096))]
 struct Page([u8; 4096]);
+
+impl Page {
+    const UNUSED: Self = Self([PAINT; _]);
+
+    fn is_used(&self) -> bool {
+        self.0 != Self::UNUSED.0
+    }
+}
 
 pub struct Stack(Vec<Page>);
 
@@ -17,7 +25,7 @@ impl Stack {
     const USABLE: usize = PAGES * size_of::<Page>() * 3 / 4;
 
     pub fn new() -> Self {
-        Self(vec![Page([PAINT; _]); PAGES])
+        Self(vec![Page::UNUSED; PAGES])
     }
 
     /// Runs `job` on this stack, and returns the bytes that it used, the deepest first.
@@ -26,7 +34,7 @@ impl Stack {
             job();
         }
 
-        self.0.iter_mut().for_each(|page| page.0.fill(PAINT));
+        self.0.iter_mut().filter(|page| page.is_used()).for_each(|page| *page = Page::UNUSED);
         let range = self.0.as_mut_ptr_range();
         // SAFETY: the top is aligned, `enter` cannot unwind, and rbx, rbp and rsp are restored.
         // Registers are cleared so that the job cannot push what its caller left in them.
@@ -43,6 +51,8 @@ impl Stack {
         }
         // SAFETY: pages are bytes with no padding.
         let (_, bytes, _) = unsafe { self.0.align_to::<u8>() };
+        let unused_pages = self.0.iter().take_while(|page| !page.is_used()).count();
+        let bytes = &bytes[unused_pages * size_of::<Page>()..];
         let deepest = bytes.iter().position(|&byte| byte != PAINT).unwrap_or(bytes.len());
         let used = &bytes[deepest & !7..];
         assert!(used.len() <= Self::USABLE, "a job took {} bytes of stack", used.len());

@@ -7,7 +7,7 @@ use std::ffi::c_void;
 
 use anyhow::{Context, Result};
 
-use super::backend::Backend;
+use super::backend::{Backend, title};
 use super::random::{random_bytes, seeded_masks};
 use super::report::Report;
 use super::subject::{Direction, Subject, Variant};
@@ -17,7 +17,7 @@ use super::tracer::{Step, Tracer};
 const QUICK_STEPS: usize = 20_000;
 
 pub fn run(subjects: &[&Subject], quick: bool) -> Result<()> {
-    let mut backends = Backend::all()?;
+    let mut backends = Vec::from_iter(Backend::all());
     let widest = backends.pop().context("no back end")?;
     run_on(&widest, subjects, quick)?;
     // Without GFNI, these have other look-ups, and narrower AES instructions.
@@ -36,8 +36,7 @@ pub fn run(subjects: &[&Subject], quick: bool) -> Result<()> {
 
 fn run_on(backend: &Backend, subjects: &[&Subject], quick: bool) -> Result<()> {
     let mut tracer = Tracer::new(if quick { QUICK_STEPS } else { usize::MAX });
-    let mut report =
-        Report::new(["type", "instructions", "operations cut short", &backend.title()]);
+    let mut report = Report::new(["type", "instructions", "operations cut short", &title(backend)]);
     for subject in subjects {
         let blocks: &[usize] = match subject.variant {
             Variant::Default => &[1, 2, 3, 5, 9, 17, 33, 71],

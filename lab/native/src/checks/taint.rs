@@ -10,7 +10,7 @@ use aes_finalists::masking::MaskRng;
 use anyhow::{Context, Result, ensure};
 use rand_core::{Rng, TryCryptoRng, TryRng, utils};
 
-use super::backend::Backend;
+use super::backend::{Backend, title};
 use super::random::random_bytes;
 use super::report::Report;
 use super::subject::{Direction, Live, Subject};
@@ -21,8 +21,8 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
     if !valgrind::is_running() {
         return restart_under_valgrind(&log);
     }
-    let backends = Backend::all()?;
-    let titles: Vec<_> = backends.iter().map(Backend::title).collect();
+    let backends = Vec::from_iter(Backend::all());
+    let titles: Vec<_> = backends.iter().map(title).collect();
     let mut report = Report::new(["type"].into_iter().chain(titles.iter().map(String::as_str)));
     if is_x86_feature_detected!("avx2") && backends.len() < 3 {
         report.fail("avx2", "Valgrind offers this back end, and it did not run");

@@ -113,13 +113,14 @@ const AVX512: u8 = 4;
 /// Ice Lake, Zen 4 and later. Only some kernels gain, and they ask `Permute::extended`.
 const AVX512_GFNI: u8 = 5;
 
-/// The widest back end that `--cfg aes_finalists_backend` allows.
+/// The widest back end that `--cfg aes_finalists_backend` allows. Unoptimised, AVX-512 would double
+/// the frames of kernels, which then overflow a small thread.
 const CEILING: u8 = if cfg!(any(aes_finalists_backend = "portable", aes_finalists_backend = "neon"))
 {
     PORTABLE
 } else if cfg!(aes_finalists_backend = "ssse3") {
     SSSE3
-} else if cfg!(aes_finalists_backend = "avx2") {
+} else if cfg!(any(aes_finalists_backend = "avx2", aes_finalists_unoptimised)) {
     AVX2
 } else if cfg!(aes_finalists_backend = "avx512") {
     AVX512
@@ -131,19 +132,35 @@ static LEVEL: AtomicU8 = AtomicU8::new(UNKNOWN);
 
 #[cold]
 fn detect() -> u8 {
+    let level = highest_level();
+    LEVEL.store(level, Relaxed);
+    level
+}
+
+fn highest_level() -> u8 {
     cpufeatures::new!(has_ssse3, "ssse3");
     cpufeatures::new!(has_avx2, "avx", "avx2", "bmi1", "bmi2");
     cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl", "fma", "f16c");
     cpufeatures::new!(has_gfni, "avx512vbmi", "gfni");
-    let level = match (has_ssse3::get(), has_avx2::get(), has_avx512::get()) {
+    match (has_ssse3::get(), has_avx2::get(), has_avx512::get()) {
         (true, true, true) if has_gfni::get() => AVX512_GFNI,
         (true, true, true) => AVX512,
         (true, true, false) => AVX2,
         (true, false, _) => SSSE3,
         (false, ..) => PORTABLE,
-    };
-    LEVEL.store(level, Relaxed);
-    level
+    }
+}
+
+/// The back ends that this processor has and the build allows, by name.
+#[cfg(feature = "lab")]
+pub(crate) fn levels() -> impl Iterator<Item = (&'static str, u8)> {
+    let names = ["portable", "ssse3", "avx2", "avx512", "avx512-gfni"];
+    names.into_iter().zip(PORTABLE..=highest_level().min(CEILING))
+}
+
+#[cfg(feature = "lab")]
+pub(crate) fn select_level(level: u8) {
+    LEVEL.store(level.min(highest_level()), Relaxed);
 }
 
 /// The widest back end that this processor has and the build allows.
