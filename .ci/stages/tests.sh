@@ -19,7 +19,6 @@ vectors() {
 # The masked types get the published vectors only on the widest back end.
 backends() {
     need_x86_64
-    need_packages binutils
     local pair backend ignored=()
     if has_vectors "the published vectors"; then ignored=(--include-ignored); fi
     for pair in portable:sse2 ssse3:ssse3 avx2:avx2 avx512:avx512bw avx512-gfni:avx512vbmi; do

@@ -2,11 +2,15 @@
 
 use crate::BlockCipher;
 use crate::direction::Direction;
+use crate::low::memory::Spills;
 use crate::simd::aes::RoundKeys;
 
 /// The kernels that an unmasked type runs. Mark the methods `#[inline(always)]`: [`unmasked`] calls
 /// them from entry points that are not generic, and so are optimised with this crate.
 pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
+    /// How much its key schedule leaves on the stack, besides what it wipes itself.
+    const SPILLS: Spills = Spills::Many;
+
     fn crypt<D: Direction>(&self, block: &mut [u8; BLOCK]);
 
     #[inline(always)]
@@ -55,7 +59,7 @@ macro_rules! unmasked {
             $(#[$setup])?
             pub fn with_key(key: &[u8]) -> Result<Self, $crate::Error> {
                 $keys.check(key)?;
-                $crate::low::memory::without_copies(inlined!(|| Ok(Self::expand(key))))
+                $crate::low::memory::set_up_key(Self::SPILLS, inlined!(|| Ok(Self::expand(key))))
             }
         }
     };

@@ -13,7 +13,7 @@
 //!
 //! | Type | A few blocks | A batch |
 //! |---|---|---|
-//! | [`Twofish`], with vectors | `kernels/two_blocks` | `kernels/byte_planes` |
+//! | [`Twofish`], with vectors | `kernels/few_blocks` | `kernels/byte_planes` |
 //! | [`Twofish`] without, and [`Bitsliced`] | `kernels/nibble_sliced` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/tables` | the same |
 //! | [`Compact`] | `kernels/on_the_fly` | the same |

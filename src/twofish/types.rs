@@ -81,7 +81,7 @@ unmasked!(Table, name = "Twofish", group = Few, keys = KEY_LENGTHS);
 
 impl Table {
     #[inline(always)]
-    fn expand(key: &[u8]) -> Self {
+    pub(super) fn expand(key: &[u8]) -> Self {
         Self(Secret::build_scrubbed(Tables::BLANK, |tables| tables.expand(key)))
     }
 }

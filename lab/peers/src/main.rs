@@ -2,10 +2,6 @@
 //! docs/performance.md explains the method.
 
 #[cfg(native_libraries)]
-#[path = "../../native/src/checks/backend.rs"]
-#[allow(dead_code, reason = "the native checks use the rest")]
-mod backend;
-#[cfg(native_libraries)]
 mod cases;
 #[cfg(native_libraries)]
 mod messages;

@@ -1,7 +1,9 @@
 //! The command line, and the processes that the comparison needs.
 
 use crate::native::{self, Features};
-use crate::{backend::Backend, cases::Group, messages, report};
+use aes_finalists::lab::Backend;
+
+use crate::{cases::Group, messages, report};
 use clap::{Parser, ValueEnum};
 use common::options::Options;
 use common::subject::Cipher;
@@ -58,7 +60,7 @@ pub fn main() -> ExitCode {
 
 fn start(features: Features, libgcrypts: &[String], backend: Option<String>) -> Result<(), String> {
     if let Some(name) = backend {
-        let all = Backend::all().map_err(|error| error.to_string())?;
+        let all = Vec::from_iter(Backend::all());
         let names = Vec::from_iter(all.iter().map(|backend| backend.name)).join(", ");
         let backend = all.iter().find(|backend| backend.name == name);
         backend

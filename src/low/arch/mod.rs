@@ -24,3 +24,5 @@ mod target;
 
 pub(crate) use arm::{SELECTS, for_each_four, select_word};
 pub(crate) use target::{AesInstructions, VectorOnly, dispatch};
+#[cfg(all(feature = "lab", target_arch = "x86_64", target_feature = "sse2"))]
+pub(crate) use target::{levels, select_level};

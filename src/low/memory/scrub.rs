@@ -9,7 +9,7 @@ use super::stack::HAS_ROOM;
 /// Runs `job` in a frame of its own, and then wipes what the compiler spilled there, even if `job`
 /// panics.
 ///
-/// Firmware has no stack to spare for that, so on a small stack this only runs `job`.
+/// It also holds a `FixedTiming`. Firmware has no stack to spare, so there this wipes nothing.
 #[inline(always)]
 pub(crate) fn scrubbed(job: impl FnOnce()) {
     /// More than any key schedule spills to.
@@ -24,6 +24,7 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
         }
     }
 
+    let _timing = super::FixedTiming::begin();
     if !HAS_ROOM {
         return job();
     }

@@ -15,7 +15,7 @@ use super::rounds::{self, Adder, Engine, Mixer, Mixing};
 use super::spec::{CORE_ROUNDS, KEY_LENGTHS, Subkeys};
 use crate::direction::{AnyDirection, Direction};
 use crate::key::KeyLengths;
-use crate::low::compiler::in_registers;
+use crate::low::compiler::{apart, in_registers};
 use crate::masking::{KeyShares, MaskedEngine, MaskedWord, Scheme, WordIo};
 use crate::words::Word;
 
@@ -120,7 +120,7 @@ impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Adder for CallerBlock<'_, S
 
     #[inline(always)]
     fn add(&mut self, a: Self::Word, b: Self::Word) -> Self::Word {
-        self.words.add_words(a, b)
+        apart(inlined!(|| self.words.add_words(a, b)))
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ use rand_core::CryptoRng;
 use crate::Error;
 use crate::direction::Direction;
 use crate::key::KeyLengths;
+use crate::low::compiler::apart;
 use crate::low::memory::{FixedTiming, Secret, scrubbed};
 use crate::masking::vector::{self, Batch, Form, VectorScheme};
 use crate::masking::{MaskedKey, MaskedWord, WordIo};
@@ -197,9 +198,9 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
     where
         S: Scheme<SHARES>,
     {
-        let mut scheme = Secret::new(S::BLANK);
+        let mut scheme = apart(inlined!(|| Secret::new(S::BLANK)));
         Self::expand(&mut scheme, key, &mut rng);
-        Ok(wrap(Self::new(scheme.clone(), rng)))
+        apart(inlined!(|| Ok(wrap(Self::new(scheme.clone(), rng)))))
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::sbox::fewest_ands::apply;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::direction::{Direction, Encrypt};
 use crate::key::KeyLengths;
-use crate::low::compiler::in_registers;
+use crate::low::compiler::{apart, in_registers};
 use crate::low::memory::Secret;
 use crate::masking::{KeyShares, MaskedWord, Scheme, WordIo};
 
@@ -94,14 +94,14 @@ fn substitute<D: Direction, W: MaskedWord, R: CryptoRng>(
     rng: &mut R,
 ) -> [W; 4] {
     match index % 8 {
-        0 => apply::<0, D, _>(&mut W::gates::<4, R>(rng), x),
-        1 => apply::<1, D, _>(&mut W::gates::<4, R>(rng), x),
-        2 => apply::<2, D, _>(&mut W::gates::<4, R>(rng), x),
-        3 => apply::<3, D, _>(&mut W::gates::<5, R>(rng), x),
-        4 => apply::<4, D, _>(&mut W::gates::<4, R>(rng), x),
-        5 => apply::<5, D, _>(&mut W::gates::<4, R>(rng), x),
-        6 => apply::<6, D, _>(&mut W::gates::<4, R>(rng), x),
-        _ => apply::<7, D, _>(&mut W::gates::<5, R>(rng), x),
+        0 => apart(inlined!(|| apply::<0, D, _>(&mut W::gates::<4, R>(rng), x))),
+        1 => apart(inlined!(|| apply::<1, D, _>(&mut W::gates::<4, R>(rng), x))),
+        2 => apart(inlined!(|| apply::<2, D, _>(&mut W::gates::<4, R>(rng), x))),
+        3 => apart(inlined!(|| apply::<3, D, _>(&mut W::gates::<5, R>(rng), x))),
+        4 => apart(inlined!(|| apply::<4, D, _>(&mut W::gates::<4, R>(rng), x))),
+        5 => apart(inlined!(|| apply::<5, D, _>(&mut W::gates::<4, R>(rng), x))),
+        6 => apart(inlined!(|| apply::<6, D, _>(&mut W::gates::<4, R>(rng), x))),
+        _ => apart(inlined!(|| apply::<7, D, _>(&mut W::gates::<5, R>(rng), x))),
     }
 }
 

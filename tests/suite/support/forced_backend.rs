@@ -1,12 +1,8 @@
 //! Runs the tests on the back end that `FINALISTS_BACKEND` names, and not on the widest.
 
-#[path = "../../../lab/native/src/checks/backend.rs"]
-#[allow(dead_code, reason = "the native checks use the rest")]
-mod backend;
-
 use std::{env, process};
 
-use backend::Backend;
+use aes_finalists::lab::Backend;
 
 /// The test harness has no step before the tests, so the loader calls this.
 #[used]
@@ -15,7 +11,7 @@ static BEFORE_MAIN: extern "C" fn() = select;
 
 extern "C" fn select() {
     let Ok(name) = env::var("FINALISTS_BACKEND") else { return };
-    let backends = Backend::all().unwrap_or_else(|error| fail(&error.to_string()));
+    let backends = Vec::from_iter(Backend::all());
     match backends.iter().find(|backend| backend.name == name) {
         Some(backend) => backend.select(),
         None => {
@@ -37,6 +33,7 @@ fn fail(cause: &str) -> ! {
     aes_finalists_backend = "avx2",
     aes_finalists_backend = "avx512",
     aes_finalists_backend = "neon",
+    aes_finalists_unoptimised,
 )))]
 fn the_widest_backend_runs_unless_another_is_named() {
     use std::is_x86_feature_detected as has;
