@@ -1,4 +1,4 @@
-# The lab's checks of Cortex-M code, and the firmware examples.
+# The lab's checks of Cortex-M and RISC-V code.
 
 # One release build serves the lab, its tests and the native checks. Another choice of packages
 # would give the dependencies other features, and compile the library again.
@@ -16,7 +16,7 @@ lab() {
 # These commands share their firmware builds, so they are one job.
 cortex_m() {
     build_lab
-    need_targets thumbv7em-none-eabi thumbv6m-none-eabi
+    need_targets thumbv7em-none-eabi thumbv6m-none-eabi riscv32imc-unknown-none-elf
     cargo test "${lab_packages[@]}"
     local pinned
     pinned=$(sed -n '1s/^compiler\t//p' lab/baseline.tsv)
@@ -26,4 +26,13 @@ cortex_m() {
     lab timing opt-3
     lab generator
     lab leakage --quick
+    lab leakage --quick --core cortex-m0 rijndael,serpent hardened claim
+    lab leakage --quick --core rv32imc rijndael,serpent hardened claim
+    lab leakage --quick --core rv32imc planted
+
+    # Built as .ci/bootloader builds it, so that only one of them compiles it.
+    local example=$PWD/examples/bootloader
+    (cd "$example" && RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT" CARGO_TARGET_DIR=$example/target \
+        cargo build --quiet --release --locked)
+    lab leakage --traces 256 --bootloader "$example/target/thumbv7em-none-eabi/release/bootloader"
 }

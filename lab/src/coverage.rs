@@ -1,12 +1,13 @@
 //! Choosing calls that are as short as they can be and still test everything.
 
 use anyhow::Result;
+use common::properties::Batches;
 
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Direction, Operation};
 use crate::firmware::Image;
 use crate::machine::{Masks, Observer, SP, Step};
-use crate::subject::{Subject, Variant};
+use crate::subject::Subject;
 
 /// What a test must call, in each direction, to reach all the code that handles secrets.
 pub struct Coverage {
@@ -20,9 +21,9 @@ impl Coverage {
     /// The image takes its key and blocks in `shares` parts.
     pub fn find(subject: Subject, key_len: usize, shares: usize, image: &Image) -> Result<Self> {
         // The last is more than two groups of a masked type, or a bit plane's 32 lanes, and a rest.
-        let (shorter, longest) = match subject.variant {
-            variant if variant.is_masked() || variant == Variant::Compact => (&[2, 3][..], 5),
-            _ => (&[2, 3, 7][..], 35),
+        let (shorter, longest) = match subject.variant.properties().batches {
+            Batches::Blocks | Batches::Shares => (&[2, 3][..], 5),
+            Batches::Lanes | Batches::Planes => (&[2, 3, 7][..], 35),
         };
         let mut device = Device::new(image)?;
         device.set_key(&vec![0; key_len * shares], Masks::Seeded(0), &mut ())?;

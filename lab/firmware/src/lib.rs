@@ -14,8 +14,8 @@ pub mod modes;
 mod pool;
 
 pub use aes_finalists;
-pub use cipher::split;
-pub use pool::{Pool, seeded};
+pub use cipher::{Packet, in_place, split};
+pub use pool::{FromPool, Pool, seeded};
 pub use rand_core;
 
 /// Raises a fault, which the lab reports.

@@ -34,6 +34,25 @@ impl TryRng for Pool {
 
 impl TryCryptoRng for Pool {}
 
+/// A generator that the lab can supply.
+pub trait FromPool: Sized {
+    fn new(pool: Pool) -> Option<Self>;
+}
+
+impl FromPool for Pool {
+    #[inline(always)]
+    fn new(pool: Pool) -> Option<Self> {
+        Some(pool)
+    }
+}
+
+impl FromPool for MaskRng {
+    #[inline(always)]
+    fn new(pool: Pool) -> Option<Self> {
+        seeded(pool).ok()
+    }
+}
+
 #[inline(always)]
 pub fn seeded(mut pool: Pool) -> Result<MaskRng, Error> {
     MaskRng::from_source(&mut pool)

@@ -11,10 +11,8 @@ use object::elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_WRITE};
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionFlags};
 use rsemu::cpu::arm::v7m::isa::{self, Insn};
 
-use super::Processor;
+use super::{Processor, blocks};
 
-/// Pairs of addresses: the start and the end of each assembly block that handles bare shares.
-const BLOCKS_SECTION: &str = ".aes_finalists.blocks";
 /// No Cortex-M has more memory in one piece.
 const LARGEST_SECTION: u64 = 64 << 20;
 
@@ -82,19 +80,17 @@ impl Image {
         }
         sections.sort_by_key(|section| section.contents);
 
-        let blocks = file.section_by_name(BLOCKS_SECTION).map_or(Ok(&[][..]), |it| it.data())?;
-        let range = |ends: &[[u8; 4]; 2]| ends.map(|end| u32::from_le_bytes(end) & !1);
-        let blocks = blocks.as_chunks().0.as_chunks().0.iter().map(range);
-        let mut blocks: Vec<_> = blocks.map(|[start, end]| start..end).collect();
-        blocks.sort_by_key(|block| block.start);
-
+        let records =
+            file.section_by_name(blocks::SECTION).map_or(Ok(&[][..]), |it| it.data())?.to_vec();
         let is_wanted = |it: &object::Symbol| {
             it.kind() == object::SymbolKind::Text || (it.is_global() && !it.is_undefined())
         };
         let symbols = file.symbols().filter(is_wanted);
         let symbols = symbols.map(|it| Ok((it.name()?.into(), it.address() as u32)));
         let symbols = symbols.collect::<Result<_>>()?;
-        Ok(Self { path: path.into(), processor, sections, blocks, symbols, elf })
+        let image =
+            Self { path: path.into(), processor, sections, blocks: Vec::new(), symbols, elf };
+        Ok(Self { blocks: blocks::of(&image, &records), ..image })
     }
 
     /// An image with one function and no file.
@@ -114,8 +110,10 @@ impl Image {
     }
 
     /// Adds zeros that the board has and the file lacks. Where they overlap a section, that counts.
-    pub fn add_memory(&mut self, contents: Contents, address: u32, len: usize) {
+    pub fn add_memory(&mut self, contents: Contents, address: u32, len: usize) -> &mut [u8] {
+        let last = self.sections.len();
         self.sections.push(Section { contents, address, bytes: vec![0; len] });
+        &mut self.sections[last].bytes
     }
 
     /// Bytes of code and constants.

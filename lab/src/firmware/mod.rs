@@ -4,6 +4,7 @@
 //! binaries of one generated package, so the crate is compiled once for each `Build`, and cargo
 //! rebuilds only what has changed.
 
+mod blocks;
 mod image;
 mod processor;
 mod program;

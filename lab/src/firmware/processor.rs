@@ -3,12 +3,13 @@
 use std::fmt;
 
 use anyhow::{Result, bail};
+use common::properties::{Addresses, Power, Properties};
 use object::elf::FileHeader32;
 use object::read::elf::AttributesSection;
 use object::{Architecture, LittleEndian, Object, ObjectSection};
 
 use super::Build;
-use crate::subject::{Cipher, Subject, Variant};
+use crate::subject::{Cipher, Subject};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Processor {
@@ -49,12 +50,10 @@ impl Processor {
 
     /// Whether the crate has the assembly that `subject` needs on this core, if it needs any.
     pub fn supports(self, subject: Subject) -> bool {
-        match subject.variant {
-            _ if self == Self::CortexM4 => true,
-            Variant::Hardened => matches!(subject.cipher, Cipher::Rijndael | Cipher::Serpent),
-            Variant::MaskedTable => false,
-            _ => true,
-        }
+        let Properties { power, addresses, .. } = subject.variant.properties();
+        let is_circuit = addresses == Addresses::Public
+            && matches!(subject.cipher, Cipher::Rijndael | Cipher::Serpent);
+        power != Power::Frames || self == Self::CortexM4 || is_circuit
     }
 
     /// The one that an ELF file was built for.

@@ -11,6 +11,10 @@ pub enum Interface {
     Batch,
     /// `with_key_shares` and the four methods that take shares.
     Shares,
+    /// `MaskedKey::from_shares`, `with_masked_key_in`, `encrypt` and `decrypt`.
+    InPlace,
+    /// The same key setup, and sealing with `modes::masked::Ccm`.
+    Packet,
 }
 
 /// Where a masked type's random words come from.
@@ -39,34 +43,20 @@ impl Program {
     }
 
     pub fn with_generator(subject: Subject, interface: Interface, generator: Generator) -> Self {
-        let bytes = format!("[u8; {}]", subject.block);
-        let (setup, block, owner, suffix) = match interface {
-            Interface::Shares => (
-                "Cipher::with_key_shares(split(key), rng)",
-                format!("[{bytes}; {}]", subject.variant.shares()),
-                "Cipher",
-                "_shares",
-            ),
-            _ if subject.variant.is_masked() => {
-                ("Cipher::with_key(key, rng)", bytes, "BlockCipher", "")
-            }
-            _ => ("Cipher::with_key(key)", bytes, "BlockCipher", ""),
+        let (rng, seeded) = match generator {
+            Generator::Pool => ("Pool", ""),
+            Generator::MaskRng => ("masking::MaskRng", "-mask-rng"),
         };
-        let [encrypt, decrypt] = ["encrypt", "decrypt"].map(|it| format!("{owner}::{it}{suffix}"));
-        let (rng, setup, seeded) = match generator {
-            Generator::Pool => ("Pool", format!("|key, rng| {setup}"), ""),
-            Generator::MaskRng => (
-                "masking::MaskRng",
-                format!("|key, pool| {{ let rng = seeded(pool).ok()?; {setup} }}"),
-                "-mask-rng",
-            ),
+        let (calls, kind) = match interface {
+            Interface::OneBlock => ("one_block", ""),
+            Interface::Batch => ("batch", "-batch"),
+            Interface::Shares => ("shares", "-shares"),
+            Interface::InPlace => ("in_place", "-in-place"),
+            Interface::Packet => ("packet", "-packet"),
         };
-        let mut body = format!("setup!({}, {setup});\n", subject.rust_type(rng));
-        body += &format!("one_block!({block}, {encrypt}, {decrypt});\n");
-        if interface != Interface::OneBlock {
-            body += &format!("batch!({block}, {encrypt}_batch, {decrypt}_batch);\n");
-        }
-        let kind = ["", "-batch", "-shares"][interface as usize];
+        let (name, block, shares) =
+            (subject.rust_type(rng), subject.block, subject.variant.shares());
+        let body = format!("cipher!({calls}, {name}, {block}, {shares});\n");
         Self::new(subject.tags().join("-") + kind + seeded, body)
     }
 

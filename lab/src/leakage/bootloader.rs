@@ -19,7 +19,10 @@ const KEY_LEN: usize = 32;
 const SALT_LEN: usize = 16;
 /// It ends inside a block.
 const BODY_LEN: usize = 21;
-const UPDATE_LEN: usize = SALT_LEN + 4 + BODY_LEN + 16;
+const LENGTH_FIELD: [u8; 4] = (BODY_LEN as u32).to_be_bytes();
+const TAG_LEN: usize = 16;
+/// The bootloader may look at what follows the shares and the update.
+const FLASH_LEN: usize = 256;
 const UART: u32 = 0x4000_4000;
 const UART_LEN: usize = 20;
 /// The exit status for an update that is not authentic.
@@ -37,13 +40,13 @@ enum Update {
 /// Adds the board's memory: the key and the update in flash, the RAM, and the UART.
 pub fn load(path: &Path) -> Result<Image> {
     let mut image = Image::load(path)?;
-    let [key, update] = buffers(&image)?;
+    let [key, salt, _] = buffers(&image)?;
     let [start, end] = ["_ram_start", "_stack_start"].map(|name| symbol(&image, name));
     let (start, end) = (start?, end?);
-    // The bootloader also looks at what follows the shares and the update.
-    for Buffer { address, len } in [key, update] {
-        image.add_memory(Contents::Constants, address, 4 * len);
-    }
+    image.add_memory(Contents::Constants, key.address, FLASH_LEN);
+    // As an input, the length would make the replay work out each address in each lane.
+    let update = image.add_memory(Contents::Constants, salt.address, FLASH_LEN);
+    update[SALT_LEN..][..4].copy_from_slice(&LENGTH_FIELD);
     image.add_memory(Contents::Statics, start, end.saturating_sub(start) as usize);
     image.add_memory(Contents::Statics, UART, UART_LEN);
     Ok(image)
@@ -80,15 +83,18 @@ fn symbol(image: &Image, name: &str) -> Result<u32> {
     image.symbol(name).with_context(|| format!("{path} is not the bootloader: it has no `{name}`"))
 }
 
-fn buffers(image: &Image) -> Result<[Buffer; 2]> {
+/// The key's shares, the salt, and the body with its tag.
+fn buffers(image: &Image) -> Result<[Buffer; 3]> {
+    let update = symbol(image, "UPDATE_SLOT")?;
     Ok([
         Buffer { address: symbol(image, "DEVICE_KEY_SHARES")?, len: 2 * KEY_LEN },
-        Buffer { address: symbol(image, "UPDATE_SLOT")?, len: UPDATE_LEN },
+        Buffer { address: update, len: SALT_LEN },
+        Buffer { address: update + SALT_LEN as u32 + 4, len: BODY_LEN + TAG_LEN },
     ])
 }
 
 struct Boot {
-    buffers: [Buffer; 2],
+    buffers: [Buffer; 3],
     key: Vec<u8>,
     update: Update,
 }
@@ -101,17 +107,16 @@ impl Job for Boot {
 
     fn inputs(&self, inputs: &mut Inputs) -> Vec<Vec<u8>> {
         let key = inputs.secret(self.key.clone());
-        let len = (BODY_LEN as u32).to_be_bytes().to_vec();
-        let update = match self.update {
+        let (salt, rest) = match self.update {
             Update::Accepted => {
                 let (salt, body) = (inputs.random(SALT_LEN), inputs.random(BODY_LEN));
                 let tag_key = derive(&key, b"authenticate", &salt);
-                let authenticated = [salt, len, body].concat();
-                [&authenticated[..], &cmac(&tag_key, &authenticated)].concat()
+                let tag = cmac(&tag_key, &[&salt[..], &LENGTH_FIELD, &body].concat());
+                (salt, [&body[..], &tag].concat())
             }
-            Update::Refused => [vec![0; SALT_LEN], len, vec![0; BODY_LEN + 16]].concat(),
+            Update::Refused => (vec![0; SALT_LEN], vec![0; BODY_LEN + TAG_LEN]),
         };
-        vec![inputs.share(&key, KEY_LEN, 2), update]
+        vec![inputs.share(&key, KEY_LEN, 2), salt, rest]
     }
 
     fn returns(&self) -> Option<u32> {

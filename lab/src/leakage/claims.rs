@@ -2,19 +2,22 @@
 
 use std::fmt;
 
+use common::properties::{Addresses, Power, Properties};
 use serde::{Deserialize, Serialize};
 
 use crate::replay::Channel;
 use crate::subject::Variant;
 
-/// What each type claims. A new one claims the most that two shares can, until a line here says
-/// otherwise.
 pub fn of(variant: Variant) -> Claims {
-    Claims::clean(match variant {
-        Variant::Masked(2) => VALUES,
-        Variant::Masked(_) => FIRST_ORDER.and(SECOND_ORDER),
-        Variant::MaskedTable => ONE_BUS.and(ANY_PAIR),
-        _ => FIRST_ORDER.and(ANY_PAIR).and(INTERRUPTS),
+    Claims::clean(match variant.properties() {
+        Properties { power: Power::Unprotected, .. } => Tests::NONE,
+        Properties { power: Power::Values, .. } => VALUES,
+        Properties { power: Power::SecondOrder, .. } => FIRST_ORDER.and(SECOND_ORDER),
+        // Successive entries of a masked table meet in a bank.
+        Properties { power: Power::Frames, addresses: Addresses::Secret, .. } => {
+            ONE_BUS.and(ANY_PAIR)
+        }
+        Properties { power: Power::Frames, .. } => FIRST_ORDER.and(ANY_PAIR).and(INTERRUPTS),
     })
 }
 

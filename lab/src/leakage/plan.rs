@@ -1,6 +1,7 @@
 //! Which targets a run tests, under which build choices.
 
 use anyhow::Result;
+use common::properties::Purpose;
 
 use super::options::Options;
 use super::setting::{KeyLength, Setting};
@@ -58,7 +59,7 @@ enum Reach {
     Short,
     /// The same for the other ciphers, whose traces are up to 30 times as long.
     Long,
-    /// The controls among the ciphers, and the widest block.
+    /// The controls among the ciphers, the widest block, and one masked table.
     Quick,
     All,
     /// The modes over the other four ciphers, for a filter that has the word `mode`.
@@ -67,12 +68,15 @@ enum Reach {
 
 fn reach(target: &Target) -> Reach {
     let Some(subject) = target.subject else { return Reach::Fragile };
+    let is_for_study = subject.variant.properties().purpose == Purpose::Study;
     match subject {
         modes::CHEAPEST if target.is_mode() => Reach::Quick,
         Subject { cipher: Cipher::Rijndael, .. } if target.is_mode() => Reach::All,
         _ if target.is_mode() => Reach::OnRequest,
         Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. } => Reach::All,
         _ if target.cfg == Some(PORTABLE) => Reach::All,
+        Subject { cipher: Cipher::Rijndael, .. } if is_for_study => Reach::Quick,
+        _ if is_for_study => Reach::All,
         Subject { block: 32, .. } => Reach::Quick,
         _ if target.claims.is_control() => Reach::Quick,
         _ if target.claims.include_pairs() => Reach::Fragile,
@@ -109,7 +113,11 @@ fn matrix(core: Processor) -> Result<Vec<(Setting, Reach)>> {
 pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     // Their traces are long, so a filter for a cipher or a type leaves them out.
     let names_modes = options.filter.names(modes::WORD);
-    let is_wanted = |it: &Target| !it.is_mode() || names_modes || options.filter.is_empty();
+    let skips_portable = options.quick && !options.filter.names(PORTABLE);
+    let is_wanted = |it: &Target| {
+        (!it.is_mode() || names_modes || options.filter.is_empty())
+            && !(skips_portable && it.cfg == Some(PORTABLE))
+    };
     let settings = match options {
         Options { matrix: true, .. } => matrix(options.setting.core)?,
         Options { quick: true, filter, .. } if filter.is_empty() => {

@@ -94,6 +94,13 @@ struct Memory<'a> {
 
 impl Memory<'_> {
     fn load(&self, addresses: &Row, out: &mut Row) -> Result<(), u32> {
+        if let Some((area, index)) = addresses.uniform().and_then(|it| self.map.find(it)) {
+            match self.rows[area].get(index) {
+                Some(Some(row)) => out.clone_from(row),
+                _ => out.0.fill(self.map.areas[area].words[index]),
+            }
+            return Ok(());
+        }
         for (lane, (word, &address)) in out.0.iter_mut().zip(&addresses.0).enumerate() {
             *word = match self.map.find(address) {
                 Some((area, index)) => match self.rows[area].get(index) {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::measure::Rows;
 use super::report::{ALL_IN_COLUMNS, COLUMNS, all_in_figures, main_figures};
-use crate::firmware::{self, Build};
+use crate::firmware::{self, Build, Processor};
 use crate::paths;
 
 const ALLOWED_RISE_PERCENT: u64 = 5;
@@ -21,7 +21,7 @@ struct Baseline {
 }
 
 impl Baseline {
-    fn measured(rows: &Rows, build: Build) -> Result<Self> {
+    fn measured(rows: &Rows, core: Processor, build: Build) -> Result<Self> {
         let mut figures = Vec::new();
         for row in &rows.cost {
             let subject = row.pool.subject;
@@ -37,6 +37,11 @@ impl Baseline {
             let all_in = pair.all_in.filter(|_| subject.variant.is_masked());
             figures.extend(all_in.map(|it| (format!("{subject} all_in_pair_cycles"), it.cycles)));
         }
+        for packet in &rows.packets {
+            let names =
+                ["cycles", "ram", "rom"].map(|it| format!("{} packet_{it}", packet.subject));
+            figures.extend(names.into_iter().zip(packet.figures()));
+        }
         if let Some(rng) = &rows.mask_rng {
             let names =
                 ["draw_cycles", "seeding_cycles", "ram", "rom"].map(|it| format!("mask-rng {it}"));
@@ -47,10 +52,13 @@ impl Baseline {
                 rng.rom,
             ]));
         }
-        let prefix = match (build.opt_level, build.lto) {
+        let mut prefix = match (build.opt_level, build.lto) {
             ("3", false) => String::new(),
             (level, lto) => format!("opt-{level}{} ", if lto { "-lto" } else { "" }),
         };
+        if core != Processor::default() {
+            prefix = format!("{} {prefix}", core.name());
+        }
         let figures = figures.into_iter().map(|(name, it)| (format!("{prefix}{name}"), it));
         Ok(Self { compiler: firmware::compiler_version()?, figures: figures.collect() })
     }
@@ -95,16 +103,16 @@ fn path() -> PathBuf {
 }
 
 /// Figures that this run did not measure stay, if they are from the same compiler.
-pub fn update(rows: &Rows, build: Build) -> Result<()> {
-    let mut now = Baseline::measured(rows, build)?;
+pub fn update(rows: &Rows, core: Processor, build: Build) -> Result<()> {
+    let mut now = Baseline::measured(rows, core, build)?;
     if let Some(before) = Baseline::read().ok().filter(|before| before.compiler == now.compiler) {
         now.figures = before.figures.into_iter().chain(now.figures).collect();
     }
     paths::write(&path(), now.text())
 }
 
-pub fn check(rows: &Rows, build: Build) -> Result<()> {
-    let (now, baseline) = (Baseline::measured(rows, build)?, Baseline::read()?);
+pub fn check(rows: &Rows, core: Processor, build: Build) -> Result<()> {
+    let (now, baseline) = (Baseline::measured(rows, core, build)?, Baseline::read()?);
     if now.compiler != baseline.compiler {
         eprintln!(
             "Skipped the baseline check: its figures are from {}, and this is {}.",

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::packet::Packet;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::{Contents, Image};
@@ -17,6 +18,11 @@ const BYTES_TO_AVERAGE: u64 = 64 << 10;
 
 /// Both the key and the plaintext.
 pub const INPUT: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// `INPUT` and zeros, as the shares of a key.
+pub fn key_shares(subject: Subject) -> Vec<u8> {
+    [&INPUT[..], &vec![0; INPUT.len() * (subject.variant.shares() - 1)]].concat()
+}
 
 /// Computed with Crypto++ and other libraries.
 fn known_answer(cipher: Cipher) -> [u8; 16] {
@@ -117,7 +123,7 @@ impl Row {
     fn of(subject: Subject, image: &Image, calls: u64) -> Result<Self> {
         let mut device = Device::new(image)?;
         let mut key = Cost::default();
-        device.set_key(&INPUT, MASKS, &mut key)?;
+        device.set_key(&key_shares(subject), MASKS, &mut key)?;
         key.random_bytes = device.machine.bus.pool_read().into();
         let (encrypt, ciphertexts) = run(&device, Operation::One(Encrypt), &INPUT, calls)?;
         ensure!(ciphertexts[0] == known_answer(subject.cipher), "the ciphertext is wrong");
@@ -187,7 +193,7 @@ impl MaskRng {
 }
 
 /// The type, and any statics.
-fn size(device: &Device, image: &Image) -> Result<u64> {
+pub fn size(device: &Device, image: &Image) -> Result<u64> {
     Ok(u64::from(device.size()?) + image.size(Contents::Statics) as u64)
 }
 
@@ -196,6 +202,7 @@ fn size(device: &Device, image: &Image) -> Result<u64> {
 pub struct Rows {
     pub cost: Vec<Both<Row>>,
     pub pairs: Vec<(Subject, Both<Cost>)>,
+    pub packets: Vec<Packet>,
     pub mask_rng: Option<MaskRng>,
 }
 

@@ -1,21 +1,24 @@
-//! Messerges' smart-card study, repeated on an emulated Cortex-M4.
+//! Messerges' smart-card study, repeated on an emulated core.
 
 mod baseline;
 mod chart;
 mod measure;
+mod packet;
 mod profile;
 mod report;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use common::properties::{Addresses, Power, Purpose};
 
 use crate::filter::Filter;
-use crate::firmware::{Build, Generator, Images, Interface, Program};
+use crate::firmware::{Build, Generator, Images, Interface, Processor, Program};
 use crate::generator;
 use crate::paths;
 use crate::subject::{Cipher, Subject, Variant};
 use measure::{MaskRng, Row, Rows};
+use packet::Packet;
 
 const MOST_SHARES: usize = 8;
 const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
@@ -30,6 +33,9 @@ pub struct Options {
     /// Add 5 to 8 shares, as a run without a filter, `--tsv` or `--check-baseline` does
     #[arg(long)]
     all_shares: bool,
+    /// The emulated core
+    #[arg(long, value_enum, default_value_t)]
+    core: Processor,
     /// Build the firmware for speed (3) or for size (s, z)
     #[arg(long, value_name = "LEVEL", default_value = "3", value_parser = OPT_LEVELS)]
     opt_level: String,
@@ -54,7 +60,7 @@ impl Options {
     fn build(&self) -> Build {
         let opt_level = OPT_LEVELS.into_iter().find(|&level| level == self.opt_level);
         let opt_level = opt_level.expect("the parser takes no other level");
-        Build { opt_level, lto: self.lto, ..Build::CORTEX_M4 }
+        Build { opt_level, lto: self.lto, ..self.core.build() }
     }
 
     /// The whole baseline takes long to build. Its check leaves out the images that add least:
@@ -78,7 +84,20 @@ impl Options {
             self.all_shares || self.is_whole_study() || self.filter.names(&variant.to_string())
         });
         let variants: Vec<_> = Variant::ALL.iter().copied().chain(more).collect();
-        self.filter.select(Subject::all(&variants), Subject::tags)
+        let mut subjects = Subject::all(&variants);
+        subjects.retain(|&subject| self.core.supports(subject));
+        self.filter.select(subjects, Subject::tags)
+    }
+
+    /// The types that the firmware guide offers. The short check takes only AES with two shares.
+    fn seals_packets(&self, subject: Subject) -> bool {
+        let (properties, is_aes) =
+            (subject.variant.properties(), subject.cipher == Cipher::Rijndael);
+        let is_framed = properties.power == Power::Frames && properties.purpose == Purpose::Defence;
+        match self.is_short_check() {
+            true => is_aes && is_framed,
+            false => is_framed || (is_aes && subject.variant == Variant::Masked(3)),
+        }
     }
 }
 
@@ -86,14 +105,25 @@ impl Options {
 #[derive(Clone, Copy)]
 enum Job {
     Cipher(Subject, Interface),
+    Packet(Subject),
     MaskRng,
 }
 
 impl Job {
     /// A cipher's second, if it has one, is its first with `MaskRng` for the pool.
     fn programs(self, options: &Options) -> Vec<Program> {
-        let Self::Cipher(subject, interface) = self else {
-            return vec![Program::new("mask-rng", "mask_rng!();\n"), generator::program()];
+        let (subject, interface) = match self {
+            Self::Cipher(subject, interface) => (subject, interface),
+            Self::Packet(subject) => {
+                return vec![Program::with_generator(
+                    subject,
+                    Interface::Packet,
+                    Generator::MaskRng,
+                )];
+            }
+            Self::MaskRng => {
+                return vec![Program::new("mask-rng", "mask_rng!();\n"), generator::program()];
+            }
         };
         let mask_rng = options.links_mask_rng(subject).then_some(Generator::MaskRng);
         let generators = [Generator::Pool].into_iter().chain(mask_rng);
@@ -104,14 +134,17 @@ impl Job {
         let programs = self.programs(options);
         let image = images.get(&programs[0])?;
         let firmware = (image, programs.get(1).map(|it| images.get(it)).transpose()?);
-        let Self::Cipher(subject, interface) = self else {
-            rows.mask_rng = Some(MaskRng::measure(image, images.get(&programs[1])?)?);
-            return Ok(());
-        };
-        match interface {
-            Interface::Batch => rows.pairs.push((subject, measure::pair(subject, firmware)?)),
-            _ => rows.cost.push(Row::measure(subject, firmware)?),
+        match self {
+            Self::Cipher(subject, Interface::Batch) => {
+                rows.pairs.push((subject, measure::pair(subject, firmware)?));
+            }
+            Self::Cipher(subject, _) => rows.cost.push(Row::measure(subject, firmware)?),
+            Self::Packet(subject) => rows.packets.push(Packet::measure(subject, image)?),
+            Self::MaskRng => {
+                rows.mask_rng = Some(MaskRng::measure(image, images.get(&programs[1])?)?)
+            }
         }
+        let Self::Cipher(subject, interface) = self else { return Ok(()) };
         profile::print(&options.profile, subject, image, interface)
     }
 }
@@ -119,9 +152,13 @@ impl Job {
 pub fn run(options: &Options) -> Result<()> {
     let (subjects, build) = (options.subjects()?, options.build());
     let pairs = subjects.iter().filter(|it| is_measured_in_pairs(it));
-    let mut jobs: Vec<_> =
-        subjects.iter().map(|&it| Job::Cipher(it, Interface::OneBlock)).collect();
+    let interface =
+        |it: Subject| if it.variant.is_masked() { Interface::InPlace } else { Interface::OneBlock };
+    let mut jobs: Vec<_> = subjects.iter().map(|&it| Job::Cipher(it, interface(it))).collect();
     jobs.extend(pairs.map(|&it| Job::Cipher(it, Interface::Batch)));
+    jobs.extend(
+        subjects.iter().filter(|&&it| options.seals_packets(it)).map(|&it| Job::Packet(it)),
+    );
     jobs.extend(subjects.iter().any(|it| it.variant.is_masked()).then_some(Job::MaskRng));
     let images = build.compile(jobs.iter().flat_map(|job| job.programs(options)))?;
 
@@ -137,24 +174,24 @@ pub fn run(options: &Options) -> Result<()> {
     if options.tsv {
         report::print_tsv(&rows);
     } else {
-        report::print(&rows, build);
+        report::print(&rows, options.core, build);
     }
     ensure!(failures == 0, "{failures} measurements failed");
-    if options.is_whole_study() {
+    if options.is_whole_study() && options.core == Processor::CortexM4 {
         chart::draw(&rows, &options.charts.clone().unwrap_or(paths::output().join("img")))?;
     }
     if options.update_baseline {
-        baseline::update(&rows, build)?;
+        baseline::update(&rows, options.core, build)?;
     }
     if options.check_baseline {
-        baseline::check(&rows, build)?;
+        baseline::check(&rows, options.core, build)?;
     }
     Ok(())
 }
 
 /// Fixsliced AES works on two blocks at once, and that is how others publish its cost.
 fn is_measured_in_pairs(subject: &Subject) -> bool {
-    let is_masked_circuit =
-        subject.variant.shares() == 2 && subject.variant != Variant::MaskedTable;
+    let is_masked_circuit = subject.variant.shares() == 2
+        && subject.variant.properties().addresses == Addresses::Public;
     subject.cipher == Cipher::Rijndael && (subject.variant == Variant::Default || is_masked_circuit)
 }

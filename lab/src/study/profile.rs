@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::measure::{INPUT, MASKS};
+use super::measure::{INPUT, MASKS, key_shares};
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::{Image, Interface};
@@ -68,7 +68,8 @@ pub fn print(calls: &[Call], subject: Subject, image: &Image, interface: Interfa
         };
         let mut device = Device::new(image)?;
         let mut profile = Profile::default();
-        device.set_key(&INPUT, MASKS, &mut profile)?;
+        let key = if interface == Interface::InPlace { key_shares(subject) } else { INPUT.into() };
+        device.set_key(&key, MASKS, &mut profile)?;
         if let Some(operation) = operation {
             profile.0.clear();
             device.run(operation, &INPUT.repeat(operation.blocks()), &mut profile)?;

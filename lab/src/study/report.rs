@@ -4,7 +4,7 @@ use common::{messerges, units};
 
 use super::MOST_SHARES;
 use super::measure::{Both, MaskRng, Row, Rows};
-use crate::firmware::Build;
+use crate::firmware::{Build, Processor};
 use crate::subject::{Cipher, Variant};
 use crate::table::{Table, grouped};
 
@@ -31,9 +31,9 @@ pub fn print_tsv(rows: &Rows) {
     }
 }
 
-pub fn print(rows: &Rows, build: Build) {
+pub fn print(rows: &Rows, core: Processor, build: Build) {
     println!(
-        "Emulated Cortex-M4 ({build}), 128-bit key. Cycles are estimates:\n\
+        "Emulated {core} ({build}), 128-bit key. Cycles are estimates:\n\
          1 for an instruction, 1 more for each data access and 2 more for a taken branch.\n\
          All-in figures have `MaskRng` linked and counted, and their key setup seeds it.\n\
          The others have random words ready in memory.\n"
@@ -42,6 +42,7 @@ pub fn print(rows: &Rows, build: Build) {
     randomness(rows).print("Random bytes, and the cycles that `MaskRng` adds");
     generator(rows).print("`MaskRng` alone");
     pairs(rows).print("AES on a pair of blocks, per block");
+    packets(rows).print("Sealing a 32-byte CCM packet with an 8-byte header, all in");
     against_messerges(rows).print("All in, beside Messerges' figures from an older ARM core");
     share_counts(rows, |row| Some(&row.pool)).print("Cycles for one block, by number of shares");
     share_counts(rows, |row| row.all_in.as_ref()).print("The same, all in");
@@ -115,6 +116,15 @@ fn pairs(rows: &Rows) -> Table {
         let figures = figures.chain(all_in.map(|it| it.cycles));
         let halves = figures.map(|figure| grouped(figure.div_ceil(2)));
         table.row([subject.variant.to_string()].into_iter().chain(halves));
+    }
+    table
+}
+
+fn packets(rows: &Rows) -> Table {
+    let mut table = Table::new(["Cipher", "Variant", "Cycles", "RAM", "ROM"]);
+    for packet in &rows.packets {
+        let names = [packet.subject.cipher.to_string(), packet.subject.variant.to_string()];
+        table.row(names.into_iter().chain(packet.figures().map(grouped)));
     }
     table
 }

@@ -3,6 +3,7 @@
 mod record;
 
 use anyhow::{Result, ensure};
+use common::properties::{Addresses, Batches, Properties, Purpose};
 use rayon::prelude::*;
 
 use crate::coverage::Coverage;
@@ -49,9 +50,11 @@ enum Target {
 
 impl Target {
     fn all() -> Vec<Self> {
-        use Variant::{Bitsliced, Default, Masked, MaskedTable, Table};
+        use Variant::{Bitsliced, Default, Masked, Table};
         let mut subjects = Subject::listed();
-        subjects.retain(|it| it.variant != MaskedTable && it.variant.shares() <= 3);
+        subjects.retain(|it| {
+            it.variant.properties().purpose != Purpose::Study && it.variant.shares() <= 3
+        });
         // Serpent's classic form is already a circuit, so it is no control.
         subjects.retain(|&subject| subject != Subject::new(Cipher::Serpent, Table));
         for block in [20, 24, 28, 32] {
@@ -95,9 +98,12 @@ impl Target {
 
     fn must_not_vary(self) -> &'static [Channel] {
         match self {
-            Self::VariableTime | Self::Cipher(Subject { variant: Variant::Table, .. }) => &[],
-            Self::Cipher(Subject { variant: Variant::Bitsliced, .. }) => &Channel::ALL,
-            Self::Cipher(_) => &[Channel::Branches, Channel::Addresses, Channel::Divides],
+            Self::VariableTime => &[],
+            Self::Cipher(subject) => match subject.variant.properties() {
+                Properties { addresses: Addresses::Secret, .. } => &[],
+                Properties { batches: Batches::Planes, .. } => &Channel::ALL,
+                _ => &[Channel::Branches, Channel::Addresses, Channel::Divides],
+            },
         }
     }
 

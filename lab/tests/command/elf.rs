@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -7,6 +7,8 @@ use tempfile::TempDir;
 use crate::Run;
 
 const TARGET: &str = "thumbv7em-none-eabi";
+const CORTEX_M0: &str = "thumbv6m-none-eabi";
+const RISCV: &str = "riscv32imc-unknown-none-elf";
 
 fn sysroot_flag() -> Option<String> {
     env::var("FIRMWARE_SYSROOT").ok().map(|sysroot| format!("--sysroot={sysroot}"))
@@ -23,13 +25,20 @@ pub struct Assembled {
 
 impl Assembled {
     pub fn new(sizes: &str, code: &str) -> Self {
-        Self::of(&format!(
-            ".global leakage_sizes, leakage_entry; leakage_sizes: .word {sizes}
-             .thumb_func; leakage_entry: {code}"
-        ))
+        Self::on(TARGET, sizes, code)
     }
 
-    fn of(assembly: &str) -> Self {
+    fn on(target: &str, sizes: &str, code: &str) -> Self {
+        Self::of(
+            target,
+            &format!(
+                ".global leakage_sizes, leakage_entry; leakage_sizes: .word {sizes}
+             .type leakage_entry, %function; leakage_entry: {code}"
+            ),
+        )
+    }
+
+    fn of(target: &str, assembly: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let source = format!(
             "#![no_std] #![no_main] core::arch::global_asm!({assembly:?}, options(raw));
@@ -38,7 +47,7 @@ impl Assembled {
         fs::write(folder.path().join("code.rs"), source).unwrap();
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.arg(folder.path().join("code.rs")).arg("--out-dir").arg(folder.path());
-        rustc.args(["--edition=2024", "--target", TARGET, "-Clink-arg=--entry=leakage_entry"]);
+        rustc.args(["--edition=2024", "--target", target, "-Clink-arg=--entry=leakage_entry"]);
         rustc.args(["-Clink-arg=--undefined=other"]).args(sysroot_flag());
         assert!(rustc.status().unwrap().success());
         Self { folder }
@@ -54,23 +63,67 @@ fn assert_fails(run: Run, causes: &[&str]) {
     assert!(!run.passed && causes.iter().all(|cause| run.log.contains(cause)), "{}", run.log);
 }
 
+/// Builds a package as its user would, and gives the folder of its binary. All share one build of
+/// the crate.
+fn build(package: &str, options: &[&str]) -> PathBuf {
+    let output = Path::new(env!("CARGO_TARGET_TMPDIR")).join("users");
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(package));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", sysroot_flag().unwrap_or_default());
+    cargo.args(["rustc", "--quiet", "--release", "--target", TARGET, "--target-dir"]).arg(&output);
+    assert!(cargo.args(options).status().unwrap().success());
+    output.join(TARGET).join("release")
+}
+
 #[test]
 fn the_example_passes_unless_its_flaw_is_planted() {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/mask_your_own/firmware");
-    let output = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speck");
     let build_and_test = |features: &str, options: &str| {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .current_dir(&package)
-            .env("CARGO_ENCODED_RUSTFLAGS", sysroot_flag().unwrap_or_default());
-        cargo.args(["build", "--quiet", "--release", "--target", TARGET, "--features", features]);
-        assert!(cargo.arg("--target-dir").arg(&output).status().unwrap().success());
-        test(&output.join(TARGET).join("release/speck"), &output, options)
+        let folder = build("../examples/mask_your_own/firmware", &["--features", features]);
+        test(&folder.join("speck"), &folder, options)
     };
     let sound = build_and_test("", "--pairs");
     assert!(sound.passed, "{}", sound.log);
     assert_fails(build_and_test("flaw", "--pairs"), &["LEAKS", "with_two_shares", "main.rs:"]);
     assert!(build_and_test("flaw", "--channels value").passed);
+}
+
+#[test]
+fn the_crates_own_assembly_passes_as_it_is_shipped() {
+    // Many chips have their flash at 0, where the linker leaves the blocks of what it drops.
+    let linking = ["--", "-Clink-arg=--entry=leakage_entry", "-Clink-arg=--image-base=0"];
+    let folder = build("tests/shipped", &linking);
+    let (elf, options) = (folder.join("shipped"), "--pairs --window 100 --traces 256");
+    let shipped = test(&elf, &folder, &format!("{options} --interrupts --flash"));
+    assert!(shipped.passed, "{}", shipped.log);
+
+    let (mut bytes, name) = (fs::read(&elf).unwrap(), b".aes_finalists.blocks");
+    let at = bytes.windows(name.len()).rposition(|it| it == name).unwrap();
+    bytes[at..][..name.len()].make_ascii_uppercase();
+    let unrecorded = folder.join("unrecorded");
+    fs::write(&unrecorded, bytes).unwrap();
+    assert_fails(test(&unrecorded, &folder, options), &["LEAKS: pairs"]);
+}
+
+#[test]
+fn flash_and_interrupts_are_tested_when_asked() {
+    let code = "ldr r2, [r0]; ldr r1, [sp, #-4]; ldr r3, [r0, #4]; bx lr";
+    let image = Assembled::new("2, 4, 0", code);
+    assert!(image.test("").passed);
+    assert_fails(image.test("--flash"), &["LEAKS: flash"]);
+    assert_fails(image.test("--interrupts"), &["LEAKS: interrupt", "saves r3 after r2"]);
+    assert_fails(Assembled::new("2, 4096, 0", code).test("--flash"), &["up to 4096 bytes"]);
+}
+
+#[test]
+fn the_file_chooses_the_core() {
+    let run = |target, code| Assembled::on(target, "2, 4, 0", code).test("");
+    assert!(run(RISCV, "lw a2, 0(a0); lw a1, -4(sp); lw a3, 4(a0); ret").passed);
+    assert_fails(run(RISCV, "lw a2, 0(a0); lw a2, 4(a0); ret"), &["LEAKS: register", "lw a2"]);
+    assert_fails(run(RISCV, "lw a2, 1(a0); ret"), &["faulted at", "lw a2"]);
+
+    let unaligned = "adds r0, #2; ldr r2, [r0]; bx lr";
+    assert!(run(TARGET, unaligned).log.contains("code: 2 x"));
+    assert_fails(run(CORTEX_M0, unaligned), &["faulted at", "LDR r2"]);
 }
 
 #[test]
@@ -83,7 +136,7 @@ fn a_file_that_cannot_be_run_is_refused() {
     if cfg!(target_os = "linux") {
         assert_fails(test(&env::current_exe().unwrap(), folder, ""), &["Cortex-M"]);
     }
-    let other = Assembled::of(".global other; other: bx lr");
+    let other = Assembled::of(TARGET, ".global other; other: bx lr");
     assert_fails(other.test(""), &["does not export `leakage_entry`"]);
     assert_fails(Assembled::new("0, 4, 4", "bx lr").test(""), &["gives 0 shares"]);
 }

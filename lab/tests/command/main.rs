@@ -1,4 +1,4 @@
-//! `leakage`, through the command. These tests build firmware, so they need the Cortex-M4 target.
+//! `leakage`, through the command. These tests build firmware, so they need the three targets.
 
 mod elf;
 mod export;
