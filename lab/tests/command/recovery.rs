@@ -1,0 +1,55 @@
+//! Benefit and cost: `recovery`, and `study --elf`.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::Run;
+use crate::elf::Assembled;
+
+fn lab(words: &str, file: Option<&Path>) -> Run {
+    let mut lab = Command::new(env!("CARGO_BIN_EXE_lab"));
+    let output = lab.args(words.split(' ')).args(file).output().unwrap();
+    let [tables, log] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Run { passed: output.status.success(), tables, log }
+}
+
+#[test]
+fn recovery_refuses_bad_options_before_it_builds() {
+    for (options, cause) in [
+        ("--snr 0", "from 0.001 to 100"),
+        ("--snr -3", "not decibels"),
+        ("--snr 1,NaN", "from 0.001 to 100"),
+        ("--traces 10", "4096"),
+        ("masked-4", "the words are"),
+    ] {
+        let run = lab(&format!("recovery {options}"), None);
+        assert!(!run.passed && run.log.contains(cause), "{options}: {}", run.log);
+    }
+}
+
+fn study(code: &str, options: &str) -> Run {
+    let image = Assembled::new("1, 4, 0", code);
+    lab(&format!("study {options} --elf"), Some(&image.folder.path().join("code")))
+}
+
+#[test]
+fn the_study_counts_a_users_image() {
+    let figures = |code| {
+        let run = study(code, "--tsv");
+        let (header, row) = run.tables.trim_end().split_once('\n').expect(&run.log);
+        assert_eq!(header, "cycles\trandom_bytes\tram\trom");
+        Vec::from_iter(row.split('\t').map(|figure| figure.parse::<u32>().unwrap()))
+    };
+    let empty = figures("bx lr");
+    let more = figures("sub sp, #24; ldr r3, [r2]; ldr r3, [r2, #4]; add sp, #24; bx lr");
+    let added: Vec<_> = more.iter().zip(empty).map(|(more, empty)| more - empty).collect();
+    assert_eq!(added, [6, 8, 24, 8]);
+}
+
+#[test]
+fn the_study_says_what_is_wrong_with_a_users_image() {
+    let missing = study("bx lr", "--entry encrypt");
+    assert!(!missing.passed && missing.log.contains("no function `encrypt`"), "{}", missing.log);
+    let varying = study("ldrb r3, [r0]; 2: subs r3, #1; bcs 2b; bx lr", "--tsv");
+    assert!(varying.passed && varying.log.contains("the cycles vary"), "{}", varying.log);
+}
