@@ -17,7 +17,7 @@ lint_targets() {
     export RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT"
     cargo clippy --quiet --all-features --target aarch64-unknown-linux-gnu --target thumbv6m-none-eabi \
         -- -D warnings
-    (cd lab/firmware && cargo fmt --check &&
+    (cd lab/firmware && cargo fmt --check && RUSTFLAGS+=" --cfg aes_finalists_lab" &&
         cargo clippy --quiet --all-features --target thumbv7em-none-eabi -- -D warnings)
     (cd examples/mask_your_own/firmware && cargo fmt --check &&
         cargo clippy --quiet --target thumbv7em-none-eabi --features flaw -- -D warnings)

@@ -10,6 +10,7 @@ mod leakage;
 mod machine;
 mod paths;
 mod random;
+mod recovery;
 mod reference;
 mod replay;
 mod study;
@@ -30,6 +31,8 @@ enum Command {
     Study(study::Options),
     /// Test simulated power traces of the masked types, or of your own code, for leaks
     Leakage(leakage::Options),
+    /// Count the noisy simulated traces that show a leak, or give up a piece of the key
+    Recovery(recovery::Options),
     /// Check that secrets change no branch or address on Cortex-M4 and Cortex-M0
     Timing(timing::Options),
     /// Skip an instruction or flip a bit, and see whether a forgery passes or a key shows
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Study(options) => study::run(&options),
         Command::Leakage(options) => leakage::run(&options),
+        Command::Recovery(options) => recovery::run(&options),
         Command::Timing(options) => timing::run(&options),
         Command::Faults(options) => faults::run(&options),
         Command::Generator => generator::run(),

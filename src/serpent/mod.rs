@@ -35,6 +35,8 @@
 pub(crate) mod hazmat;
 mod kernels;
 mod key_schedule;
+#[cfg(aes_finalists_lab)]
+pub mod lab;
 mod masked;
 mod rounds;
 mod sbox;

@@ -5,6 +5,8 @@
 
 #![no_std]
 
+#[cfg(aes_finalists_lab)]
+pub mod balanced;
 mod cipher;
 pub mod controls;
 pub mod faults;

@@ -21,8 +21,6 @@ enum Secret {
     KeyAndData,
     /// The key is always the fixed one.
     Data,
-    /// The data is also always random.
-    Nothing,
 }
 
 /// The key and the data come as fresh shares, which the firmware only passes on by address.
@@ -56,13 +54,8 @@ impl Calls {
     pub fn control(subject: Subject, fixed_key: Vec<u8>) -> Result<Self> {
         Reference::new(subject, &fixed_key)?;
         let secret = if subject.variant.is_masked() { Secret::KeyAndData } else { Secret::Data };
-        Ok(Self { secret, ..Self::random_block(subject, fixed_key) })
-    }
-
-    /// Encrypts a random block under `fixed_key`, in both classes.
-    pub fn random_block(subject: Subject, fixed_key: Vec<u8>) -> Self {
         let operations = vec![Operation::One(Encrypt)];
-        Self { subject, fixed_key, secret: Secret::Nothing, operations, offset: 0 }
+        Ok(Self { subject, fixed_key, secret, operations, offset: 0 })
     }
 
     /// A fixed word with 16 ones hides among random ones, so each direction gets two kinds of
@@ -110,17 +103,23 @@ impl Job for Calls {
         let (block, shares) = (self.subject.block, self.subject.variant.shares());
         let key = match self.secret {
             Secret::KeyAndData => inputs.secret(self.fixed_key.clone()),
-            Secret::Data | Secret::Nothing => self.fixed_key.clone(),
+            Secret::Data => self.fixed_key.clone(),
         };
         let mut all = vec![inputs.share(&key, key.len(), shares)];
         for &operation in &self.operations {
-            let data = match self.secret {
-                Secret::KeyAndData | Secret::Data => inputs.secret(self.fixed_data(operation)),
-                Secret::Nothing => inputs.random(block * operation.blocks()),
-            };
+            let data = inputs.secret(self.fixed_data(operation));
             all.push(inputs.share(&data, block, shares));
         }
         all.iter().map(|bytes| [&vec![0; self.offset][..], bytes].concat()).collect()
+    }
+
+    fn secrets(&self, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Vec<(&'static str, Vec<u8>)> {
+        let join = |buffers: &[Vec<u8>], len| {
+            let shares = self.subject.variant.shares();
+            buffers.iter().flat_map(|it| unshare(&it[self.offset..], len, shares)).collect()
+        };
+        let (key, block) = (join(&inputs[..1], self.fixed_key.len()), self.subject.block);
+        vec![("key", key), ("input", join(&inputs[1..], block)), ("output", join(outputs, block))]
     }
 
     fn check(&self, _: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()> {

@@ -27,6 +27,11 @@ pub trait Job: Sync {
 
     /// `outputs` has the bytes of each output of each call.
     fn check(&self, class: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()>;
+
+    /// For the export: what a trace took and gave, with the shares joined, by name.
+    fn secrets(&self, _inputs: &[Vec<u8>], _outputs: &[Vec<u8>]) -> Vec<(&'static str, Vec<u8>)> {
+        Vec::new()
+    }
 }
 
 /// The first finds suspects, and the second shows which of them repeat.
@@ -106,7 +111,7 @@ pub fn is_wanted(batch: usize, lane: usize, traces: u32) -> bool {
     batch * PER_CLASS + lane % PER_CLASS < traces as usize
 }
 
-fn trace(job: &dyn Job, masking: Masking, seed: Seed, class: Class, number: usize) -> Trace {
+pub fn trace(job: &dyn Job, masking: Masking, seed: Seed, class: Class, number: usize) -> Trace {
     let mut inputs = Inputs::new(seed as u32, class, number, masking);
     Trace { inputs: job.inputs(&mut inputs), masks: inputs.masks() }
 }

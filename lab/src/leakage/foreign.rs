@@ -125,6 +125,12 @@ impl Job for Foreign {
         vec![inputs.share(&secret, secret.len(), self.shares)]
     }
 
+    fn secrets(&self, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Vec<(&'static str, Vec<u8>)> {
+        let join = |shared: &[u8], len: usize| unshare(shared, len.max(1), self.shares);
+        let input = join(&inputs[0], self.fixed_input.len());
+        vec![("input", input), ("output", join(&outputs[0], self.output_len))]
+    }
+
     /// The right output is unknown, but it cannot depend on the masks.
     fn check(&self, class: Class, _: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()> {
         if class == Class::Fixed && self.output_len > 0 {

@@ -90,6 +90,17 @@ impl Job for TwoCalls {
         vec![[a, b].concat(), both.repeat(2)]
     }
 
+    fn secrets(&self, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Vec<(&'static str, Vec<u8>)> {
+        let join = |sharing: Sharing, buffers: &[Vec<u8>]| {
+            let bytes = buffers.concat();
+            let words = bytes.as_chunks().0.chunks(self.shares);
+            let words = words.map(|it| sharing.join(it.iter().copied().map(u32::from_le_bytes)));
+            words.flat_map(u32::to_le_bytes).collect()
+        };
+        let Gadget { input, output, .. } = *self.gadget;
+        vec![("input", join(input, inputs)), ("output", join(output, outputs))]
+    }
+
     fn check(&self, _: Class, inputs: &[Vec<u8>], outputs: &[Vec<u8>]) -> Result<()> {
         let join = |sharing: Sharing, shares: &[u8]| {
             sharing.join(shares.as_chunks().0.iter().map(|&share| u32::from_le_bytes(share)))

@@ -53,8 +53,8 @@ pub fn target(
         return Ok(saved);
     }
 
-    if options.export {
-        export::write(&experiment, traces, &folder, &name)?;
+    if options.export.wants(target, &options.filter) {
+        export::write(&options.export, target, image, traces, &folder)?;
     }
     let tests = TTests { name: &name, experiment: &experiment, traces };
     let (mut findings, peaks) = tests.run(target.claims)?;

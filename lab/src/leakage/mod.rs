@@ -30,12 +30,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 
+pub use inputs::unshare;
 pub use options::Options;
 
 use crate::firmware::{Build, Image, Images};
-use correlation::Analysis;
 use outcome::Outcome;
 use plan::Stage;
 use setting::Setting;
@@ -45,7 +44,6 @@ use target::Target;
 #[derive(Default)]
 struct Results {
     stages: Vec<(Setting, Vec<Outcome>)>,
-    analyses: Vec<Analysis>,
     failed: Vec<String>,
 }
 
@@ -66,7 +64,6 @@ pub fn run(options: &Options) -> Result<()> {
         stages if options.matrix => report::print_summary(stages),
         stages => stages.iter().for_each(|(_, outcomes)| report::print_channels(outcomes)),
     }
-    correlation::print(&results.analyses);
     if let Some((setting, outcomes)) = results.stages.first() {
         // The published plots leave out the gadgets and the wide blocks, which have longer names.
         let is_shown = |it: &&Outcome| !options.matrix || it.name.split(' ').count() == 2;
@@ -98,13 +95,7 @@ impl Results {
         self.stages.push((setting.clone(), outcomes));
 
         if *correlates {
-            let analyses = match &builds {
-                Some(builds) => analyse(&builds[&None], &folder),
-                None => saved(&folder, correlation::NAME),
-            };
-            let pass = |all: &Vec<Analysis>| all.iter().all(|analysis| analysis.passes);
-            self.analyses =
-                self.judge(correlation::NAME, setting, analyses, pass).unwrap_or_default();
+            self.judge(correlation::NAME, setting, correlation::run(), |()| true);
         }
         Ok(())
     }
@@ -139,10 +130,7 @@ impl Results {
 
 /// The images of a stage, by their extra `cfg`.
 fn compile(stage: &Stage) -> Result<BTreeMap<Option<&'static str>, Images>> {
-    let attacked = correlation::ATTACKS.iter().filter(|_| stage.correlates);
-    let attacked = attacked.map(|attack| (None, target::control_program(attack.subject)));
-    let targets = stage.targets.iter().map(|target| (target.cfg, target.program.clone()));
-    let programs: Vec<_> = targets.chain(attacked).collect();
+    let programs: Vec<_> = stage.targets.iter().map(|it| (it.cfg, it.program.clone())).collect();
     let images = |cfg| {
         let programs = programs.iter().filter(|it| it.0 == cfg).map(|it| it.1.clone());
         Ok((cfg, Build { cfg, ..stage.setting.build() }.compile(programs)?))
@@ -152,13 +140,4 @@ fn compile(stage: &Stage) -> Result<BTreeMap<Option<&'static str>, Images>> {
 
 fn saved<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
     outcome::load(folder, name)?.context("no result is saved")
-}
-
-fn analyse(images: &Images, folder: &Path) -> Result<Vec<Analysis>> {
-    let analyses = correlation::ATTACKS.par_iter().map(|attack| {
-        correlation::analyse(attack, images.get(&target::control_program(attack.subject))?)
-    });
-    let analyses = analyses.collect::<Result<_>>()?;
-    outcome::save(folder, correlation::NAME, &analyses)?;
-    Ok(analyses)
 }

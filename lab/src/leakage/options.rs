@@ -57,9 +57,6 @@ pub struct Options {
     /// How many words apart a pair may be [default: 1,000, and 300 with --quick]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1 << 24))]
     window: Option<usize>,
-    /// Also write the traces and their labels to the results folder, as NumPy files
-    #[arg(long)]
-    pub export: bool,
     /// Keep each saved result that has enough traces, where the code has not changed
     #[arg(long, conflicts_with = "export")]
     pub resume: bool,
@@ -74,6 +71,8 @@ pub struct Options {
     pub charts: Option<PathBuf>,
     #[command(flatten)]
     pub threads: Threads,
+    #[command(flatten)]
+    pub export: super::export::Options,
     #[command(flatten)]
     pub setting: Setting,
 }

@@ -131,7 +131,10 @@ pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     for (number, (setting, furthest)) in settings.iter().enumerate() {
         let targets = Target::all(setting).into_iter().filter(is_wanted);
         let targets = targets.filter(|it| reach(it) <= *furthest);
-        all.extend(targets.map(Some).chain((number == 0).then_some(None)).map(|it| (number, it)));
+        let export = &options.export;
+        let targets = targets.filter(|it| !export.is_on() || export.wants(it, &options.filter));
+        let correlates = number == 0 && options.filter.names(correlation::NAME);
+        all.extend(targets.map(Some).chain(correlates.then_some(None)).map(|it| (number, it)));
     }
     let tags = |(_, it): &(_, Option<Target>)| {
         it.as_ref().map_or(vec![correlation::NAME.into()], Target::tags)

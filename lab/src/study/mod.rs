@@ -2,6 +2,7 @@
 
 mod baseline;
 mod chart;
+mod elf;
 mod measure;
 mod packet;
 mod profile;
@@ -17,8 +18,10 @@ use crate::firmware::{Build, Generator, Images, Interface, Processor, Program};
 use crate::generator;
 use crate::paths;
 use crate::subject::{Cipher, Subject, Variant};
-use measure::{MaskRng, Row, Rows};
+use measure::{MaskRng, Rows};
 use packet::Packet;
+
+pub use measure::{Cost, Row};
 
 const MOST_SHARES: usize = 8;
 const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
@@ -54,6 +57,8 @@ pub struct Options {
     /// Where a run without a filter puts its charts [default: target/lab/img]
     #[arg(long, value_name = "DIR")]
     charts: Option<PathBuf>,
+    #[command(flatten)]
+    elf: elf::Options,
 }
 
 impl Options {
@@ -150,6 +155,9 @@ impl Job {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    if let Some(outcome) = options.elf.run(options.tsv) {
+        return outcome;
+    }
     let (subjects, build) = (options.subjects()?, options.build());
     let pairs = subjects.iter().filter(|it| is_measured_in_pairs(it));
     let interface =

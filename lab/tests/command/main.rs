@@ -2,6 +2,7 @@
 
 mod elf;
 mod export;
+mod recovery;
 mod resume;
 
 use std::path::Path;
