@@ -191,6 +191,8 @@ mod block_cipher;
 mod direction;
 mod error;
 mod key;
+#[cfg(test)]
+mod reference;
 mod shell;
 mod simd;
 mod words;

@@ -27,6 +27,8 @@ mod key_schedule;
 #[cfg(feature = "hazmat")]
 mod key_schedule_1998;
 mod masked;
+#[cfg(test)]
+mod reference;
 mod rounds;
 mod sbox;
 mod shared_look_ups;

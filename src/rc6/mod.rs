@@ -20,6 +20,8 @@ pub(crate) mod hazmat;
 mod kernels;
 mod key_schedule;
 mod masked;
+#[cfg(test)]
+mod reference;
 mod rounds;
 mod spec;
 mod types;

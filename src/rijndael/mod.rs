@@ -37,7 +37,7 @@ mod kernels;
 mod key_schedule;
 mod masked;
 #[cfg(test)]
-mod rounds;
+mod reference;
 mod sbox;
 mod spec;
 mod types;

@@ -38,6 +38,8 @@ mod key_schedule;
 #[cfg(aes_finalists_lab)]
 pub mod lab;
 mod masked;
+#[cfg(test)]
+mod reference;
 mod rounds;
 mod sbox;
 mod spec;

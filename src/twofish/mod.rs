@@ -25,6 +25,8 @@ pub(crate) mod hazmat;
 mod kernels;
 mod key_schedule;
 mod masked;
+#[cfg(test)]
+mod reference;
 mod rounds;
 mod sbox;
 mod spec;

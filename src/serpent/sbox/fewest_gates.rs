@@ -286,27 +286,15 @@ fn inverse_s7<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G>) -> Nibble<G> {
 mod tests {
     use super::*;
     use crate::direction::{Decrypt, Encrypt};
+    use crate::serpent::spec::SBOXES;
     use crate::words::Plain;
-
-    /// The specification's tables, with the entry for input 0 in the top digit.
-    const TABLES: [u64; 8] = [
-        0x38f1_a65b_ed42_709c,
-        0xfc27_905a_1be8_6d34,
-        0x8679_3caf_d1e4_0b52,
-        0x0fb8_c963_d124_a75e,
-        0x1f83_c0b6_254a_9e7d,
-        0xf52b_4a9c_03e8_d671,
-        0x72c5_846b_e91f_d3a0,
-        0x1df0_e82b_74ca_9356,
-    ];
 
     #[test]
     fn circuits_match_the_tables() {
-        for (index, table) in TABLES.into_iter().enumerate() {
+        for (index, table) in SBOXES.into_iter().enumerate() {
             let outputs = select::<Encrypt, _>(&mut Plain::new(), index, EVERY_INPUT);
-            for input in 0..16 {
+            for (input, entry) in table.into_iter().enumerate() {
                 let output: u32 = (0..4).map(|bit| (outputs[bit] >> input & 1) << bit).sum();
-                let entry = (table >> (60 - 4 * input)) as u8 & 15;
                 assert_eq!(output as u8 ^ OMITTED[index], entry, "S{index}({input})");
             }
             let inputs = select::<Decrypt, _>(&mut Plain::new(), index, outputs);
