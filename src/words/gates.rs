@@ -60,3 +60,17 @@ impl<W: Bits> Gates for Plain<W> {
         a | b
     }
 }
+
+/// Counts a circuit's ANDs.
+#[cfg(test)]
+pub(crate) struct AndCounter(pub usize);
+
+#[cfg(test)]
+impl Gates for AndCounter {
+    type Wire = u8;
+
+    fn and(&mut self, a: u8, b: u8) -> u8 {
+        self.0 += 1;
+        a & b
+    }
+}

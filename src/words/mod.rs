@@ -25,6 +25,8 @@ mod register;
 
 pub(crate) use arithmetic::{Alu, Native, Word, Words};
 pub(crate) use gate_words::GateWords;
+#[cfg(test)]
+pub(crate) use gates::AndCounter;
 pub(crate) use gates::{Bits, Gates, Plain, Wire};
 pub(crate) use interleaved::Interleaved;
 pub(crate) use planes::{PlaneWords, Planes};

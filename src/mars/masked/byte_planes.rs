@@ -6,7 +6,7 @@
 
 use super::circuit::one_hot;
 use crate::mars::spec::SBOX;
-use crate::masking::gadgets::{and, pairs, xor};
+use crate::masking::gadgets::{and, draws, xor};
 use crate::masking::vector::{Lanes, VectorMasking, VectorWord};
 use crate::masking::{Random, Share};
 use crate::simd::{ByteMap, Simd, Vector};
@@ -91,7 +91,7 @@ fn choose<W: Share, const N: usize>(
     bits: &[[W; N]; 2],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    rng.expect(3 * pairs(N));
+    rng.expect(3 * draws::and(N));
     let mut pick = inlined!(|bit, clear, set| xor(clear, and(bit, xor(clear, set), rng)));
     let (lower, upper) = (pick(bits[0], items[0], items[1]), pick(bits[0], items[2], items[3]));
     pick(bits[1], lower, upper)

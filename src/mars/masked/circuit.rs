@@ -9,7 +9,7 @@ use super::MaskedSbox;
 use crate::low::compiler::in_registers;
 use crate::mars::key_schedule::pattern_by_gates;
 use crate::mars::sbox::diagonals::{DIAGONALS, Matrix, apply};
-use crate::masking::gadgets::{and, pairs, xor};
+use crate::masking::gadgets::{and, draws, xor};
 use crate::masking::{Boolean, MaskedEngine, Random, Share};
 
 pub(crate) struct FixedAddresses<const SHARES: usize>;
@@ -89,14 +89,14 @@ pub(super) fn one_hot<W: Share, const N: usize>(
 
     code[0] = positions_agreeing_in(0);
     for bit in 1..low_bits {
-        rng.expect(pairs(N));
+        rng.expect(draws::and(N));
         code[0] = and(code[0], positions_agreeing_in(bit), rng);
     }
     for bit in 0..code.len().ilog2() {
         let set = spread(low_bits + bit);
         let (lower, upper) = code.split_at_mut(1 << bit);
         for (lower, upper) in lower.iter_mut().zip(upper) {
-            rng.expect(pairs(N));
+            rng.expect(draws::and(N));
             *upper = and(*lower, set, rng);
             *lower = xor(*lower, *upper);
         }

@@ -2,6 +2,7 @@
 //! register, which is what a look-up takes.
 
 use super::byte_planes::{LookUp, MAPS};
+use crate::masking::gadgets::draws;
 use crate::masking::vector::{VectorMasking, VectorWord, share_by_share};
 use crate::masking::{Boolean, gadgets};
 use crate::simd::scan::{bytes_to_words, words_to_bytes};
@@ -43,7 +44,7 @@ impl<'a, 'p, S: Simd, const N: usize> InPlace<'a, 'p, S, N> {
 
     pub fn subkey(&mut self, a: &mut Four<S, N>, key: &Boolean<N>) {
         self.engine.enter(inlined!(move |e| {
-            e.expect_ands(4);
+            e.expect_refreshes(a.len());
             *a = generate!(|_| e.key(key));
         }));
     }
@@ -137,7 +138,9 @@ impl<'a, 'p, S: Simd, const N: usize> InPlace<'a, 'p, S, N> {
         self.engine.enter(inlined!(move |e| {
             for (a, &b) in a.iter_mut().zip(b) {
                 // With two shares every gadget is inlined, and a product draws the most.
-                e.expect_ands(if N == 2 { 9 } else { 0 });
+                const PRODUCT: usize =
+                    2 * draws::to_arithmetic(2) + draws::mul(2) + draws::to_boolean(2);
+                e.expect_ands(if N == 2 { PRODUCT } else { 0 });
                 *a = gadget(e, *a, b);
             }
         }));

@@ -2,7 +2,7 @@
 //! (Coron, Großschädl, Tibouchi and Vadnala, 2015).
 
 use super::product::and_first;
-use super::{and, linear, outlined, pair, pairs, select, xor};
+use super::{and, draws, linear, outlined, pair, select, xor};
 use crate::masking::{Random, Share};
 use crate::words::Word;
 
@@ -71,7 +71,7 @@ pub(super) fn add_in_line<W: Share, const N: usize>(
         a,
         b,
         inlined!(|a, b| {
-            rng.expect(pairs(N));
+            rng.expect(draws::and(N));
             if const { N <= 4 } { and_first(&a, &b, N, rng) } else { and(a, b, rng) }
         }),
     )

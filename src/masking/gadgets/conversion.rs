@@ -6,7 +6,7 @@ use super::{add, outlined, pair, refresh_boolean, select};
 use crate::masking::{Random, Share};
 
 /// The most shares for which the exponential conversion is cheaper than two masked additions.
-const EXPONENTIAL_LIMIT: usize = 9;
+pub(super) const EXPONENTIAL_LIMIT: usize = 9;
 
 #[inline(always)]
 pub(crate) fn to_boolean<W: Share, const N: usize>(x: [W; N], rng: &mut impl Random<W>) -> [W; N] {

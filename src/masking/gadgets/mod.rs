@@ -5,6 +5,7 @@
 
 mod adder;
 mod conversion;
+pub(crate) mod draws;
 #[cfg(test)]
 pub(crate) mod probing;
 mod product;
@@ -30,11 +31,6 @@ pub(crate) fn xor<W: Share, const N: usize>(a: [W; N], b: [W; N]) -> [W; N] {
     W::each(inlined!(|i| a[i].xor(b[i])))
 }
 
-/// The number of pairs among `shares` shares, and so of masks in an AND or a refresh.
-pub(crate) const fn pairs(shares: usize) -> usize {
-    shares * (shares - 1) / 2
-}
-
 /// Applies a public function that is linear for the sharing to each share.
 #[inline(always)]
 #[allow(clippy::redundant_closure, reason = "a call through `&f` is not always inlined")]
@@ -53,7 +49,7 @@ fn outlined<W: Share, R: Random<W>, T>(
     body: impl FnOnce(&mut R) -> T,
 ) -> T {
     /// The most that one of them draws with three shares.
-    const DRAWS: usize = 24;
+    const DRAWS: usize = draws::to_boolean(3);
 
     let body = inlined!(move |rng: &mut R| {
         rng.expect(DRAWS);

@@ -4,7 +4,7 @@ use super::{and, refresh_boolean, to_arithmetic, xor};
 use crate::masking::{Random, Share};
 
 /// From this many shares on, multiplexers cost less than converting the amount.
-const MULTIPLEXERS_FROM: usize = 5;
+pub(super) const MULTIPLEXERS_FROM: usize = 5;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Rotation {

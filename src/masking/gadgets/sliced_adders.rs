@@ -1,6 +1,6 @@
 //! Addition of words whose bits lie in several registers, where a carry costs one AND for all.
 
-use super::{and, linear, pairs, xor};
+use super::{and, draws, linear, xor};
 use crate::masking::{Random, Share};
 use crate::words::Word;
 
@@ -31,18 +31,18 @@ pub(crate) fn add_rows<W: Share, const N: usize, const ROWS: usize>(
 ) {
     // Whether the group up to each row passes a carry on, and whether all of it makes one.
     let mut passes = [xor(a[0], b[0]); ROWS];
-    rng.expect(pairs(N));
+    rng.expect(draws::and(N));
     let mut makes = and(a[0], b[0], rng);
     a[0] = passes[0];
     for row in 1..ROWS {
-        rng.expect(2 * pairs(N));
+        rng.expect(2 * draws::and(N));
         passes[row] = and(passes[row - 1], xor(a[row], b[row]), rng);
         a[row] = full_adder(a[row], b[row], &mut makes, rng);
     }
 
     let (mut all_pass, mut span) = (passes[ROWS - 1], ROWS as u32);
     while span < W::BITS {
-        rng.expect(2 * pairs(N));
+        rng.expect(2 * draws::and(N));
         makes = xor(makes, and(linear(makes, inlined!(|x| x.shl(span))), all_pass, rng));
         if 2 * span < W::BITS {
             all_pass = and(linear(all_pass, inlined!(|x| x.shl(span))), all_pass, rng);
@@ -53,7 +53,7 @@ pub(crate) fn add_rows<W: Share, const N: usize, const ROWS: usize>(
     let carry = linear(makes, inlined!(|x| x.shl(ROWS as u32)));
     a[0] = xor(a[0], carry);
     for row in 1..ROWS {
-        rng.expect(pairs(N));
+        rng.expect(draws::and(N));
         a[row] = xor(a[row], and(passes[row - 1], carry, rng));
     }
 }

@@ -70,7 +70,7 @@ impl<'b, const N: usize> Batch<'b, N> {
                     word.0[share] = Lanes { simd, bits };
                 }
             }
-            engine.expect_ands(4);
+            engine.expect_refreshes(words.len());
             for word in &mut words {
                 word.0 = refresh_boolean(word.0, engine);
             }
@@ -88,7 +88,7 @@ impl<'b, const N: usize> Batch<'b, N> {
         words: &mut [VectorWord<S, N>; 4],
     ) {
         engine.enter(inlined!(move |engine| {
-            engine.expect_ands(4);
+            engine.expect_refreshes(words.len());
             for word in words.iter_mut() {
                 word.0 = refresh_boolean(word.0, engine);
             }

@@ -3,7 +3,7 @@
 use super::pool::{AnyPool, Cursor};
 use super::{Lanes, VectorNumber, VectorWord, stored_keys};
 use crate::low::compiler::read_alone;
-use crate::masking::gadgets::{self, Rotation};
+use crate::masking::gadgets::{self, Rotation, draws};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 use crate::simd::Simd;
 use crate::words::{Gates, Words};
@@ -15,6 +15,9 @@ pub(crate) struct VectorMasking<'p, S, const N: usize> {
 }
 
 impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
+    /// Gadgets on more than three shares are calls, which see to their own masks.
+    const INLINED: usize = if N < 3 { N } else { 3 };
+
     #[inline(always)]
     pub fn new(simd: S, pool: &'p mut AnyPool<'p>) -> Self {
         Self { simd, masks: Cursor::new(pool) }
@@ -39,7 +42,13 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Says that straight-line code follows which draws no more than `ands` ANDs do.
     #[inline(always)]
     pub fn expect_ands(&mut self, ands: usize) {
-        self.expect(ands * gadgets::pairs(N));
+        self.expect(ands * draws::and(N));
+    }
+
+    /// The same for new masks on `words` subkeys or words of a block.
+    #[inline(always)]
+    pub fn expect_refreshes(&mut self, words: usize) {
+        self.expect(words * draws::refresh(N));
     }
 
     /// Zero with no masks, for blank storage.
@@ -83,7 +92,7 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
         amount: VectorWord<S, N>,
         rotation: Rotation,
     ) -> VectorWord<S, N> {
-        self.expect(if N == 2 { 3 } else { 19 });
+        self.expect(const { draws::rotate_by_boolean(Self::INLINED) });
         VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, rotation, self))
     }
 
@@ -125,7 +134,7 @@ impl<S: Simd, const N: usize> Words for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn to_number(&mut self, word: Self::Word) -> Self::Number {
-        self.expect(if N == 2 { 2 } else { 7 });
+        self.expect(const { draws::to_arithmetic(Self::INLINED) });
         VectorNumber(self.calling(inlined!(|e| gadgets::to_arithmetic(word.0, e))))
     }
 

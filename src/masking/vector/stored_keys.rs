@@ -2,14 +2,14 @@
 
 use super::pool::Cursor;
 use crate::low::compiler::{read_alone, write_alone};
-use crate::masking::gadgets::pairs;
+use crate::masking::gadgets::draws;
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 
 #[inline(never)]
 pub(super) fn refresh_boolean<const N: usize>(keys: &mut [Boolean<N>], masks: &mut Cursor) {
     masks.for_each(
         keys,
-        pairs(N),
+        draws::refresh(N),
         inlined!(|key, masks| {
             refresh_in_place(&mut key.0, masks, inlined!(|a, b, r| (a.xor(r), b.xor(r))));
         }),
@@ -20,7 +20,7 @@ pub(super) fn refresh_boolean<const N: usize>(keys: &mut [Boolean<N>], masks: &m
 pub(super) fn refresh_arithmetic<const N: usize>(keys: &mut [Arithmetic<N>], masks: &mut Cursor) {
     masks.for_each(
         keys,
-        pairs(N),
+        draws::refresh(N),
         inlined!(|key, masks| {
             refresh_in_place(&mut key.0, masks, inlined!(|a, b, r| (a.add(r), b.sub(r))));
         }),

@@ -3,10 +3,18 @@
 use super::Subkeys;
 use crate::direction::Direction;
 use crate::masking::Boolean;
+use crate::masking::gadgets::draws;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme};
 use crate::rc6::rounds;
 use crate::rc6::spec::{LG_32, ROUNDS};
 use crate::simd::Simd;
+
+/// The masks for one subkey's half of a round, on two shares.
+const HALF_ROUND: usize = draws::remask(2)
+    + draws::mul(2)
+    + draws::rotate_by_boolean(2)
+    + draws::to_arithmetic(2)
+    + 2 * draws::to_boolean(2);
 
 impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
     const BLOCKS_PER_LANE: usize = 1;
@@ -24,8 +32,8 @@ impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
         engine.enter(inlined!(|engine| rounds::crypt_with::<_, D, 1>(
             engine,
             inlined!(|e, pair| {
-                // With two shares a round is all inlined, and draws up to 28 masks.
-                e.expect_ands(if N == 2 { 28 } else { 2 });
+                // With two shares a round is all inlined. With more, only its subkeys are.
+                e.expect_ands(2 * if N == 2 { HALF_ROUND } else { 1 });
                 registers!(|i| e.arithmetic_key(&self.0[pair][i]))
             }),
             (ROUNDS, LG_32),

@@ -176,5 +176,8 @@ fn sub_bytes<W: MaskedWord, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
 
 #[inline(always)]
 fn sub_bytes_inline<W: MaskedWord, R: CryptoRng>(planes: &mut [W; 8], rng: &mut R) {
-    in_registers(rng, inlined!(|rng| circuit::sub_bytes(&mut W::gates::<32, R>(rng), planes)));
+    in_registers(
+        rng,
+        inlined!(|rng| circuit::sub_bytes(&mut W::gates::<{ circuit::ANDS }, R>(rng), planes)),
+    );
 }

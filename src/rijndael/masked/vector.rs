@@ -63,7 +63,7 @@ impl<S: Simd, const N: usize> State for VectorState<'_, '_, S, N> {
     fn sub_bytes(&mut self) {
         let planes = &mut self.planes;
         self.engine.enter(inlined!(move |engine| {
-            engine.expect_ands(32);
+            engine.expect_ands(circuit::ANDS);
             circuit::sub_bytes(engine, planes);
         }));
     }
@@ -88,7 +88,7 @@ fn round_key<S: Simd, const N: usize>(
     key: &[Boolean<N>; 8],
 ) -> [VectorWord<S, N>; 8] {
     engine.enter(inlined!(move |engine| {
-        engine.expect_ands(8);
+        engine.expect_refreshes(key.len());
         registers!(|i| engine.key(&key[i]))
     }))
 }

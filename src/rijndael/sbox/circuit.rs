@@ -5,6 +5,9 @@
 
 use crate::words::{Gates, Wire};
 
+/// The ANDs of [`sub_bytes`].
+pub(crate) const ANDS: usize = 32;
+
 /// SubBytes less its constant, with 32 ANDs and 84 XORs.
 ///
 /// This is Boyar, Peralta and Calik's circuit of 113 gates. Its XORs are regrouped, and all gates
@@ -170,5 +173,12 @@ mod tests {
             assert_eq!(substitute(slice(byte)), image);
             assert_eq!(undo_affine(substitute(undo_affine(image))), slice(byte));
         }
+    }
+
+    #[test]
+    fn the_ands_are_as_stated() {
+        let counter = &mut crate::words::AndCounter(0);
+        sub_bytes(counter, &mut [0; 8]);
+        assert_eq!(counter.0, ANDS);
     }
 }

@@ -6,7 +6,7 @@ use rand_core::CryptoRng;
 
 use super::key_schedule::{self, Prekeys, RoundKeys};
 use super::rounds::{self, Layers};
-use super::sbox::fewest_ands::apply;
+use super::sbox::fewest_ands::{ANDS, apply};
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::direction::{Direction, Encrypt};
 use crate::key::KeyLengths;
@@ -94,14 +94,14 @@ fn substitute<D: Direction, W: MaskedWord, R: CryptoRng>(
     rng: &mut R,
 ) -> [W; 4] {
     match index % 8 {
-        0 => apart(inlined!(|| apply::<0, D, _>(&mut W::gates::<4, R>(rng), x))),
-        1 => apart(inlined!(|| apply::<1, D, _>(&mut W::gates::<4, R>(rng), x))),
-        2 => apart(inlined!(|| apply::<2, D, _>(&mut W::gates::<4, R>(rng), x))),
-        3 => apart(inlined!(|| apply::<3, D, _>(&mut W::gates::<5, R>(rng), x))),
-        4 => apart(inlined!(|| apply::<4, D, _>(&mut W::gates::<4, R>(rng), x))),
-        5 => apart(inlined!(|| apply::<5, D, _>(&mut W::gates::<4, R>(rng), x))),
-        6 => apart(inlined!(|| apply::<6, D, _>(&mut W::gates::<4, R>(rng), x))),
-        _ => apart(inlined!(|| apply::<7, D, _>(&mut W::gates::<5, R>(rng), x))),
+        0 => apart(inlined!(|| apply::<0, D, _>(&mut W::gates::<{ ANDS[0] }, R>(rng), x))),
+        1 => apart(inlined!(|| apply::<1, D, _>(&mut W::gates::<{ ANDS[1] }, R>(rng), x))),
+        2 => apart(inlined!(|| apply::<2, D, _>(&mut W::gates::<{ ANDS[2] }, R>(rng), x))),
+        3 => apart(inlined!(|| apply::<3, D, _>(&mut W::gates::<{ ANDS[3] }, R>(rng), x))),
+        4 => apart(inlined!(|| apply::<4, D, _>(&mut W::gates::<{ ANDS[4] }, R>(rng), x))),
+        5 => apart(inlined!(|| apply::<5, D, _>(&mut W::gates::<{ ANDS[5] }, R>(rng), x))),
+        6 => apart(inlined!(|| apply::<6, D, _>(&mut W::gates::<{ ANDS[6] }, R>(rng), x))),
+        _ => apart(inlined!(|| apply::<7, D, _>(&mut W::gates::<{ ANDS[7] }, R>(rng), x))),
     }
 }
 

@@ -6,7 +6,7 @@ use crate::masking::Boolean;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord};
 use crate::serpent::key_schedule::RoundKeys;
 use crate::serpent::rounds::{self, Layers};
-use crate::serpent::sbox::fewest_ands::apply;
+use crate::serpent::sbox::fewest_ands::{self, apply};
 use crate::simd::Simd;
 
 impl<const N: usize> VectorScheme<N> for Subkeys<Boolean<N>> {
@@ -39,13 +39,13 @@ impl<S: Simd, const N: usize> Layers for Pass<'_, '_, S, N> {
 
     #[inline(always)]
     fn round_key<D: Direction>(&mut self, n: usize) -> [Self::Word; 4] {
-        self.engine.expect_ands(4);
+        self.engine.expect_refreshes(self.keys[n].len());
         registers!(|i| self.engine.key(&self.keys[n][i]))
     }
 
     #[inline(always)]
     fn substitute<D: Direction>(&mut self, n: usize, x: [Self::Word; 4]) -> [Self::Word; 4] {
-        self.engine.expect_ands(5);
+        self.engine.expect_ands(fewest_ands::MOST_ANDS);
         match n % 8 {
             0 => apply::<0, D, _>(self.engine, x),
             1 => apply::<1, D, _>(self.engine, x),

@@ -7,6 +7,11 @@ use super::fewest_gates::{self, Nibble};
 use crate::direction::Direction;
 use crate::words::Gates;
 
+/// The ANDs of each S-box, and of its inverse.
+pub(crate) const ANDS: [usize; 8] = [4, 4, 4, 5, 4, 4, 4, 5];
+
+pub(crate) const MOST_ANDS: usize = 5;
+
 /// Computes the same as [`fewest_gates::apply`]. No left operand of a gate is a bare product,
 /// which two shares in frames would leak.
 #[inline(always)]
@@ -152,7 +157,9 @@ mod tests {
         (outputs.map(|wire| wire.bits), counter.0)
     }
 
-    fn check<const BOX: usize>(ands: usize) {
+    fn check<const BOX: usize>() {
+        let ands = ANDS[BOX];
+        assert!(ands <= MOST_ANDS);
         let outputs = fewest_gates::apply::<BOX, Encrypt, _>(&mut Plain::new(), EVERY_INPUT);
         assert_eq!(run::<BOX, Encrypt>(EVERY_INPUT), (outputs, ands), "S{BOX}");
         assert_eq!(run::<BOX, Decrypt>(outputs), (EVERY_INPUT, ands), "S{BOX}");
@@ -160,13 +167,13 @@ mod tests {
 
     #[test]
     fn circuits_match_the_fast_ones_with_the_fewest_ands() {
-        check::<0>(4);
-        check::<1>(4);
-        check::<2>(4);
-        check::<3>(5);
-        check::<4>(4);
-        check::<5>(4);
-        check::<6>(4);
-        check::<7>(5);
+        check::<0>();
+        check::<1>();
+        check::<2>();
+        check::<3>();
+        check::<4>();
+        check::<5>();
+        check::<6>();
+        check::<7>();
     }
 }

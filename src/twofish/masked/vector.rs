@@ -83,7 +83,7 @@ impl<const N: usize> Schedule<Circuit<N>> {
                 }
                 let Some(key) = key else { continue };
                 for bit in 8 * column..8 * column + 8 {
-                    engine.expect_ands(1);
+                    engine.expect_refreshes(1);
                     let plane = engine.plane_of(key, bit);
                     for output in outputs.iter_mut() {
                         output[bit] = output[bit] ^ plane;
@@ -104,7 +104,7 @@ fn permute<S: Simd, const N: usize>(
     byte: &mut [VectorWord<S, N>; 8],
 ) {
     engine.enter(inlined!(move |engine| {
-        engine.expect_ands(18);
+        engine.expect_ands(fewest_ands::ANDS);
         *byte = fewest_ands::permute(engine, q, *byte);
     }));
 }
@@ -124,7 +124,8 @@ fn add_and_rotate<S: Simd, const N: usize>(
     let (mut below, top) = (rotate_first[31], xor_first[31]);
     let mut carries = [engine.zero().0; 4];
     for bit in 0..32 {
-        engine.expect_ands(6);
+        // A plane of each subkey, and an AND for each adder.
+        engine.expect_ands(2 + carries.len());
         let [k0, k1] = [engine.plane_of(k0, bit).0, engine.plane_of(k1, bit).0];
         let sum = full_adder(t0[bit].0, t1[bit].0, &mut carries[0], engine);
         let keyed = full_adder(t1[bit].0, k1, &mut carries[1], engine);
@@ -159,7 +160,7 @@ fn load<S: Simd, const N: usize>(
 ) {
     for row in 0..32 {
         let words = blocks.load(engine, row, 0);
-        engine.expect_ands(4);
+        engine.expect_refreshes(keys.len());
         for i in 0..4 {
             state[i][row] = words[i] ^ engine.key(&keys[i]);
         }
@@ -178,7 +179,7 @@ fn store<S: Simd, const N: usize>(
 ) {
     state.iter_mut().for_each(|word| transpose_shares(engine.simd, word));
     for row in 0..blocks.len().div_ceil(S::LANES).min(32) {
-        engine.expect_ands(4);
+        engine.expect_refreshes(keys.len());
         let words = &mut generate!(|i| state[i][row] ^ engine.key(&keys[i]));
         blocks.store(engine, row, 0, words);
     }

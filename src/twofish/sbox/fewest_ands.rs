@@ -6,6 +6,9 @@ use super::circuits::{Nibble, mix};
 use crate::twofish::spec::Q;
 use crate::words::Gates;
 
+/// The most ANDs of [`permute`].
+pub(crate) const ANDS: usize = 18;
+
 /// Applies `q` to the planes of a byte, the least significant first.
 #[inline(always)]
 pub(crate) fn permute<G: Gates>(g: &mut G, q: Q, byte: [G::Wire; 8]) -> [G::Wire; 8] {
@@ -212,5 +215,15 @@ mod tests {
                 assert_eq!(permute(&mut Plain::new(), q, planes(byte)), planes(q.permute(byte)));
             }
         }
+    }
+
+    #[test]
+    fn the_ands_are_as_stated() {
+        let count = |q| {
+            let counter = &mut crate::words::AndCounter(0);
+            permute(counter, q, [0; 8]);
+            counter.0
+        };
+        assert_eq!(count(Q::Q0).max(count(Q::Q1)), ANDS);
     }
 }
