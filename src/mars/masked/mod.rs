@@ -61,7 +61,7 @@ impl<S: MaskedSbox> SharedKeys<S> {
                     for keys in self.0.as_chunks_mut::<4>().0 {
                         S::Word::refresh_key(keys, rng);
                     }
-                    let engine = &mut CallerBlock { sbox, words: S::Word::words(rng) };
+                    let engine = &mut OnShares { sbox, words: S::Word::words(rng) };
                     *block = rounds::crypt(engine, &self.0, CORE_ROUNDS, direction, *block);
                 }),
             );
@@ -82,7 +82,7 @@ impl<S: MaskedSbox<Word = W>, W: WordIo<SHARES>, const SHARES: usize> Scheme<SHA
         with_sbox::<S, R>(
             rng,
             inlined!(|sbox, rng| {
-                let engine = &mut CallerBlock { sbox, words: W::words(rng) };
+                let engine = &mut OnShares { sbox, words: W::words(rng) };
                 key_schedule::expand(
                     engine,
                     key.len() / 4,
@@ -105,12 +105,12 @@ fn with_sbox<S: MaskedSbox, R: CryptoRng>(rng: &mut R, f: impl FnOnce(&S, &mut R
 }
 
 /// The engine of one block or one key schedule.
-struct CallerBlock<'a, S, E> {
+struct OnShares<'a, S, E> {
     sbox: &'a S,
     words: E,
 }
 
-impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Adder for CallerBlock<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Adder for OnShares<'_, S, E> {
     type Word = S::Word;
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Adder for CallerBlock<'_, S
     }
 }
 
-impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Mixer for CallerBlock<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Mixer for OnShares<'_, S, E> {
     #[inline(always)]
     fn byte_entries(&mut self, word: Self::Word) -> [Self::Word; 4] {
         let mut entry = inlined!(|i: u32| self.sbox.half_entry(
@@ -141,7 +141,7 @@ impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Mixer for CallerBlock<'_, S
     }
 }
 
-impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Engine for CallerBlock<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Engine for OnShares<'_, S, E> {
     type Key = Self::Word;
 
     #[inline(always)]
@@ -172,7 +172,7 @@ impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Engine for CallerBlock<'_, 
     }
 }
 
-impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Scheduler for CallerBlock<'_, S, E> {
+impl<S: MaskedSbox, E: MaskedEngine<Word = S::Word>> Scheduler for OnShares<'_, S, E> {
     #[inline(always)]
     fn constant(&mut self, value: u32) -> Self::Word {
         self.words.constant_word(value)
