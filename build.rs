@@ -20,4 +20,8 @@ fn main() {
     for name in target.cfgs().chain(settings::flag_cfgs(&variable("OPT_LEVEL"), &flags)) {
         println!("cargo::rustc-cfg=aes_finalists_{name}");
     }
+    // For `unmasked!`. In a debug build, this crate may be the only one that is optimised.
+    if variable("PROFILE") == "release" && matches!(target.architecture, "x86_64" | "aarch64") {
+        println!("cargo::rustc-cfg=aes_finalists_on_demand");
+    }
 }

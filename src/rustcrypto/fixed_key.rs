@@ -56,6 +56,7 @@ macro_rules! fixed_key {
         }
 
         impl KeyInit for $name {
+            #[inline]
             fn new(key: &Key<Self>) -> Self {
                 without_copies(inlined!(|| Self(<$inner>::expand(key))))
             }

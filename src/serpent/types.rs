@@ -35,7 +35,7 @@ pub struct Serpent {
 
 // Inlined on firmware, where that saves a copy of the round keys and a tenth of the key setup.
 unmasked!(Serpent, name = "Serpent", group = Vectors, keys = KEY_LENGTHS,
-    setup = #[cfg_attr(target_os = "none", inline)]);
+    setup = #[cfg_attr(any(target_os = "none", aes_finalists_on_demand), inline)]);
 
 impl Serpent {
     #[inline(always)]
@@ -86,7 +86,7 @@ pub struct Table {
 }
 
 unmasked!(Table, name = "Serpent", group = Few, keys = KEY_LENGTHS,
-    setup = #[cfg_attr(target_os = "none", inline)]);
+    setup = #[cfg_attr(any(target_os = "none", aes_finalists_on_demand), inline)]);
 
 impl Table {
     #[inline(always)]
@@ -126,7 +126,7 @@ pub struct Bitsliced {
 }
 
 unmasked!(Bitsliced, name = "Serpent", group = Vectors, keys = KEY_LENGTHS,
-    setup = #[cfg_attr(target_os = "none", inline)]);
+    setup = #[cfg_attr(any(target_os = "none", aes_finalists_on_demand), inline)]);
 
 impl Bitsliced {
     #[inline(always)]

@@ -36,6 +36,9 @@ pub(crate) trait Variant<const BLOCK: usize = 16>: BlockCipher<BLOCK> {
 ///
 /// With `keys`, its legal key lengths, it also gets a `with_key` that calls its function `expand`.
 /// `setup` is an attribute for that constructor, and `calls` one for the methods of `BlockCipher`.
+///
+/// By default those are `inline` in release builds for hosts. That leaves each type's kernels to be
+/// compiled by the program that uses it, so nobody waits for the other types.
 macro_rules! unmasked {
     (
         $type:ident,
@@ -44,19 +47,22 @@ macro_rules! unmasked {
         group = $group:ident
         $(, keys = $keys:expr $(, setup = #[$setup:meta])?)? $(,)?
     ) => {
-        unmasked!(@constructor [$(const $size: usize)?] $type$(<$size>)? $(, $keys $(, #[$setup])?)?);
-        unmasked!(@traits [$(const $size: usize)?] $type$(<$size>)?, $type, [$($block)? 16], $name, $group $(, #[$inline])?);
+        unmasked!(@constructor [$(const $size: usize)?] $type$(<$size>)?
+            $(, $keys, $(#[$setup])? #[cfg_attr(aes_finalists_on_demand, inline)])?);
+        unmasked!(@traits [$(const $size: usize)?] $type$(<$size>)?, $type, [$($block)? 16], $name, $group,
+            $(#[$inline])? #[cfg_attr(aes_finalists_on_demand, inline)]);
     };
 
+    // A given argument comes before its default, and these rules take the first.
     (@constructor $generics:tt $type:ty) => {};
-    (@constructor [$($generics:tt)*] $type:ty, $keys:expr $(, #[$setup:meta])?) => {
+    (@constructor [$($generics:tt)*] $type:ty, $keys:expr, #[$setup:meta] $(#[$_setup:meta])?) => {
         impl<$($generics)*> $type {
             /// Sets up a key.
             ///
             /// # Errors
             ///
             /// [`Error::KeyLength`](crate::Error::KeyLength) if this type takes no key of that length.
-            $(#[$setup])?
+            #[$setup]
             pub fn with_key(key: &[u8]) -> Result<Self, $crate::Error> {
                 $keys.check(key)?;
                 $crate::low::memory::set_up_key(Self::SPILLS, inlined!(|| Ok(Self::expand(key))))
@@ -64,24 +70,24 @@ macro_rules! unmasked {
         }
     };
 
-    (@traits [$($generics:tt)*] $type:ty, $title:ident, [$block:tt $($_default:tt)?], $name:literal, $group:ident $(, #[$inline:meta])?) => {
+    (@traits [$($generics:tt)*] $type:ty, $title:ident, [$block:tt $($_default:tt)?], $name:literal, $group:ident, #[$inline:meta] $(#[$_inline:meta])?) => {
         impl<$($generics)*> $crate::BlockCipher<$block> for $type {
-            $(#[$inline])?
+            #[$inline]
             fn encrypt(&self, block: &mut [u8; $block]) {
                 Variant::crypt::<$crate::direction::Encrypt>(self, block);
             }
 
-            $(#[$inline])?
+            #[$inline]
             fn decrypt(&self, block: &mut [u8; $block]) {
                 Variant::crypt::<$crate::direction::Decrypt>(self, block);
             }
 
-            $(#[$inline])?
+            #[$inline]
             fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
                 self.crypt_batch::<$crate::direction::Encrypt>(blocks);
             }
 
-            $(#[$inline])?
+            #[$inline]
             fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
                 self.crypt_batch::<$crate::direction::Decrypt>(blocks);
             }

@@ -52,18 +52,22 @@ pub(crate) fn crypt<const BLOCK: usize, D: Direction>(
     }
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn encrypt_narrow(keys: &SlicedKeys, bytes: &mut [u8]) -> Result<(), NoVectors> {
     dispatch(Narrow::<Encrypt> { keys, blocks: bytes.as_chunks_mut().0, direction: PhantomData })
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn decrypt_narrow(keys: &SlicedKeys, bytes: &mut [u8]) -> Result<(), NoVectors> {
     dispatch(Narrow::<Decrypt> { keys, blocks: bytes.as_chunks_mut().0, direction: PhantomData })
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn encrypt_wide(keys: &SlicedKeys, block_len: usize, bytes: &mut [u8]) -> Result<(), NoVectors> {
     dispatch(Wide::<Encrypt> { keys, block_len, bytes, direction: PhantomData })
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn decrypt_wide(keys: &SlicedKeys, block_len: usize, bytes: &mut [u8]) -> Result<(), NoVectors> {
     dispatch(Wide::<Decrypt> { keys, block_len, bytes, direction: PhantomData })
 }
