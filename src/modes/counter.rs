@@ -10,6 +10,10 @@ use crate::words::{Alu, Block};
 #[inline]
 pub(super) fn add(counter: &mut [u8], amount: u64) {
     let mut carry = u128::from(amount);
+    if let Ok(block) = <&mut Block>::try_from(&mut *counter) {
+        *block = u128::from_be_bytes(*block).wrapping_add(carry).to_be_bytes();
+        return;
+    }
     for byte in counter.iter_mut().rev() {
         if carry == 0 {
             break;
@@ -67,6 +71,7 @@ fn count_one_by_one<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLO
     }
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn count_128(first: &Block, run: &mut [Block]) {
     dispatch(Count { first, run });
 }
@@ -81,7 +86,7 @@ impl Kernel for Count<'_> {
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
-        let mut counters = Counters::new(simd, self.first);
+        let mut counters = Counters::new(simd, self.first, 0);
         let mut groups = self.run.chunks_exact_mut(S::SEGMENTS);
         for blocks in &mut groups {
             counters.take().store(blocks);
@@ -102,21 +107,28 @@ pub(super) struct Counters<S: Simd> {
 }
 
 impl<S: Simd> Counters<S> {
-    const REVERSE: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
-
+    /// Starts `skipped` blocks after `first`.
     #[inline(always)]
-    pub fn new(simd: S, first: &Block) -> Self {
+    pub fn new(simd: S, first: &Block, skipped: usize) -> Self {
         const OFFSETS: [Block; 4] =
             [[0; 16], 1u128.to_le_bytes(), 2u128.to_le_bytes(), 3u128.to_le_bytes()];
-        let first = simd.broadcast(first).shuffle(simd.broadcast(&Self::REVERSE));
-        Self { simd, reversed: first.add(simd.load(&OFFSETS)) }
+        let first = reverse_bytes(simd, simd.broadcast(first));
+        let skipped =
+            simd.splat(skipped as u32) & simd.broadcast(&u128::from(u32::MAX).to_le_bytes());
+        Self { simd, reversed: first.add(simd.load(&OFFSETS).add(skipped)) }
     }
 
     #[inline(always)]
     pub fn take(&mut self) -> S::Lanes {
-        let counters = self.reversed.shuffle(self.simd.broadcast(&Self::REVERSE));
+        let counters = reverse_bytes(self.simd, self.reversed);
         let step = self.simd.broadcast(&const { (S::SEGMENTS as u128).to_le_bytes() });
         self.reversed = self.reversed.add(step);
         counters
     }
+}
+
+/// Reverses the bytes of each segment.
+#[inline(always)]
+pub(super) fn reverse_bytes<S: Simd>(simd: S, blocks: S::Lanes) -> S::Lanes {
+    blocks.shuffle(simd.broadcast(&[15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0]))
 }

@@ -4,10 +4,11 @@ use core::fmt;
 
 use zeroize::ZeroizeOnDrop;
 
+use super::interruption::Interruption;
 use super::scratch::with_scratch;
 use super::xor::{xor, xor_short};
 use super::{counter, fused};
-use crate::low::memory::Secret;
+use crate::low::memory::{FixedTiming, Secret};
 use crate::{BlockCipher, Sealed};
 
 /// Counter mode: a stream cipher that can start at any byte.
@@ -46,19 +47,29 @@ pub struct Ctr<C, const BLOCK: usize = 16> {
     keystream: Secret<[u8; BLOCK]>,
     /// How many bytes of `keystream` are spent.
     used: usize,
+    interruption: Interruption,
 }
 
 impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     /// Starts the keystream at the counter block `iv`. The cipher may be a reference.
-    pub fn new(cipher: C, iv: &[u8; BLOCK]) -> Self {
+    #[inline(never)]
+    pub fn new(mut cipher: C, iv: &[u8; BLOCK]) -> Self {
         const { assert!(4 <= BLOCK && BLOCK <= 64, "Ctr takes blocks of 4 to 64 bytes") };
-        Self { cipher, iv: *iv, counter: *iv, keystream: Secret::new([0; BLOCK]), used: BLOCK }
+        let (iv, keystream, interruption) = (*iv, Secret::new([0; BLOCK]), Interruption::NONE);
+        vacating!(|cipher| Self { cipher, iv, counter: iv, keystream, used: BLOCK, interruption })
     }
 
     /// Encrypts or decrypts the next bytes of the stream in place.
     ///
     /// Any split of the input gives the same result; long pieces are faster.
+    ///
+    /// # Panics
+    ///
+    /// If the cipher, or a masked cipher's generator, panicked in an earlier call. The place in the
+    /// stream is then lost, until [`seek`](Self::seek) sets it.
     pub fn apply(&mut self, bytes: &mut [u8]) {
+        let _timing = FixedTiming::begin();
+        self.interruption.begin_call();
         let (start, mut rest) = bytes.split_at_mut(bytes.len().min(BLOCK - self.used));
         self.spend_keystream(start);
         if let Some(keys) = self.cipher.aes_round_keys(Sealed(())) {
@@ -66,7 +77,8 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
             (blocks, rest) = rest.as_chunks_mut();
             counter::in_runs(&mut self.counter, blocks, |first, run| {
                 // Only a cipher with 16-byte blocks has such keys.
-                fused::ctr(keys, &first.as_chunks().0[0], run.as_flattened_mut().as_chunks_mut().0);
+                let run = run.as_flattened_mut().as_chunks_mut().0;
+                fused::ctr(&keys, &first.as_chunks().0[0], 0, run);
             });
         }
         if rest.len() > BLOCK {
@@ -80,6 +92,7 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
             self.next_block();
             self.spend_keystream(rest);
         }
+        self.interruption.end_call();
     }
 
     /// Moves to `byte_offset` bytes from the start of the stream, forwards or backwards.
@@ -91,6 +104,7 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     /// them are unspent. The count wraps with the counter.
     #[cfg(feature = "cipher")]
     pub(super) fn progress(&self) -> (u128, usize) {
+        self.interruption.refuse();
         let low = |block: &[u8]| block.iter().fold(0, |sum, &byte| sum << 8 | u128::from(byte));
         (low(&self.counter).wrapping_sub(low(&self.iv)) & Self::LAST_BLOCK, BLOCK - self.used)
     }
@@ -100,6 +114,9 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     pub(super) const LAST_BLOCK: u128 = u128::MAX >> (8 * 16usize.saturating_sub(BLOCK));
 
     pub(super) fn seek_block(&mut self, block: u128, within_block: usize) {
+        let _timing = FixedTiming::begin();
+        self.interruption = Interruption::NONE;
+        self.interruption.begin_call();
         self.counter = self.iv;
         counter::add(&mut self.counter, block as u64);
         counter::add(&mut self.counter[..BLOCK.saturating_sub(8)], (block >> 64) as u64);
@@ -108,6 +125,7 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
             self.next_block();
             self.used = within_block;
         }
+        self.interruption.end_call();
     }
 
     fn next_block(&mut self) {

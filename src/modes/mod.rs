@@ -1,15 +1,16 @@
 //! Modes of operation that keep a cipher's widest kernel busy, whatever the length of a message.
 //!
-//! `Gcm` encrypts and authenticates, [`Ctr`] is a seekable stream cipher, and [`Xts`] encrypts
-//! disk sectors. They are here because the `aes-gcm` and `ctr` crates hand a cipher the end of a
-//! message one block at a time, and `xts-mode` all of it. For CBC, CFB, OFB, CMAC and EAX, use
-//! RustCrypto's crates with this crate's types.
+//! `Gcm` encrypts and authenticates, [`Ctr`] is a seekable stream cipher, [`Xts`] encrypts disk
+//! sectors, and [`Cbc`] serves older formats. They are here because the `aes-gcm`, `ctr` and `cbc`
+//! crates hand a cipher the end of a message one block at a time, and `xts-mode` all of it. For
+//! CFB, OFB, CMAC and EAX, use RustCrypto's crates with this crate's types.
 //!
-//! **`Ctr` and `Xts` do not authenticate:** a changed ciphertext decrypts without an error.
+//! **Only `Gcm` authenticates:** in the others, a changed ciphertext decrypts without an error.
 //!
-//! **These three are not masked.** Over a masked cipher the key stays in shares, but keystream,
+//! **These four are not masked.** Over a masked cipher the key stays in shares, but keystream,
 //! tweaks, the hash key and data are plain values. The modes in [`masked`] stay on shares.
 
+mod cbc;
 mod counter;
 mod ctr;
 #[cfg(feature = "cipher")]
@@ -24,13 +25,17 @@ mod fused;
     )
 ))]
 mod gcm;
+mod interruption;
 pub mod masked;
 mod scratch;
+#[cfg(feature = "aead")]
+mod sized_ccm;
 mod tweak;
 mod xor;
 mod xts;
 mod xts_key;
 
+pub use cbc::Cbc;
 pub use ctr::Ctr;
 #[cfg(all(
     feature = "gcm",
@@ -41,4 +46,6 @@ pub use ctr::Ctr;
     )
 ))]
 pub use gcm::Gcm;
+#[cfg(feature = "aead")]
+pub use sized_ccm::SizedCcm;
 pub use xts::Xts;

@@ -16,62 +16,61 @@ pub(super) fn double(tweak: &mut Block) {
     write_words([a << 1 ^ reduction, b << 1 | a >> 31, c << 1 | b >> 31, d << 1 | c >> 31], tweak);
 }
 
+/// Multiplies by x to the power of a public `distance`.
+#[inline(never)]
+pub(super) fn advance(tweak: &mut Block, mut distance: usize) {
+    /// The overflow of this many bits still fits when it is multiplied by x^7.
+    const LONGEST_STEP: usize = 120;
+
+    let mut value = u128::from_le_bytes(*tweak);
+    while distance > 0 {
+        let step = distance.min(LONGEST_STEP);
+        let overflow = value >> (128 - step);
+        value = value << step ^ overflow << 7 ^ overflow << 2 ^ overflow << 1 ^ overflow;
+        distance -= step;
+    }
+    *tweak = value.to_le_bytes();
+}
+
 /// Cuts `blocks` into equal runs, one for each seed, and XORs each block with its tweak.
 ///
-/// A caller that wants the tweak after the last one passes `next`. Computing the tweaks again
-/// after the cipher is faster than storing and wiping them.
-pub(super) fn whiten(
-    seeds: &[Block],
-    run_len: usize,
-    blocks: &mut [Block],
-    next: Option<&mut Block>,
-) {
-    dispatch(Whiten { seeds, run_len, blocks, next });
+/// Computing the tweaks again after the cipher is faster than storing and wiping them.
+#[cfg_attr(aes_finalists_on_demand, inline)]
+pub(super) fn whiten(seeds: &[Block], run_len: usize, blocks: &mut [Block]) {
+    dispatch(Whiten { seeds, run_len, blocks });
 }
 
 struct Whiten<'a> {
     seeds: &'a [Block],
     run_len: usize,
     blocks: &'a mut [Block],
-    next: Option<&'a mut Block>,
 }
 
 impl Kernel for Whiten<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn vector<S: Simd>(mut self, simd: S) {
+    fn vector<S: Simd>(self, simd: S) {
         for (i, seed) in self.seeds.iter().enumerate() {
             let run = &mut self.blocks[i * self.run_len..][..self.run_len];
             let (groups, rest) = run.as_chunks_mut::<GROUP>();
             let mut tweaks = Tweaks::new(simd, seed);
-            let steps = (self.run_len - usize::from(self.next.is_none())) / GROUP;
-            for (step, blocks) in groups.iter_mut().enumerate() {
+            for blocks in groups {
                 tweaks.whiten(blocks);
-                if step == steps {
-                    break;
-                }
                 tweaks.advance();
             }
             if !rest.is_empty() {
                 tweaks.whiten(rest);
             }
-            if let Some(next) = &mut self.next {
-                let mut group = Secret::new([[0; 16]; GROUP]);
-                tweaks.whiten(&mut *group);
-                **next = group[rest.len()];
-            }
         }
     }
 
     fn portable(self) {
-        let mut own = Secret::new([0; 16]);
-        let tweak = self.next.unwrap_or(&mut own);
         for (run, seed) in self.blocks.chunks_mut(self.run_len).zip(self.seeds) {
-            *tweak = *seed;
+            let mut tweak = Secret::new(*seed);
             for block in run {
-                xor_short(block, tweak);
-                double(tweak);
+                xor_short(block, &*tweak);
+                double(&mut tweak);
             }
         }
     }

@@ -3,6 +3,7 @@
 use crate::simd::{Kernel, Simd, Vector, dispatch, load_registers, store_registers};
 
 /// XORs the start of `mask` into `bytes`. The mask is at least as long.
+#[cfg_attr(aes_finalists_on_demand, inline)]
 pub(super) fn xor(bytes: &mut [u8], mask: &[u8]) {
     dispatch(Xor { mask: &mask[..bytes.len()], bytes });
 }

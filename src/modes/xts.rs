@@ -1,15 +1,14 @@
 //! XTS, from IEEE 1619 and NIST SP 800-38E.
 
-use core::fmt;
+use core::{fmt, slice};
 
 use zeroize::ZeroizeOnDrop;
 
 use super::fused;
 use super::scratch::{self, with_scratch};
-use super::tweak::{double, whiten};
-use crate::direction::AnyDirection;
-use crate::low::memory::Secret;
-use crate::simd::aes::RoundKeys;
+use super::tweak::{advance, double, whiten};
+use crate::direction::{AnyDirection, Decrypt, Direction, Encrypt};
+use crate::low::memory::{FixedTiming, Secret};
 use crate::words::Block;
 use crate::{BlockCipher, Error, Sealed};
 
@@ -51,14 +50,15 @@ const BATCH: usize = 512;
 /// ```
 #[derive(Clone)]
 pub struct Xts<C, T = C> {
-    data_cipher: C,
-    tweak_cipher: T,
+    pub(super) data_cipher: C,
+    pub(super) tweak_cipher: T,
 }
 
 impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
     /// Joins two ciphers that have independent keys. Either may be a reference.
-    pub fn new(data_cipher: C, tweak_cipher: T) -> Self {
-        Self { data_cipher, tweak_cipher }
+    #[inline(never)]
+    pub fn new(mut data_cipher: C, mut tweak_cipher: T) -> Self {
+        vacating!(|data_cipher, tweak_cipher| Self { data_cipher, tweak_cipher })
     }
 
     /// Encrypts `bytes` as the sector with the number `sector`.
@@ -90,13 +90,7 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
         sector_len: usize,
         bytes: &mut [u8],
     ) -> Result<(), Error> {
-        let pass = Pass {
-            direction: AnyDirection::Encrypt,
-            aes: self.data_cipher.aes_round_keys(Sealed(())),
-            data_cipher: &|blocks| self.data_cipher.encrypt_batch(blocks),
-            tweak_cipher: &|blocks| self.encrypt_tweaks(blocks),
-        };
-        pass.sectors(first, sector_len, bytes)
+        self.sectors::<Encrypt>(first, sector_len, bytes)
     }
 
     /// The inverse of [`encrypt_sectors`](Self::encrypt_sectors), with the same errors.
@@ -106,20 +100,43 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
         sector_len: usize,
         bytes: &mut [u8],
     ) -> Result<(), Error> {
-        let pass = Pass {
-            direction: AnyDirection::Decrypt,
-            aes: self.data_cipher.aes_round_keys(Sealed(())),
-            data_cipher: &|blocks| self.data_cipher.decrypt_batch(blocks),
-            tweak_cipher: &|blocks| self.encrypt_tweaks(blocks),
-        };
-        pass.sectors(first, sector_len, bytes)
+        self.sectors::<Decrypt>(first, sector_len, bytes)
     }
 
-    fn encrypt_tweaks(&self, blocks: &mut [Block]) {
-        match blocks {
-            [block] => self.tweak_cipher.encrypt(block),
-            _ => self.tweak_cipher.encrypt_batch(blocks),
+    fn sectors<D: Direction>(
+        &self,
+        first: u128,
+        sector_len: usize,
+        bytes: &mut [u8],
+    ) -> Result<(), Error> {
+        let _timing = FixedTiming::begin();
+        let batch = |blocks: &mut [Block]| match D::ANY {
+            AnyDirection::Encrypt => self.data_cipher.encrypt_batch(blocks),
+            AnyDirection::Decrypt => self.data_cipher.decrypt_batch(blocks),
+        };
+        let pass = Pass {
+            direction: D::ANY,
+            runs: &|seeds, run_len, blocks| match self.data_cipher.aes_round_keys(Sealed(())) {
+                Some(keys) => fused::xts(&keys, D::ANY, seeds, run_len, blocks),
+                None => runs_in_batches(&batch, seeds, run_len, blocks),
+            },
+            seed: &|first, seeds| self.seed(first, seeds),
+        };
+        pass.sectors(first, sector_len, bytes)?;
+        // A result that was moved would take stale stack bytes along, past `with_clean_stack`.
+        Ok(())
+    }
+
+    /// Fills `seeds` with the encryptions of the numbers from `first`.
+    fn seed(&self, first: u128, seeds: &mut [Block]) {
+        if let [seed] = seeds {
+            *seed = first.to_le_bytes();
+            return self.tweak_cipher.encrypt(seed);
         }
+        for (distance, seed) in (0..).zip(&mut *seeds) {
+            *seed = first.wrapping_add(distance).to_le_bytes();
+        }
+        self.tweak_cipher.encrypt_batch(seeds);
     }
 }
 
@@ -131,15 +148,18 @@ impl<C, T> fmt::Debug for Xts<C, T> {
 
 impl<C: ZeroizeOnDrop, T: ZeroizeOnDrop> ZeroizeOnDrop for Xts<C, T> {}
 
+/// Takes seeds, the length of a run, and for each seed that many blocks, which are at least one.
+type Runs<'a> = dyn Fn(&[Block], usize, &mut [Block]) + 'a;
+
 /// One direction of the mode. It is not generic, so all ciphers share one optimised copy.
 ///
 /// A *seed* is the tweak of the next block of a sector, and at first its encrypted number.
 struct Pass<'a> {
     direction: AnyDirection,
-    /// If the data cipher is the AES instructions, its keys take the place of `data_cipher`.
-    aes: Option<RoundKeys<'a>>,
-    data_cipher: &'a dyn Fn(&mut [Block]),
-    tweak_cipher: &'a dyn Fn(&mut [Block]),
+    /// The data cipher between two XORs with the tweaks.
+    runs: &'a Runs<'a>,
+    /// See [`Xts::seed`].
+    seed: &'a dyn Fn(u128, &mut [Block]),
 }
 
 impl Pass<'_> {
@@ -151,8 +171,8 @@ impl Pass<'_> {
             return Err(Error::PartialSector { given: bytes.len(), sector_len });
         }
         if bytes.len() == sector_len {
-            let mut seed = Secret::new([first.to_le_bytes()]);
-            (self.tweak_cipher)(&mut *seed);
+            let mut seed = Secret::new([[0; BLOCK]]);
+            (self.seed)(first, &mut *seed);
             self.seeded_sectors(&mut *seed, sector_len, bytes);
             return Ok(());
         }
@@ -160,83 +180,78 @@ impl Pass<'_> {
         for group in bytes.chunks_mut(sector_len.saturating_mul(scratch::MAX_LEN / BLOCK)) {
             with_scratch(group.len() / sector_len * BLOCK, &mut |seeds| {
                 let (seeds, _) = seeds.as_chunks_mut();
-                for seed in seeds.iter_mut() {
-                    *seed = number.to_le_bytes();
-                    number = number.wrapping_add(1);
-                }
-                (self.tweak_cipher)(seeds);
+                (self.seed)(number, seeds);
+                number = number.wrapping_add(seeds.len() as u128);
                 self.seeded_sectors(seeds, sector_len, group);
             });
         }
         Ok(())
     }
 
+    #[inline]
     fn seeded_sectors(&self, seeds: &mut [Block], sector_len: usize, bytes: &mut [u8]) {
-        let sector_blocks = sector_len / BLOCK;
-        if let (Some(keys), true) = (self.aes, sector_len.is_multiple_of(BLOCK)) {
-            let mut rest = bytes.as_chunks_mut().0;
-            for seed in seeds {
-                let blocks;
-                (blocks, rest) = rest.split_at_mut(sector_blocks);
-                fused::xts(keys, self.direction, seed, blocks, None);
-            }
-        } else if sector_len.is_multiple_of(BLOCK) && sector_blocks <= BATCH {
-            let mut rest = bytes.as_chunks_mut().0;
-            for seeds in seeds.chunks(BATCH / sector_blocks) {
-                let blocks;
-                (blocks, rest) = rest.split_at_mut(seeds.len() * sector_blocks);
-                self.batch(seeds, sector_blocks, blocks, None);
-            }
-        } else {
-            for (sector, seed) in bytes.chunks_mut(sector_len).zip(seeds) {
-                self.sector(seed, sector);
-            }
+        if sector_len.is_multiple_of(BLOCK) {
+            return (self.runs)(seeds, sector_len / BLOCK, bytes.as_chunks_mut().0);
+        }
+        for (sector, seed) in bytes.chunks_mut(sector_len).zip(seeds) {
+            self.stealing_sector(seed, sector);
         }
     }
 
-    /// A sector of any legal length.
-    fn sector(&self, seed: &mut Block, bytes: &mut [u8]) {
+    /// The last whole block is processed twice, and between the two it trades its first bytes for
+    /// the partial block. Decryption takes the two tweaks in reverse order.
+    fn stealing_sector(&self, seed: &mut Block, bytes: &mut [u8]) {
         let (blocks, partial) = bytes.as_chunks_mut();
-        if partial.is_empty() {
-            return self.run(seed, blocks);
-        }
-        // The last whole block is processed twice, and between the two it trades its first
-        // bytes for the partial block. Decryption takes the two tweaks in reverse order.
         let last = blocks.len() - 1;
         match self.direction {
-            AnyDirection::Encrypt => self.run(seed, blocks),
+            AnyDirection::Encrypt => {
+                self.run(seed, blocks);
+                advance(seed, blocks.len());
+            }
             AnyDirection::Decrypt => {
                 self.run(seed, &mut blocks[..last]);
+                advance(seed, last);
                 let mut later = Secret::new(*seed);
                 double(&mut later);
-                self.run(&mut later, &mut blocks[last..]);
+                self.run(&later, &mut blocks[last..]);
             }
         }
         blocks[last][..partial.len()].swap_with_slice(partial);
         self.run(seed, &mut blocks[last..]);
     }
 
-    /// Any number of blocks of one sector. Advances the seed past them.
-    fn run(&self, seed: &mut Block, blocks: &mut [Block]) {
-        for blocks in blocks.chunks_mut(BATCH) {
-            let first = Secret::new([*seed]);
-            match self.aes {
-                Some(keys) => fused::xts(keys, self.direction, &first[0], blocks, Some(seed)),
-                None => self.batch(&*first, blocks.len(), blocks, Some(seed)),
-            }
+    fn run(&self, seed: &Block, blocks: &mut [Block]) {
+        if !blocks.is_empty() {
+            (self.runs)(slice::from_ref(seed), blocks.len(), blocks);
         }
     }
+}
 
-    /// One call of the cipher, on `run_len` blocks for each seed.
-    fn batch(
-        &self,
-        seeds: &[Block],
-        run_len: usize,
-        blocks: &mut [Block],
-        next: Option<&mut Block>,
-    ) {
-        whiten(seeds, run_len, blocks, None);
-        (self.data_cipher)(blocks);
-        whiten(seeds, run_len, blocks, next);
+/// [`Runs`] for any cipher. Short runs share a batch, and a long one is cut into several.
+#[cfg_attr(aes_finalists_on_demand, inline)]
+fn runs_in_batches(
+    cipher: &dyn Fn(&mut [Block]),
+    seeds: &[Block],
+    run_len: usize,
+    blocks: &mut [Block],
+) {
+    let batch = |seeds: &[Block], run_len, blocks: &mut [Block]| {
+        whiten(seeds, run_len, blocks);
+        cipher(blocks);
+        whiten(seeds, run_len, blocks);
+    };
+    if run_len <= BATCH {
+        let runs = BATCH / run_len;
+        for (seeds, blocks) in seeds.chunks(runs).zip(blocks.chunks_mut(runs * run_len)) {
+            batch(seeds, run_len, blocks);
+        }
+        return;
+    }
+    for (seed, run) in seeds.iter().zip(blocks.chunks_mut(run_len)) {
+        let mut seed = Secret::new([*seed]);
+        for blocks in run.chunks_mut(BATCH) {
+            batch(&*seed, blocks.len(), blocks);
+            advance(&mut seed[0], BATCH);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use subtle::ConstantTimeEq;
 
 use super::Xts;
+use crate::low::memory::{FixedTiming, without_copies_of};
 use crate::{BlockCipher, Error};
 
 impl<C: BlockCipher> Xts<C> {
@@ -28,14 +29,42 @@ impl<C: BlockCipher> Xts<C> {
     /// [`Error::OddXtsKey`], [`Error::EqualXtsKeys`], or whatever `cipher` returns for a half.
     pub fn with_key(
         key: &[u8],
+        cipher: impl FnMut(&[u8]) -> Result<C, Error>,
+    ) -> Result<Self, Error> {
+        let _timing = FixedTiming::begin();
+        without_copies_of::<[Self; 5], _>(inlined!(|| Self::from_halves(key, cipher)))
+    }
+
+    fn from_halves(
+        key: &[u8],
         mut cipher: impl FnMut(&[u8]) -> Result<C, Error>,
     ) -> Result<Self, Error> {
         let (data_key, tweak_key) = key.split_at(key.len() / 2);
         if data_key.len() != tweak_key.len() {
             return Err(Error::OddXtsKey { given: key.len() });
         }
-        // The ciphers come first, so that a wrong length is reported as that.
-        let xts = Self::new(cipher(data_key)?, cipher(tweak_key)?);
-        if data_key.ct_eq(tweak_key).into() { Err(Error::EqualXtsKeys) } else { Ok(xts) }
+        // The ciphers come first, so that a wrong length is reported as that. They stay in their
+        // results: in a debug build, each `?` on one would take the room of three more.
+        let data = cipher(data_key);
+        data.as_ref().map_err(|&error| error)?;
+        let tweak = cipher(tweak_key);
+        tweak.as_ref().map_err(|&error| error)?;
+        if data_key.ct_eq(tweak_key).into() {
+            return Err(Error::EqualXtsKeys);
+        }
+        Self::join(data, tweak)
+    }
+
+    /// A function of its own, so that a debug build's copies are not on the stack while a key is set
+    /// up. One match on both results would make more of them.
+    #[inline]
+    fn join(data: Result<C, Error>, tweak: Result<C, Error>) -> Result<Self, Error> {
+        match data {
+            Ok(data_cipher) => match tweak {
+                Ok(tweak_cipher) => Ok(Self { data_cipher, tweak_cipher }),
+                Err(error) => Err(error),
+            },
+            Err(error) => Err(error),
+        }
     }
 }

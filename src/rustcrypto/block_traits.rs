@@ -25,6 +25,7 @@ macro_rules! block_traits {
                     &self,
                     mode: impl cipher::BlockCipherEncClosure<BlockSize = Self::BlockSize>,
                 ) {
+                    let _timing = $crate::low::memory::FixedTiming::begin();
                     mode.call(&Backend::<_, $block, groups::$group>::new(self));
                 }
             }
@@ -38,6 +39,7 @@ macro_rules! block_traits {
                     &self,
                     mode: impl cipher::BlockCipherDecClosure<BlockSize = Self::BlockSize>,
                 ) {
+                    let _timing = $crate::low::memory::FixedTiming::begin();
                     mode.call(&Backend::<_, $block, groups::$group>::new(self));
                 }
             }

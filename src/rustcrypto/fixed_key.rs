@@ -5,7 +5,7 @@ use core::fmt;
 use cipher::array::AssocArraySize;
 use cipher::{
     AlgorithmName, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncClosure,
-    BlockCipherEncrypt, BlockSizeUser, Key, KeyInit, KeySizeUser,
+    BlockCipherEncrypt, BlockSizeUser, InvalidLength, Key, KeyInit, KeySizeUser,
 };
 use zeroize::ZeroizeOnDrop;
 
@@ -59,6 +59,12 @@ macro_rules! fixed_key {
             #[inline]
             fn new(key: &Key<Self>) -> Self {
                 without_copies(inlined!(|| Self(<$inner>::expand(key))))
+            }
+
+            /// The provided method would leave a copy of the cipher on the stack.
+            fn new_from_slice(key: &[u8]) -> Result<Self, InvalidLength> {
+                let key = key.try_into().map_err(|_| InvalidLength)?;
+                without_copies(inlined!(|| Ok(Self::new(key))))
             }
         }
 

@@ -7,8 +7,8 @@ use super::shuffles::{WideShift, halves};
 use super::wide_orders::{EvenOdd, Order};
 use crate::direction::{Decrypt, Direction, Encrypt};
 use crate::rijndael::key_schedule::Schedule;
-use crate::simd::aes::{Aes, AesKernel, Pass, RoundKeys};
-use crate::simd::{AesInstructions, Simd, load_registers, store_registers};
+use crate::simd::aes::{Aes, AesKernel, Pass, RoundKeys, load_pass, store_pass};
+use crate::simd::{AesInstructions, Simd};
 use crate::words::Block;
 
 /// The schedule as the engine takes it, if blocks have 16 bytes.
@@ -31,8 +31,8 @@ pub(crate) fn crypt<const BLOCK: usize, D: Direction>(
     let bytes = blocks.as_flattened_mut();
     match (round_keys(aes, schedule), bytes.as_chunks_mut().0) {
         (Some(keys), [block]) => *block = keys.crypt_block::<D>(*block),
-        (Some(keys), blocks) if D::DECRYPTS => decrypt_batch(keys, blocks),
-        (Some(keys), blocks) => encrypt_batch(keys, blocks),
+        (Some(keys), blocks) if D::DECRYPTS => decrypt_batch(&keys, blocks),
+        (Some(keys), blocks) => encrypt_batch(&keys, blocks),
         _ if D::DECRYPTS => {
             decrypt_wide(aes, schedule.keys::<Decrypt>().as_flattened(), BLOCK, bytes)
         }
@@ -40,18 +40,22 @@ pub(crate) fn crypt<const BLOCK: usize, D: Direction>(
     }
 }
 
-fn encrypt_batch(keys: RoundKeys<'_>, blocks: &mut [Block]) {
+#[cfg_attr(aes_finalists_on_demand, inline)]
+fn encrypt_batch(keys: &RoundKeys<'_>, blocks: &mut [Block]) {
     keys.instructions.run(Batch(Bare::<Encrypt>(keys, PhantomData), blocks));
 }
 
-fn decrypt_batch(keys: RoundKeys<'_>, blocks: &mut [Block]) {
+#[cfg_attr(aes_finalists_on_demand, inline)]
+fn decrypt_batch(keys: &RoundKeys<'_>, blocks: &mut [Block]) {
     keys.instructions.run(Batch(Bare::<Decrypt>(keys, PhantomData), blocks));
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn encrypt_wide(aes: AesInstructions, keys: &[u8], block_len: usize, bytes: &mut [u8]) {
     aes.run(Wide::<Encrypt> { keys, block_len, bytes, direction: PhantomData });
 }
 
+#[cfg_attr(aes_finalists_on_demand, inline)]
 fn decrypt_wide(aes: AesInstructions, keys: &[u8], block_len: usize, bytes: &mut [u8]) {
     aes.run(Wide::<Decrypt> { keys, block_len, bytes, direction: PhantomData });
 }
@@ -66,13 +70,13 @@ impl<D: Direction> AesKernel for Batch<'_, D> {
 }
 
 /// The cipher with no mode around it.
-struct Bare<'a, D>(RoundKeys<'a>, PhantomData<D>);
+struct Bare<'a, D>(&'a RoundKeys<'a>, PhantomData<D>);
 
 impl<A: Aes, D: Direction> Pass<A> for Bare<'_, D> {
     #[inline(always)]
     fn pass<const N: usize>(&mut self, aes: A, blocks: &mut [Block]) {
-        let state = self.0.crypt::<A, D, N>(aes, load_registers(aes.simd(), blocks));
-        store_registers(aes.simd(), state, blocks);
+        let state = self.0.crypt::<A, D, N>(aes, load_pass(aes, blocks));
+        store_pass::<A, N>(state, blocks);
     }
 }
 

@@ -33,8 +33,56 @@ fn agrees<NonceLen: ArraySize>(nonce: &[u8], aad_len: usize, len: usize) {
 
 #[test]
 fn short_lengths_and_the_ends_of_batches_match() {
-    for len in (0..140).chain([511, 512, 513, 1500, 8175, 8176, 8177, 8192, 16_368, 16_385]) {
+    for len in (0..310)
+        .chain(495..530)
+        .chain([767, 768, 769, 1023, 1500, 8175, 8176, 8177, 8192, 16_368, 16_385])
+    {
         agrees::<U12>(&NONCE, len * 7 % 83, len);
+    }
+}
+
+#[test]
+fn long_associated_data_matches() {
+    for aad_len in (240..290).chain([511, 512, 513, 1500]) {
+        agrees::<U12>(&NONCE, aad_len, aad_len % 5 * 200);
+    }
+}
+
+/// The instructions take the extra rounds of a longer key in a loop of their own.
+#[test]
+fn every_key_length_gives_the_same_on_both_routes() {
+    for key in [20, 24, 28, 32].map(message) {
+        let (mut fused, mut batched) = (message(1500), message(1500));
+        let tag = Gcm::new(Rijndael::with_key(&key).unwrap()).seal(&NONCE, b"", &mut fused);
+        let table = Gcm::new(rijndael::Table::with_key(&key).unwrap());
+        assert_eq!(tag, table.seal(&NONCE, b"", &mut batched));
+        assert!(fused == batched, "a key of {} bytes", key.len());
+    }
+}
+
+/// Encrypts every block to this one, which so becomes the hash key and the mask of the tag.
+struct Constant([u8; 16]);
+
+impl BlockCipher for Constant {
+    fn encrypt(&self, block: &mut [u8; 16]) {
+        *block = self.0;
+    }
+
+    fn decrypt(&self, _: &mut [u8; 16]) {
+        unreachable!("GCM only encrypts");
+    }
+}
+
+#[test]
+fn the_hash_matches_under_extreme_keys() {
+    let aad = [vec![0xff; 300], message(311)].concat();
+    for key in (0..128).map(|bit| 1 << bit).chain([0, u128::MAX]).map(u128::to_be_bytes) {
+        let mut hash = GHash::new(&key.into());
+        hash.update_padded(&aad);
+        hash.update(&[((8 * aad.len() as u128) << 64).to_be_bytes().into()]);
+        let digest = hash.finalize();
+        let tag = Gcm::new(Constant(key)).seal(&NONCE, &aad, &mut []).unwrap();
+        assert_eq!(tag, std::array::from_fn(|i| digest[i] ^ key[i]), "{key:02x?}");
     }
 }
 
@@ -124,6 +172,8 @@ fn an_empty_nonce_is_refused() {
         assert!(matches!(gcm.seal(b"", b"", &mut bytes), Err(Error::NonceLength { given: 0, .. })));
         assert!(matches!(gcm.open(b"", b"", &mut bytes, &[0; 16]), Err(Error::NonceLength { .. })));
         assert_eq!(bytes, message(40));
+        let advice = gcm.seal(b"", b"", &mut bytes).unwrap_err().to_string();
+        assert_eq!(advice, "GCM cannot take a nonce of 0 bytes; use one of 12");
     });
 }
 

@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path};
 
-use aes_finalists::modes::{Ctr, Gcm, Xts};
+use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
 use aes_finalists::rijndael::wide;
 use aes_finalists::*;
 use aes_gcm::{AeadInOut, AesGcm};
@@ -101,7 +101,10 @@ fn check_mode(record: &Record, cipher: &dyn BlockCipher, tweak_cipher: &dyn Bloc
             |bytes| cipher.encrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
             |bytes| cipher.decrypt_blocks(Array::slice_as_chunks_mut(bytes).0),
         ),
-        ("cbc", _) => check_cbc(record, &cipher),
+        ("cbc", _) => {
+            check_own_cbc(record, cipher);
+            check_cbc(record, &cipher);
+        }
         ("cbc-mct-enc" | "cbc-mct-dec", _) => check_cbc_chain(record, &cipher),
         ("cfb", _) => record.check(
             |bytes| cfb_mode::Encryptor::inner_iv_init(cipher, iv()).encrypt(bytes),
@@ -170,7 +173,10 @@ fn check_wide(record: &Record) {
         C: BlockCipher<BLOCK> + BlockCipherEncrypt + BlockCipherDecrypt,
     {
         match record.mode {
-            "cbc" => check_cbc(record, cipher),
+            "cbc" => {
+                check_own_cbc(record, cipher);
+                check_cbc(record, cipher);
+            }
             "ctr" => check_own_ctr(record, cipher),
             _ => panic!("unknown mode: {}", record.line),
         }
@@ -228,6 +234,11 @@ fn check_cbc_chain<C: BlockCipherEncrypt + BlockCipherDecrypt>(record: &Record, 
 fn check_stream<S: StreamCipher>(record: &Record, start: impl Fn() -> S) {
     let apply = |bytes: &mut Vec<u8>| start().apply_keystream(bytes);
     record.check(apply, apply);
+}
+
+fn check_own_cbc<const BLOCK: usize>(record: &Record, cipher: &dyn BlockCipher<BLOCK>) {
+    let cbc = || Cbc::new(cipher, record.iv[..].try_into().unwrap());
+    record.check(|bytes| cbc().encrypt(bytes).unwrap(), |bytes| cbc().decrypt(bytes).unwrap());
 }
 
 fn check_own_ctr<const BLOCK: usize>(record: &Record, cipher: &dyn BlockCipher<BLOCK>) {

@@ -1,7 +1,7 @@
 //! `modes::Xts` against the `xts-mode` crate.
 
 use aes_finalists::modes::Xts;
-use aes_finalists::{Error, Rijndael};
+use aes_finalists::{Error, Rijndael, rijndael};
 use proptest::prelude::*;
 use xts_mode::{Xts128, get_tweak_default};
 
@@ -45,6 +45,20 @@ fn every_short_sector_length_matches() {
         assert_eq!(bytes, reference(len as u128, len, &plain), "encrypting {len} bytes");
         xts.decrypt(len as u128, &mut bytes).unwrap();
         assert_eq!(bytes, plain, "decrypting {len} bytes");
+    }
+}
+
+/// The default type runs fused where there are AES instructions, and `Table` always in batches.
+#[test]
+fn batches_match_across_their_ends_and_with_stealing() {
+    let [data, tweak] = KEYS.map(|key| rijndael::Table::with_key(&key).unwrap());
+    let xts = Xts::new(data, tweak);
+    for len in [16, 17, 33, 512, 1921, 1937, 8192, 8193, 8208, 8209, 16_400, 16_401] {
+        let mut bytes = message(3 * len);
+        xts.encrypt_sectors(5, len, &mut bytes).unwrap();
+        assert!(bytes == reference(5, len, &message(3 * len)), "encrypting {len} bytes");
+        xts.decrypt_sectors(5, len, &mut bytes).unwrap();
+        assert!(bytes == message(3 * len), "decrypting {len} bytes");
     }
 }
 

@@ -44,3 +44,10 @@ fn bad_lengths_are_errors() {
     assert!(matches!(error(0), Error::KeyLength { given: 0, .. }));
     assert_eq!(error(32).to_string(), "Aes256 takes a key of 32 bytes, but was given 16 bytes");
 }
+
+#[test]
+fn an_error_for_the_second_half_is_passed_on() {
+    let mut outcomes = [Rijndael::with_key(&[1; 16]), Err(Error::EntropyFailed)].into_iter();
+    let error = Xts::with_key(&message(32), |_| outcomes.next().unwrap()).unwrap_err();
+    assert_eq!(error, Error::EntropyFailed);
+}

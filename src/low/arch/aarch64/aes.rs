@@ -38,8 +38,19 @@ impl AesInstructions {
     }
 
     #[inline(always)]
+    pub fn run_up_to_256(self, kernel: impl AesKernel) {
+        self.run(kernel);
+    }
+
+    #[inline(always)]
     pub fn run_narrow(self, kernel: impl AesKernel) {
         self.run(kernel);
+    }
+
+    /// Only x86-64 needs this.
+    #[inline(always)]
+    pub fn in_one_piece(self, block: Block) -> Block {
+        block
     }
 
     /// See [`RoundKeys::crypt_block`](crate::simd::aes::RoundKeys::crypt_block).

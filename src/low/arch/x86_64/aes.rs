@@ -1,5 +1,6 @@
 //! AES-NI, and VAES on 256-bit and 512-bit vectors.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -56,39 +57,60 @@ impl AesInstructions {
         self.wide.is_none() && matches!(backend(), Backend::Avx512(_))
     }
 
+    /// The instructions on registers of one segment and, if there are any, of two.
+    #[inline(always)]
+    pub(super) fn up_to_256(self) -> (AesNi, Option<Vaes>) {
+        let wide = self.wide.map(|wide| match wide {
+            Wide::Vaes(aes) => aes,
+            Wide::Vaes512(Vaes512(simd)) => Vaes(simd.narrow()),
+        });
+        (self.narrow, wide)
+    }
+
     /// Runs `kernel` on the widest registers.
     #[inline(always)]
     pub fn run(self, kernel: impl AesKernel) {
-        #[target_feature(enable = "aes,vaes,avx2")]
-        fn enter(kernel: impl AesKernel, aes: Vaes) {
-            super::align_frame();
-            kernel.run(aes);
+        // SAFETY: each token proves that the processor has the instructions of its function.
+        unsafe {
+            match self.wide {
+                Some(Wide::Vaes512(aes)) => enter_512(kernel, aes),
+                Some(Wide::Vaes(aes)) => enter_256(kernel, aes),
+                None => enter_128(kernel, self.narrow),
+            }
         }
+    }
 
-        #[target_feature(enable = "aes,vaes,avx512f,avx512bw,avx512vl")]
-        fn enter_512(kernel: impl AesKernel, aes: Vaes512) {
-            super::align_frame();
-            kernel.run(aes);
-        }
-
-        match self.wide {
-            // SAFETY: the token proves that the processor has these instructions.
-            Some(Wide::Vaes512(aes)) => unsafe { enter_512(kernel, aes) },
-            // SAFETY: the same.
-            Some(Wide::Vaes(aes)) => unsafe { enter(kernel, aes) },
-            None => self.run_narrow(kernel),
+    /// Runs `kernel` on registers of one or two segments.
+    #[inline(always)]
+    pub fn run_up_to_256(self, kernel: impl AesKernel) {
+        // SAFETY: as in `run`.
+        unsafe {
+            match self.up_to_256() {
+                (_, Some(aes)) => enter_256(kernel, aes),
+                (aes, None) => enter_128(kernel, aes),
+            }
         }
     }
 
     /// Runs `kernel` on registers of one segment.
     #[inline(always)]
     pub fn run_narrow(self, kernel: impl AesKernel) {
-        #[target_feature(enable = "aes,ssse3")]
-        fn enter(kernel: impl AesKernel, aes: AesNi) {
-            kernel.run(aes);
+        // SAFETY: as in `run`.
+        unsafe { enter_128(kernel, self.narrow) }
+    }
+
+    /// Returns a block that was put together from words, in a vector register.
+    ///
+    /// A load of a whole block that was stored in pieces must wait until all earlier work is done.
+    /// With the AES instructions, that wait takes as long as a short message.
+    #[inline(always)]
+    pub fn in_one_piece(self, block: Block) -> Block {
+        // SAFETY: any 16 bytes are valid as either type, and the template holds no instruction.
+        unsafe {
+            let mut x = transmute::<Block, __m128i>(block);
+            asm!("/* {0} */", inout(xmm_reg) x, options(pure, nomem, nostack, preserves_flags));
+            transmute::<__m128i, Block>(x)
         }
-        // SAFETY: the token proves that the processor has these instructions.
-        unsafe { enter(kernel, self.narrow) }
     }
 
     /// See [`RoundKeys::crypt_block`](crate::simd::aes::RoundKeys::crypt_block).
@@ -125,6 +147,23 @@ impl AesInstructions {
     }
 }
 
+#[target_feature(enable = "aes,ssse3")]
+fn enter_128(kernel: impl AesKernel, aes: AesNi) {
+    kernel.run(aes);
+}
+
+#[target_feature(enable = "aes,vaes,avx2")]
+fn enter_256(kernel: impl AesKernel, aes: Vaes) {
+    super::align_frame();
+    kernel.run(aes);
+}
+
+#[target_feature(enable = "aes,vaes,avx512f,avx512bw,avx512vl")]
+fn enter_512(kernel: impl AesKernel, aes: Vaes512) {
+    super::align_frame();
+    kernel.run(aes);
+}
+
 /// Implements a round with an intrinsic for each direction.
 macro_rules! round {
     ($method:ident($vector:ident) = $encrypt:ident, $decrypt:ident) => {
@@ -140,7 +179,7 @@ macro_rules! round {
 
 /// The proof of aes and ssse3.
 #[derive(Clone, Copy)]
-struct AesNi(Ssse3);
+pub(super) struct AesNi(Ssse3);
 
 impl Aes for AesNi {
     type Simd = Ssse3;
@@ -162,7 +201,7 @@ impl Aes for AesNi {
 
 /// The proof of aes, vaes and avx2.
 #[derive(Clone, Copy)]
-struct Vaes(Avx2);
+pub(super) struct Vaes(Avx2);
 
 impl Vaes {
     #[inline]
