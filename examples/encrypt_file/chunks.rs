@@ -1,7 +1,10 @@
 //! Streaming in fixed memory, and sharing a chunk among the cores.
 
 use std::io::{Read, Write};
-use std::thread;
+use std::sync::Mutex;
+use std::{iter, thread};
+
+use aes_finalists::with_clean_stack;
 
 use crate::Result;
 
@@ -48,7 +51,8 @@ impl Chunks<'_> {
     }
 }
 
-/// Gives each worker a thread and a piece of `bytes` in whole `unit`s, with its stream offset.
+/// Gives each worker a piece of `bytes` in whole `unit`s, with its stream offset. The pieces go to
+/// this thread, and to as many others as the system will start.
 pub fn in_parallel<W: Send>(
     workers: &mut [W],
     bytes: &mut [u8],
@@ -57,14 +61,19 @@ pub fn in_parallel<W: Send>(
     work: impl Fn(&mut W, u64, &mut [u8]) -> Result<()> + Sync,
 ) -> Result<()> {
     let piece_len = bytes.len().div_ceil(workers.len()).max(1).next_multiple_of(unit);
-    let work = &work;
+    let pieces = workers.iter_mut().zip(bytes.chunks_mut(piece_len)).enumerate();
+    let (count, pieces) = (pieces.len(), Mutex::new(pieces));
+    let take_pieces = || {
+        let next = || pieces.lock().expect("nothing panics under the lock").next();
+        iter::from_fn(next).try_for_each(|(i, (worker, piece))| {
+            work(worker, offset + (i * piece_len) as u64, piece)
+        })
+    };
     thread::scope(|scope| {
-        let mut threads = Vec::new();
-        for (i, (worker, piece)) in workers.iter_mut().zip(bytes.chunks_mut(piece_len)).enumerate()
-        {
-            let offset = offset + (i * piece_len) as u64;
-            threads.push(scope.spawn(move || work(worker, offset, piece)));
-        }
+        let start =
+            |_| thread::Builder::new().spawn_scoped(scope, || with_clean_stack(take_pieces));
+        let threads: Vec<_> = (1..count).map(start).map_while(|thread| thread.ok()).collect();
+        take_pieces()?;
         threads.into_iter().try_for_each(|thread| thread.join().expect("a worker panicked"))
     })
 }

@@ -6,7 +6,7 @@
 //! cargo run --release --example encrypt_file -- decrypt --cipher serpent --key-file key.hex notes.enc copy.txt
 //! ```
 //!
-//! None of these modes authenticates. For that, see the `sealed_message` example.
+//! None of these modes authenticates. For that, see the `sealed_stream` example.
 
 mod chunks;
 mod ciphers;
@@ -20,6 +20,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use aes_finalists::with_clean_stack;
 use aes_gcm::aead::Generate;
 use clap::{Parser, ValueEnum};
 
@@ -69,7 +70,7 @@ enum Direction {
 }
 
 fn main() -> ExitCode {
-    match run(&Options::parse()) {
+    match with_clean_stack(|| run(&Options::parse())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             tell(&format!("error: {error}"));

@@ -3,8 +3,9 @@
 use std::thread::available_parallelism;
 
 use aes_finalists::BlockCipher;
-use aes_finalists::modes::{Ctr, Xts};
+use aes_finalists::modes::{Cbc, Ctr, Xts};
 use cbc::cipher::block_padding::{Padding, Pkcs7};
+use cbc::cipher::consts::U16;
 use cbc::cipher::{Array, BlockModeDecrypt, BlockModeEncrypt, InnerIvInit, StreamCipher};
 use clap::ValueEnum;
 use subtle::ConstantTimeEq;
@@ -97,25 +98,22 @@ fn xts(
 }
 
 fn cbc(cipher: &dyn BlockCipher, iv: [u8; 16], direction: Direction, chunks: Chunks) -> Result<()> {
+    let mut cbc = Cbc::new(cipher, &iv);
     if direction == Direction::Encrypt {
-        let mut cbc = cbc::Encryptor::inner_iv_init(cipher, &iv.into());
         return chunks.each(PIECE_LEN, |Chunk { bytes, is_last, .. }| {
             if is_last {
                 let padding = 16 - bytes.len() % 16;
                 bytes.resize(bytes.len() + padding, padding as u8);
             }
-            cbc.encrypt_blocks(Array::slice_as_chunks_mut(bytes).0);
-            Ok(())
+            Ok(cbc.encrypt(bytes)?)
         });
     }
-    let mut cbc = cbc::Decryptor::inner_iv_init(cipher, &iv.into());
     chunks.each(PIECE_LEN, |Chunk { bytes, is_last, .. }| {
-        let (blocks @ [_, ..], []) = Array::slice_as_chunks_mut(bytes) else {
-            return Err("CBC ciphertext is one or more whole 16-byte blocks, and this is not")?;
-        };
-        cbc.decrypt_blocks(blocks);
+        if bytes.is_empty() || cbc.decrypt(bytes).is_err() {
+            Err("CBC ciphertext is one or more whole 16-byte blocks, and this is not")?;
+        }
         if is_last {
-            let unpadded = Pkcs7::unpad_blocks(blocks)
+            let unpadded = Pkcs7::unpad_blocks(Array::<u8, U16>::slice_as_chunks(bytes).0)
                 .map_err(|_| "bad padding: a wrong key or option, or a damaged file")?;
             let len = unpadded.len();
             bytes.truncate(len);

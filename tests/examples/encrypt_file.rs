@@ -285,6 +285,19 @@ fn a_failed_write_leaves_every_file_as_it_was() {
     folder.refuses(shell, "cannot write");
 }
 
+/// No thread can have a stack as large as the address space.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn it_goes_on_when_no_thread_will_start() {
+    let folder = Folder::new(3 * CHUNK + 5);
+    for mode in ["ctr", "xts"] {
+        let mut command = folder.command(&format!("encrypt plain out {}", options(mode)));
+        let output = command.env("RUST_MIN_STACK", (1u64 << 60).to_string()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        assert!(folder.read("out") == folder.run("encrypt", "plain", &options(mode)), "{mode}");
+    }
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn memory_stays_under_32_mib() {

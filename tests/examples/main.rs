@@ -4,14 +4,21 @@ mod encrypt_file;
 #[cfg(unix)]
 mod encrypt_file_outputs;
 mod masked_openssl;
+mod sealed_stream;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-const EXAMPLES: [&str; 5] =
-    ["encrypt_file", "legacy_rijndael256", "mask_your_own", "quickstart", "sealed_message"];
+const EXAMPLES: [&str; 6] = [
+    "encrypt_file",
+    "legacy_rijndael256",
+    "mask_your_own",
+    "quickstart",
+    "sealed_message",
+    "sealed_stream",
+];
 
 /// `cargo test` has built them already, but `cargo test --test examples` has not.
 static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
