@@ -1,16 +1,20 @@
 //! How much of a default type's batch speed survives under a mode.
 
 use aes_finalists::BlockCipher;
-use aes_finalists::modes::{Ctr, Xts};
+use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
 use cbc::cipher::{Array, BlockCipherDecrypt, BlockModeDecrypt, InnerIvInit, consts::U16};
 use common::subject::Cipher;
 use common::{options::Options, race::Race, stopwatch::Job, table::Table};
 use contenders::Direction::{Decrypt, Encrypt};
 use contenders::{BULK, Direction, Message, Work, ours, with_default_type};
+use std::hint::black_box;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
+    GcmSeal,
     CbcDecrypt,
+    /// The same through RustCrypto's `cbc`.
+    CbcCrateDecrypt,
     /// One sector of 4096 bytes in each call.
     XtsSector(Direction),
     /// 16 KiB of 512-byte sectors in each call.
@@ -19,8 +23,10 @@ enum Mode {
     Ctr(usize),
 }
 
-const MODES: [(Mode, &str); 7] = [
-    (Mode::CbcDecrypt, "`cbc`, decrypt 16 KiB"),
+const MODES: [(Mode, &str); 9] = [
+    (Mode::GcmSeal, "`Gcm`, seal 16 KiB"),
+    (Mode::CbcDecrypt, "`Cbc`, decrypt 16 KiB"),
+    (Mode::CbcCrateDecrypt, "`cbc`, decrypt 16 KiB"),
     (Mode::XtsSector(Encrypt), "`Xts`, encrypt 4096 B"),
     (Mode::XtsSector(Decrypt), "`Xts`, decrypt 4096 B"),
     (Mode::XtsSectors(Encrypt), "`Xts`, encrypt 32 x 512 B"),
@@ -71,9 +77,9 @@ pub fn run(options: &Options) {
 impl Mode {
     fn direction(self) -> Direction {
         match self {
-            Self::CbcDecrypt => Decrypt,
+            Self::CbcDecrypt | Self::CbcCrateDecrypt => Decrypt,
             Self::XtsSector(direction) | Self::XtsSectors(direction) => direction,
-            Self::Ctr(_) => Encrypt,
+            Self::GcmSeal | Self::Ctr(_) => Encrypt,
         }
     }
 
@@ -89,7 +95,15 @@ impl Mode {
         };
         let mut message = Message::new(length);
         let job = match self {
+            Self::GcmSeal => {
+                let gcm = Gcm::new(cipher);
+                Job::new(move || _ = black_box(gcm.seal(&[7; 12], b"", &mut message)))
+            }
             Self::CbcDecrypt => {
+                let mut cbc = Cbc::new(cipher, &[7; 16]);
+                Job::new(move || cbc.decrypt(&mut message).expect("the blocks are whole"))
+            }
+            Self::CbcCrateDecrypt => {
                 let mut cbc = cbc::Decryptor::inner_iv_init(cipher, &Array::default());
                 Job::new(move || cbc.decrypt_blocks(Array::slice_as_chunks_mut(&mut message).0))
             }

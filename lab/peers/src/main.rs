@@ -2,6 +2,8 @@
 //! docs/performance.md explains the method.
 
 #[cfg(native_libraries)]
+mod aead_crates;
+#[cfg(native_libraries)]
 mod cases;
 #[cfg(native_libraries)]
 mod messages;

@@ -1,17 +1,15 @@
 //! Speed against the length of a message, in each mode. Every call sets an IV and takes a whole
 //! message, under a 128-bit key that is already set up.
 
+use crate::aead_crates::{self, AeadCrate};
 use crate::native::{Library, Peer, Route};
 use aes_finalists::BlockCipher;
-use aes_finalists::modes::{Ctr, Gcm, Xts};
-use cbc::cipher::InnerIvInit;
-use cbc::cipher::{Array, consts::U16};
-use cbc::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt};
+use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
 use common::race::{Race, Times};
 use common::{axis::Axis, chart::Chart, host, options::Options, stopwatch::Job};
 use common::{subject::Cipher, table::Table, units};
 use contenders::{Direction, Message, with_default_type};
-use std::hint::black_box;
+use std::{fmt, hint::black_box};
 
 const LENGTHS: [usize; 5] = [64, 256, 512, 1500, 16384];
 
@@ -37,11 +35,17 @@ struct Case {
     length: usize,
 }
 
-/// A case and a library, or `None` for this crate.
-type Label = (Case, Option<Library>);
+#[derive(Clone, Copy, PartialEq)]
+enum Rival {
+    Native(Library),
+    Crate(AeadCrate),
+}
+
+/// A case and a rival, or `None` for this crate.
+type Label = (Case, Option<Rival>);
 
 /// Takes a message in place, and in GCM writes its tag.
-type Sealer = Box<dyn FnMut(&mut [u8], &mut [u8; 16])>;
+pub type Sealer = Box<dyn FnMut(&mut [u8], &mut [u8; 16])>;
 
 fn rows() -> impl Iterator<Item = [Case; LENGTHS.len()]> {
     let row = |mode, cipher| LENGTHS.map(|length| Case { mode, cipher, length });
@@ -62,9 +66,8 @@ pub fn run(options: &Options, all_routes: bool) {
         });
         let expected = case.output(&mut ours);
         race.add((case, None), case.job(ours));
-        for library in Library::all() {
-            if let Some(mut peer) = Peer::open(library, cipher, mode.route, mode.direction, &key) {
-                let mut theirs: Sealer = Box::new(move |bytes, tag| peer.message(bytes, tag));
+        for library in Rival::all() {
+            if let Some(mut theirs) = library.sealer(case, &key) {
                 // The second message shows that each starts afresh.
                 let agrees = (0..2).all(|_| case.output(&mut theirs) == expected);
                 assert!(agrees, "{library} and this crate disagree on {}", case.name());
@@ -78,15 +81,44 @@ pub fn run(options: &Options, all_routes: bool) {
         print_every_library(&times);
     }
     print_beside(&times, "the fastest peer", |_| true);
-    print_beside(&times, "the faster libgcrypt", Library::is_libgcrypt);
+    print_beside(&times, "the faster libgcrypt", Rival::is_libgcrypt);
     draw(&times);
 }
 
+impl Rival {
+    fn all() -> impl Iterator<Item = Self> {
+        Library::all().map(Self::Native).chain(aead_crates::ALL.iter().copied().map(Self::Crate))
+    }
+
+    fn is_libgcrypt(self) -> bool {
+        matches!(self, Self::Native(library) if library.is_libgcrypt())
+    }
+
+    /// `None` if it lacks the cipher or the mode.
+    fn sealer(self, Case { mode, cipher, .. }: Case, key: &[u8]) -> Option<Sealer> {
+        match self {
+            Self::Native(library) => {
+                let mut peer = Peer::open(library, cipher, mode.route, mode.direction, key)?;
+                Some(Box::new(move |bytes, tag| peer.message(bytes, tag)))
+            }
+            Self::Crate(it) => {
+                (cipher == Cipher::Rijndael && mode.route == Route::Gcm).then(|| (it.aes_gcm)(key))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Rival {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Native(library) => library.fmt(f),
+            Self::Crate(it) => f.write_str(it.name),
+        }
+    }
+}
+
 impl Mode {
-    fn over<C>(self, key: &[u8], with_key: fn(&[u8]) -> C) -> Sealer
-    where
-        C: BlockCipher + BlockCipherEncrypt<BlockSize = U16> + BlockCipherDecrypt + 'static,
-    {
+    fn over<C: BlockCipher + 'static>(self, key: &[u8], with_key: fn(&[u8]) -> C) -> Sealer {
         let (cipher, iv) = (with_key(&key[..16]), black_box([0; 16]));
         match (self.route, self.direction) {
             (Route::Gcm, _) => {
@@ -103,12 +135,10 @@ impl Mode {
             }
             (Route::Ctr, _) => Box::new(move |bytes, _| Ctr::new(&cipher, &iv).apply(bytes)),
             (_, Direction::Encrypt) => Box::new(move |bytes, _| {
-                let mut cbc = cbc::Encryptor::inner_iv_init(&cipher, &iv.into());
-                cbc.encrypt_blocks(Array::slice_as_chunks_mut(bytes).0);
+                Cbc::new(&cipher, &iv).encrypt(bytes).expect("the blocks are whole");
             }),
             (_, Direction::Decrypt) => Box::new(move |bytes, _| {
-                let mut cbc = cbc::Decryptor::inner_iv_init(&cipher, &iv.into());
-                cbc.decrypt_blocks(Array::slice_as_chunks_mut(bytes).0);
+                Cbc::new(&cipher, &iv).decrypt(bytes).expect("the blocks are whole");
             }),
         }
     }
@@ -139,9 +169,9 @@ impl Case {
     }
 
     /// The fastest library `among` some, and our speed over its own.
-    fn beside(self, times: &Times<Label>, among: fn(Library) -> bool) -> Option<(Library, f64)> {
+    fn beside(self, times: &Times<Label>, among: fn(Rival) -> bool) -> Option<(Rival, f64)> {
         let ratio = |library| Some((library, times.ratio((self, Some(library)), (self, None))?));
-        Library::all().filter(|&it| among(it)).filter_map(ratio).min_by(|a, b| a.1.total_cmp(&b.1))
+        Rival::all().filter(|&it| among(it)).filter_map(ratio).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 }
 
@@ -154,7 +184,7 @@ fn cycles(times: &Times<Label>, label: Label) -> Option<String> {
     Some(units::number(host::cycles(times.get(label)?)))
 }
 
-fn print_beside(times: &Times<Label>, title: &str, among: fn(Library) -> bool) {
+fn print_beside(times: &Times<Label>, title: &str, among: fn(Rival) -> bool) {
     let mut table = table("Peer at the longest");
     for row in rows() {
         let figures = row.map(|case| {
@@ -172,7 +202,7 @@ fn print_beside(times: &Times<Label>, title: &str, among: fn(Library) -> bool) {
 fn print_every_library(times: &Times<Label>) {
     let mut table = table("Library");
     for row in rows() {
-        for library in [None].into_iter().chain(Library::all().map(Some)) {
+        for library in [None].into_iter().chain(Rival::all().map(Some)) {
             let figures = row.map(|case| cycles(times, (case, library)));
             let name = library.map_or("this crate".to_owned(), |library| library.to_string());
             let name = figures.iter().any(Option::is_some).then_some(name);

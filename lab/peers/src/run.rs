@@ -53,7 +53,7 @@ pub fn main() -> ExitCode {
     }
     if options.measures() {
         ours::print_hardware();
-        println!("Peers: {}, and the RustCrypto crates of Cargo.lock.", native::versions());
+        println!("Peers: {}, and the crates of Cargo.lock.", native::versions());
     }
     ExitCode::SUCCESS
 }
