@@ -71,6 +71,14 @@ pub enum Error {
         /// The length of one sector.
         sector_len: usize,
     },
+    /// The input of CBC ends inside a block.
+    #[non_exhaustive]
+    PartialBlock {
+        /// The input's length in bytes.
+        given: usize,
+        /// The length of one block.
+        block_len: usize,
+    },
     /// The mode takes no nonce of this length.
     #[non_exhaustive]
     NonceLength {
@@ -187,6 +195,13 @@ impl fmt::Display for Error {
                 f,
                 "XTS takes a whole number of {sector_len}-byte sectors, but was given {given} bytes"
             ),
+            Self::PartialBlock { given, block_len } => write!(
+                f,
+                "CBC takes a whole number of {block_len}-byte blocks, but was given {given} bytes"
+            ),
+            Self::NonceLength { mode: "GCM", given, .. } => {
+                write!(f, "GCM cannot take a nonce of {given} bytes; use one of 12")
+            }
             Self::NonceLength { mode, given, min, max } => {
                 write!(
                     f,

@@ -209,6 +209,8 @@ mod rustcrypto;
 pub mod serpent;
 pub mod twofish;
 
+#[cfg(feature = "aead")]
+pub use aead;
 pub use block_cipher::BlockCipher;
 use block_cipher::Sealed;
 #[cfg(feature = "cipher")]

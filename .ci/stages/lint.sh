@@ -5,7 +5,9 @@ lint_host() {
     need_packages g++ libgcrypt20-dev libcrypto++-dev libssl-dev
     own_build_folder
     cargo fmt --all --check
-    cargo clippy --quiet --locked --workspace --all-targets --all-features -- -D warnings
+    # Every feature but `peers/aead-crates`, which compiles C for minutes.
+    cargo clippy --quiet --locked --workspace --all-targets \
+        --features native/key-setup-only,weights/all-ciphers -- -D warnings
     RUSTDOCFLAGS='-D warnings' cargo doc --quiet --locked --no-deps --all-features
 }
 

@@ -9,7 +9,7 @@ packaging() {
 packaging_features() {
     own_build_folder
     local pair
-    for pair in :portable cipher:ssse3 getrandom:avx2 hazmat:avx512 gcm:portable alloc:portable default:neon; do
+    for pair in :portable cipher:ssse3 getrandom:avx2 hazmat:avx512 gcm:portable aead:portable alloc:portable default:neon; do
         echo "features '${pair%:*}', back end ${pair#*:}"
         cargo rustc --quiet --locked --profile check --lib --no-default-features --features "${pair%:*}" \
             -- -D warnings --cfg "aes_finalists_backend=\"${pair#*:}\""

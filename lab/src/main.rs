@@ -70,7 +70,7 @@ fn main() -> ExitCode {
 /// The comparison is a package of its own, because only it needs the native libraries.
 fn peers(arguments: &[OsString]) -> Result<()> {
     let mut cargo = firmware::cargo();
-    cargo.args(["run", "--release", "-p", "peers", "--manifest-path"]);
+    cargo.args(["run", "--release", "-p", "peers", "--features=aead-crates", "--manifest-path"]);
     cargo.arg(paths::root().join("Cargo.toml")).arg("--").args(arguments);
     let status = cargo.status().context("cannot run cargo")?;
     ensure!(status.success(), "the comparison with peers failed ({status})");

@@ -16,4 +16,5 @@
 pub(crate) mod compiler;
 
 pub(crate) mod arch;
+#[macro_use]
 pub(crate) mod memory;

@@ -21,6 +21,8 @@
 
 pub(crate) mod aes;
 pub(crate) mod byte_map;
+#[cfg(feature = "gcm")]
+pub(crate) mod carryless;
 mod kernel;
 #[cfg(feature = "lab")]
 pub mod lab;

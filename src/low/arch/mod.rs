@@ -23,6 +23,8 @@ pub(crate) mod frames;
 mod target;
 
 pub(crate) use arm::{SELECTS, for_each_four, select_word};
+#[cfg(feature = "gcm")]
+pub(crate) use target::carryless::Multipliers;
 pub(crate) use target::{AesInstructions, VectorOnly, dispatch};
 #[cfg(all(feature = "lab", target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) use target::{levels, select_level};

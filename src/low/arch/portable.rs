@@ -34,12 +34,49 @@ impl AesInstructions {
         match self {}
     }
 
+    pub fn run_up_to_256(self, _: impl AesKernel) {
+        match self {}
+    }
+
     pub fn run_narrow(self, _: impl AesKernel) {
+        match self {}
+    }
+
+    pub fn in_one_piece(self, _: Block) -> Block {
         match self {}
     }
 
     pub fn crypt_block<D: Direction>(self, _: &Keys, _: usize, _: Block) -> Block {
         match self {}
+    }
+}
+
+#[cfg(feature = "gcm")]
+pub(super) mod carryless {
+    use super::AesInstructions;
+    use crate::simd::carryless::{CarrylessKernel, JointKernel};
+
+    /// This target has no carry-less multiplication.
+    #[derive(Clone, Copy)]
+    pub(crate) enum Multipliers {}
+
+    impl Multipliers {
+        #[inline(always)]
+        pub fn detect() -> Option<Self> {
+            None
+        }
+
+        pub fn run(self, _: impl CarrylessKernel) {
+            match self {}
+        }
+
+        pub fn run_narrow(self, _: impl CarrylessKernel) {
+            match self {}
+        }
+
+        pub fn run_with(self, _: AesInstructions, _: impl JointKernel) {
+            match self {}
+        }
     }
 }
 

@@ -22,6 +22,8 @@ mod clean_stack;
 )]
 pub(crate) mod fork;
 mod masked_copy;
+#[macro_use]
+mod moves;
 mod registers;
 mod scrub;
 mod secret;
@@ -30,6 +32,7 @@ mod timing;
 
 pub use clean_stack::with_clean_stack;
 pub(crate) use masked_copy::MaskedCopy;
-pub(crate) use scrub::{Spills, scrubbed, set_up_key, without_copies};
-pub(crate) use secret::{Secret, WipeOnDrop, build_in_place, wipe};
+pub(crate) use moves::Vacated;
+pub(crate) use scrub::{Spills, scrubbed, set_up_key, without_copies, without_copies_of};
+pub(crate) use secret::{Secret, WipeOnDrop, wipe};
 pub(crate) use timing::{FixedMultiplies, FixedTiming};

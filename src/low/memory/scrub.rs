@@ -38,6 +38,12 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
 /// opt-level and on the width of the registers. Like [`scrubbed`], this does nothing on firmware.
 #[inline(always)]
 pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
+    without_copies_of::<T, T>(make)
+}
+
+/// [`without_copies`], for a `make` whose frames can hold as much as `Copies`.
+#[inline(always)]
+pub(crate) fn without_copies_of<Copies, T>(make: impl FnOnce() -> T) -> T {
     /// Wipes on drop, which comes after the result has reached the caller. A `let` would copy it.
     struct Frame<T>(PhantomData<T>);
 
@@ -51,7 +57,7 @@ pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
     if !HAS_ROOM {
         return make();
     }
-    let _frame = Frame::<T>(PhantomData);
+    let _frame = Frame::<Copies>(PhantomData);
     in_own_frame(make)
 }
 

@@ -55,33 +55,6 @@ impl<T: Copy> Secret<T> {
     }
 }
 
-/// [`Secret::build`] for a value that cannot be copied. If `fill` panics, the value is dropped.
-#[inline(always)]
-pub(crate) fn build_in_place<T>(blank: T, fill: impl FnOnce(&mut T)) -> T {
-    struct Slot<T> {
-        value: MaybeUninit<T>,
-        is_owner: bool,
-    }
-
-    impl<T> Drop for Slot<T> {
-        #[inline(always)]
-        fn drop(&mut self) {
-            if self.is_owner {
-                // SAFETY: the value is initialised, and has not been handed out.
-                unsafe { self.value.assume_init_drop() };
-            }
-            zero(&mut self.value);
-        }
-    }
-
-    let mut slot = Slot { value: MaybeUninit::new(blank), is_owner: true };
-    // SAFETY: the slot was just initialised.
-    fill(unsafe { slot.value.assume_init_mut() });
-    slot.is_owner = false;
-    // SAFETY: it still is, and the slot will not drop its value, so the copy is the only owner.
-    unsafe { slot.value.assume_init_read() }
-}
-
 #[inline(always)]
 pub(super) fn zero<T>(place: &mut MaybeUninit<T>) {
     // SAFETY: the pointer covers one `MaybeUninit<T>`, which may hold any bytes.

@@ -1,11 +1,8 @@
 //! The stack that a masked type's batches take.
 
-#[path = "../../../lab/native/src/checks/stack.rs"]
-mod stack;
-
 use super::Subject;
 use crate::support::cipher::Direction::{Decrypt, Encrypt};
-use stack::Stack;
+use crate::support::stack::Stack;
 
 /// 48 KiB, less the buffer that a mode adds.
 const LIMIT: usize = (48 - 8) << 10;

@@ -1,6 +1,8 @@
 //! The AArch64 back end.
 
 mod aes;
+#[cfg(feature = "gcm")]
+pub(super) mod carryless;
 mod neon;
 mod scan;
 

@@ -84,6 +84,8 @@ macro_rules! barrier {
 mod aes;
 mod avx2;
 mod avx512;
+#[cfg(feature = "gcm")]
+pub(super) mod carryless;
 mod permute;
 mod scan;
 mod ssse3;
