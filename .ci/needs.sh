@@ -65,7 +65,9 @@ need_targets() {
 # Sets FINALISTS_VECTORS, or fails and notes that the named check is skipped.
 has_vectors() {
     if [ -z "${FINALISTS_VECTORS:-}" ] && [ ! -d "$shared/vectors" ]; then
-        skip "$1" "they are not in the repository; name their folder in FINALISTS_VECTORS"
+        local reason="they are not in the repository; name their folder in FINALISTS_VECTORS"
+        [ -z "${CI:-}" ] || give_up "$1 are missing: $reason"
+        skip "$1" "$reason"
         return 1
     fi
     export FINALISTS_VECTORS=${FINALISTS_VECTORS:-$shared/vectors}
@@ -77,5 +79,5 @@ has_cpu() {
 }
 
 need_x86_64() {
-    [ "$(uname -m)" = x86_64 ] || give_up "this is not an x86-64 processor"
+    [ "$(uname -m)" = x86_64 ] || cannot_run "this is not an x86-64 processor"
 }

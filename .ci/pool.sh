@@ -13,8 +13,18 @@ skip() {
     echo "SKIPPED $1: $2" | tee -a "$CI_RESULTS/skips"
 }
 
-# give_up REASON: skips the rest of this job.
+# give_up REASON: skips the rest of this job, for want of something that could be installed. Where
+# CI is set, that is a failure.
 give_up() {
+    if [ -n "${CI:-}" ]; then
+        echo "error: $job cannot run: $1" >&2
+        exit 1
+    fi
+    cannot_run "$1"
+}
+
+# cannot_run REASON: skips the rest of a job that this machine could never run.
+cannot_run() {
     skip "$job" "$1"
     touch "$CI_RESULTS/$job.skipped"
     exit 0
@@ -25,7 +35,7 @@ run_named() {
     local name job found chosen=()
     for name; do
         found=
-        for job in "${jobs[@]}"; do
+        for job in "${jobs[@]}" "${on_request[@]}"; do
             if [[ $job == "$name" || $job == "$name"[_:]* ]]; then found=1 chosen+=("$job"); fi
         done
         if [ -z "$found" ]; then

@@ -56,7 +56,7 @@ macro_rules! fixed_key {
         }
 
         impl KeyInit for $name {
-            #[inline]
+            #[cfg_attr(aes_finalists_on_demand, inline)]
             fn new(key: &Key<Self>) -> Self {
                 without_copies(inlined!(|| Self(<$inner>::expand(key))))
             }
