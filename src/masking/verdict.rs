@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use rand_core::CryptoRng;
 
-use super::{MaskedEngine, MaskedWord};
+use super::{MaskedEngine, MaskedWord, Parts};
 use crate::low::compiler::opaque;
 use crate::{Error, key};
 
@@ -25,7 +25,6 @@ const MIN_LEN: usize = 4;
 #[must_use]
 pub(crate) struct Verdict(u32, u32);
 
-#[allow(dead_code, reason = "not every mode makes its verdict here yet")]
 impl Verdict {
     pub const REFUSED: Self = Self(0, 0);
 
@@ -34,6 +33,16 @@ impl Verdict {
     pub fn of_match<W: MaskedWord>(words: &[W], expected: &[u8], rng: &mut impl CryptoRng) -> Self {
         let first = compare(words, expected, rng);
         Self(first, if IS_CONTROL { first } else { compare(words, expected, rng) })
+    }
+
+    /// The verdict of `last_step`, which ciphers a tag's last block and compares the result.
+    ///
+    /// A checked cipher cannot tell that its call was skipped, or its result overwritten, and the
+    /// tag would then be one that a forger can foresee. So for it each finding has a step of its own.
+    #[inline(always)]
+    pub fn of_last_step<C: Parts>(last_step: impl Fn() -> Self) -> Self {
+        let first = last_step();
+        if C::IS_CHECKED { Self(first.0, last_step().1) } else { first }
     }
 
     /// Whether `difference` gives zero, both times that it is called.

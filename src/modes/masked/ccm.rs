@@ -91,6 +91,21 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
                 *sum = *sum ^ truncate(word, bytes.len());
             }
         }
+        let pending = (!aad.is_empty() || !bytes.is_empty()).then_some(&pair[0]);
+        Verdict::of_last_step::<C>(|| self.compare_last(pending, format, tag))
+    }
+
+    /// Takes the MAC's pending block, unless that is the first. A bit or two set that one apart from
+    /// the counter block, and if both were equal the tag would be zeros, so it is made and
+    /// tested anew.
+    #[inline(never)]
+    fn compare_last(&self, pending: Option<&[C::Word; 4]>, format: &Format, tag: &[u8]) -> Verdict {
+        let mut pair = Secret::new([[C::Word::ZERO; 4]; 2]);
+        match pending {
+            Some(block) => pair[0] = *block,
+            None if format.first_block(false) == format.block(0, 0) => return Verdict::REFUSED,
+            None => self.absorb_header(&mut pair[0], format, &[]),
+        }
         let words = self.tag(&mut pair, format);
         Verdict::of_match(words, tag, &mut *self.0.rng())
     }
