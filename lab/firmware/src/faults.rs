@@ -5,6 +5,7 @@
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicU32, Ordering};
 
+use aes_finalists::Error;
 use aes_finalists::masking::MaskedKey;
 
 pub const NONCE: &[u8] = b"twelve bytes";
@@ -32,6 +33,17 @@ impl<const SHARES: usize> Exchange<SHARES> {
         self.key.write(MaskedKey::from_shares(shares).unwrap_or_else(|_| crate::halt()));
     }
 
+    /// Any key of the exchange's length.
+    pub fn bytes_as_key(&self) -> MaskedKey<SHARES> {
+        let shares = core::array::from_fn(|share| &self.bytes[share..][..self.len]);
+        MaskedKey::from_shares(shares).unwrap_or_else(|_| crate::halt())
+    }
+
+    /// Makes what `write` gives the exchange's bytes.
+    pub fn keep(&mut self, write: impl FnOnce(&mut [u8]) -> Result<usize, Error>) {
+        self.len = write(&mut self.bytes).unwrap_or_else(|_| crate::halt());
+    }
+
     #[inline(always)]
     pub fn parts(&mut self) -> Parts<'_, SHARES> {
         // SAFETY: the lab calls `read_key` first.
@@ -47,6 +59,14 @@ static ACCEPTED: AtomicU32 = AtomicU32::new(0);
 #[inline(never)]
 pub fn accept() {
     ACCEPTED.store(1, Ordering::Relaxed);
+}
+
+#[inline(always)]
+pub fn accept_key<const SHARES: usize>(result: &Result<MaskedKey<SHARES>, Error>) {
+    if let Ok(key) = result {
+        accept();
+        core::hint::black_box(key);
+    }
 }
 
 /// Entry points that set up `Cipher` in place, and then run a body in a function of its own.
@@ -89,7 +109,7 @@ macro_rules! fault_jobs {
     };
     (checks, $type:ty, $shares:literal) => {
         use $crate::aes_finalists::modes::masked::{self, Ccm, Cmac};
-        use $crate::faults::{NONCE, Parts, accept};
+        use $crate::faults::{NONCE, Parts, accept, accept_key};
 
         $crate::fault_jobs!(blocks, $type, $shares);
         $crate::keyed_entries! {
@@ -127,28 +147,48 @@ macro_rules! fault_jobs {
                 }
             }
 
-            fn make_unwrap(cipher, exchange) {
-                let mut wrapped = [0xa6; 24];
-                wrapped[8..].copy_from_slice(exchange.parts().bytes);
-                for step in 0..12 {
-                    let mut block = [0; 16];
-                    let at = 8 + 8 * (step % 2);
-                    block[..8].copy_from_slice(&wrapped[..8]);
-                    block[8..].copy_from_slice(&wrapped[at..][..8]);
-                    cipher.encrypt(&mut block);
-                    block[7] ^= step as u8 + 1;
-                    wrapped[..8].copy_from_slice(&block[..8]);
-                    wrapped[at..][..8].copy_from_slice(&block[8..]);
+            fn make_verify_truncated(cipher, exchange) {
+                let mut mac = Cmac::new(cipher);
+                mac.update(exchange.parts().bytes);
+                exchange.tag = mac.finish();
+            }
+
+            fn verify_truncated(cipher, exchange) {
+                let mut mac = Cmac::new(cipher);
+                mac.update(exchange.parts().bytes);
+                if mac.verify_truncated::<4>(&exchange.tag.as_chunks().0[0]).is_ok() {
+                    accept();
                 }
-                exchange.bytes[..24].copy_from_slice(&wrapped);
-                exchange.len = 24;
+            }
+
+            fn make_unwrap(cipher, exchange) {
+                let key = exchange.bytes_as_key();
+                exchange.keep(|out| masked::wrap_key(cipher, &key, out));
             }
 
             fn unwrap(cipher, exchange) {
-                if let Ok(key) = &masked::unwrap_key(cipher, exchange.parts().bytes) {
-                    accept();
-                    core::hint::black_box(key);
-                }
+                accept_key(&masked::unwrap_key(cipher, exchange.parts().bytes));
+            }
+
+            fn make_unwrap_padded(cipher, exchange) {
+                let key = exchange.bytes_as_key();
+                exchange.keep(|out| masked::wrap_key_padded(cipher, &key, out));
+            }
+
+            fn unwrap_padded(cipher, exchange) {
+                accept_key(&masked::unwrap_key_padded(cipher, exchange.parts().bytes));
+            }
+        }
+
+        $crate::entries! {
+            fn make_load(exchange: &mut Exchange, pool: Pool) {
+                exchange.len = 16;
+                let key = exchange.bytes_as_key();
+                exchange.keep(|out| key.store(out, &mut { pool }));
+            }
+
+            fn load(exchange: &mut Exchange) {
+                accept_key(&masking::MaskedKey::<$shares>::load(exchange.parts().bytes));
             }
         }
     };

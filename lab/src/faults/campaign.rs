@@ -6,30 +6,21 @@ use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::plan::{CleanRun, Effect, Share};
+use super::batch::{self, BATCH};
+use super::plan::{CleanRun, Effect, Effort};
 use super::probe::Probe;
 use super::program::Program;
-use super::stage::{Device, Draw, Outcome, Stage};
-use super::trials::{BATCH, Runner, Trial};
+use super::stage::{Device, Draw, Expected, Outcome, Stage};
+use super::trials::{Runner, Trial};
 
-/// Masks that no seed of a campaign has.
-const OTHER_MASKS: u64 = 1 << 32;
-/// The integrity value of a wrapped key, which is the one check without a tag of its own.
-const INTEGRITY_BYTES: usize = 8;
+/// Added to a seed, it gives one that no campaign uses.
+const OTHER_SEED: u64 = 1 << 32;
 /// One batch in this many has a trial run again alone, as a check of the lanes.
 const BATCHES_PER_AUDIT: usize = 64;
 
 pub trait Job {
+    /// A stage with a tag is also asked for with the other device's key.
     fn stage(&self, program: &Program, draw: Draw) -> Result<Stage>;
-
-    /// Whether it compares a tag, and can be staged with another key.
-    fn can_be_prepared_for(&self) -> bool;
-}
-
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub seeds: u64,
-    pub one_in: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,29 +66,35 @@ pub fn run(name: &str, program: &Program, job: &dyn Job, effort: Effort) -> Resu
             "with no fault, it accepts its input or gives a wrong output; the input must be a forgery"
         );
         let mut probe = None;
-        if job.can_be_prepared_for() {
-            let remasked = job.stage(program, Draw { masks: seed + OTHER_MASKS, ..draw })?;
+        if stage.tag.is_some() {
+            let remasked = job.stage(program, Draw { masks: seed + OTHER_SEED, ..draw })?;
             probe = Probe::find(program, [&stage, &remasked])?;
             ensure!(
                 probe.is_some(),
                 "it compares no tag through `modes::masked`, or has no symbols"
             );
         }
-        let faults = clean.faults(Share { seed, seeds: effort.seeds, one_in: effort.one_in });
+        let faults = clean.faults(seed, effort);
         let mut trials: Vec<_> = faults.into_iter().map(Trial::new).collect();
         let runner = Runner::new(&stage, clean, probe);
         let label = format!("{name}, seed {} of {}", seed + 1, effort.seeds);
         run_all(&runner, &mut trials, &label)?;
 
         if probe.is_some() {
-            let draw = Draw { masks: seed + OTHER_MASKS, device: Device::Other, ..draw };
+            let draw = Draw { masks: seed + OTHER_SEED, device: Device::Other, ..draw };
             let other = job.stage(program, draw)?;
             let again = Runner::new(&other, CleanRun::new(program, &other)?, probe);
             ensure!(
                 again.clean.steps.len() == runner.clean.steps.len(),
                 "with another key it takes another path"
             );
-            mark_prepared(&again, other.tag.is_some(), &mut trials, &(label + ", prepared"))?;
+            let label = label + ", prepared";
+            mark_prepared(&again, &mut trials, &label)?;
+            if let Some(Expected::Fixed(_)) = stage.tag {
+                let third = job.stage(program, Draw { inputs: seed + OTHER_SEED, ..draw })?;
+                let runner = Runner::new(&third, CleanRun::new(program, &third)?, probe);
+                unmark_constants(&runner, &mut trials, &label)?;
+            }
         }
 
         let steps = &runner.clean.steps;
@@ -114,8 +111,8 @@ pub fn run(name: &str, program: &Program, job: &dyn Job, effort: Effort) -> Resu
 }
 
 /// Repeats each fault that changed the expected tag on a device with another key, and sends that
-/// tag. Where there is no tag to send, it is enough that both devices expect the same.
-fn mark_prepared(other: &Runner, has_tag: bool, trials: &mut [Trial], label: &str) -> Result<()> {
+/// tag.
+fn mark_prepared(other: &Runner, trials: &mut [Trial], label: &str) -> Result<()> {
     let is_candidate =
         |it: &&mut Trial| it.outcome == Outcome::Refused && it.expected_tag.is_some();
     let mut candidates: Vec<_> = trials.iter_mut().filter(is_candidate).collect();
@@ -123,10 +120,22 @@ fn mark_prepared(other: &Runner, has_tag: bool, trials: &mut [Trial], label: &st
     let mut forgeries: Vec<_> = candidates.iter().map(forge).collect();
     run_all(other, &mut forgeries, label)?;
     for (trial, forgery) in candidates.iter_mut().zip(forgeries) {
-        let [first, second] = [trial.expected_tag, forgery.expected_tag]
-            .map(|tag| tag.and_then(|tag| tag.first_chunk::<INTEGRITY_BYTES>().copied()));
-        if forgery.outcome == Outcome::Accepted || !has_tag && first == second {
+        if forgery.outcome == Outcome::Accepted {
             trial.outcome = Outcome::Prepared;
+        }
+    }
+    Ok(())
+}
+
+/// An integrity value that another forgery leaves as it was is none that a forger can choose.
+fn unmark_constants(other_input: &Runner, trials: &mut [Trial], label: &str) -> Result<()> {
+    let mut marked: Vec<_> =
+        trials.iter_mut().filter(|it| it.outcome == Outcome::Prepared).collect();
+    let mut repeats: Vec<_> = marked.iter().map(|it| Trial::new(it.fault)).collect();
+    run_all(other_input, &mut repeats, label)?;
+    for (trial, repeat) in marked.iter_mut().zip(repeats) {
+        if repeat.expected_tag == trial.expected_tag {
+            trial.outcome = Outcome::Refused;
         }
     }
     Ok(())
@@ -139,7 +148,7 @@ fn run_all(runner: &Runner, trials: &mut [Trial], label: &str) -> Result<()> {
     let done = trials.par_chunks_mut(BATCH).enumerate().try_for_each(|(index, batch)| {
         let audited = index / BATCHES_PER_AUDIT % batch.len();
         let mut alone = batch[audited];
-        runner.run_together(batch);
+        batch::run(runner, batch);
         progress.inc(1);
         if index % BATCHES_PER_AUDIT == 0 {
             runner.run_alone(&mut alone);

@@ -1,5 +1,6 @@
 //! Single faults in the compiled Cortex-M code. See `docs/faults.md`.
 
+mod batch;
 mod campaign;
 mod claims;
 mod cpu;
@@ -20,14 +21,14 @@ use clap::value_parser;
 use crate::filter::Filter;
 use crate::paths;
 use crate::threads::Threads;
-use campaign::Effort;
 use claims::Claim;
+use plan::Effort;
 use program::Program;
 use stage::Outcome;
 use targets::{Target, foreign};
 
-const FULL: Effort = Effort { seeds: 6, one_in: 1 };
-const QUICK: Effort = Effort { seeds: 3, one_in: 16 };
+const FULL: Effort = Effort { seeds: 6, one_in: 1, thinning: 1 };
+const QUICK: Effort = Effort { seeds: 3, one_in: 32, thinning: 1 };
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -39,7 +40,7 @@ pub struct Options {
     /// Repeat with this many sets of masks [default: 6, or 3 with --quick]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1000))]
     seeds: Option<u64>,
-    /// Try one in N of the flips, and of the skips in rounds and long loops [default: 1, or 16 with --quick]
+    /// Try one in N of the flips, and of the skips in rounds and loops [default: 1, or 32 with --quick]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
     sample: Option<u64>,
     /// How the crate's own jobs are compiled, always with LTO
@@ -60,6 +61,7 @@ pub fn run(options: &Options) -> Result<()> {
     let effort = Effort {
         seeds: options.seeds.unwrap_or(usual.seeds),
         one_in: options.sample.unwrap_or(usual.one_in),
+        ..usual
     };
     let targets = match options.foreign.target()? {
         Some(target) => {
@@ -75,7 +77,8 @@ pub fn run(options: &Options) -> Result<()> {
     for (index, target @ Target { job, claims, .. }) in targets.iter().enumerate() {
         let (name, image) = (target.words.join(" "), images.of(target)?);
         eprintln!("[{}/{}] {name}", index + 1, targets.len());
-        let effort = Effort { one_in: effort.one_in * target.thinning, ..effort };
+        let (one_in, thinning) = (effort.one_in * target.one_in, target.thinning);
+        let effort = Effort { one_in, thinning, ..effort };
         let tally = campaign::run(&name, &Program::new(image)?, &**job, effort);
         let tally = tally.with_context(|| format!("cannot test `{name}`"))?;
 

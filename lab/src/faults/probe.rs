@@ -67,6 +67,17 @@ impl Probe {
         Some(tag)
     }
 
+    /// Changes the value on the shares from `old` to `new`.
+    pub fn change<const N: usize>(&self, cpu: &mut Cpu<N>, lane: usize, old: &Tag, new: &[u8]) {
+        for (at, (old, new)) in (0..).zip(old.iter().zip(new)) {
+            let offset = 4 * self.shares * (at / 4) + at % 4;
+            let address = cpu.register(lane, self.register).wrapping_add(offset);
+            if let Ok(byte) = cpu.memory.read(lane, address, 1) {
+                cpu.memory.replace(lane, address, &[byte as u8 ^ old ^ new]);
+            }
+        }
+    }
+
     fn word<const N: usize>(&self, cpu: &Cpu<N>, lane: usize, index: u32) -> Option<u32> {
         (0..self.shares).try_fold(0, |sum, share| {
             let offset = 4 * (self.shares * index + share);

@@ -58,6 +58,14 @@ pub enum Output {
     Stream(Vec<u8>),
 }
 
+/// What a check compares its result with.
+pub enum Expected {
+    /// The forgery's own tag, at these addresses.
+    Sent(Range<u32>),
+    /// The integrity value of a wrapped key.
+    Fixed([u8; 8]),
+}
+
 pub struct Stage {
     pub board: Board,
     /// r0 to r14.
@@ -67,9 +75,10 @@ pub struct Stage {
     forbidden: Vec<u32>,
     /// Addresses at which a run has ended in order.
     ends: Vec<u32>,
+    /// A function before which no fault is tried.
+    pub faults_from: Option<u32>,
     pub output: Output,
-    /// Where the forgery has its tag, if it has one of its own.
-    pub tag: Option<Range<u32>>,
+    pub tag: Option<Expected>,
 }
 
 impl Stage {
@@ -93,7 +102,16 @@ impl Stage {
 
     fn new(board: Board, start: u32) -> Self {
         let (forbidden, ends, output) = (Vec::new(), vec![RETURN], Output::Nothing);
-        Self { board, registers: [0; 15], start, forbidden, ends, output, tag: None }
+        Self {
+            board,
+            registers: [0; 15],
+            start,
+            forbidden,
+            ends,
+            faults_from: None,
+            output,
+            tag: None,
+        }
     }
 
     /// Makes trials start in an `extern "C"` function.
@@ -183,6 +201,7 @@ impl Stage {
             Output::Stream(right) if !right.starts_with(sent) => Outcome::Wrong,
             _ if !in_order => Outcome::Stopped,
             Output::Stream(right) if right == sent => Outcome::Right,
+            Output::Stream(_) if claims_success(cpu, lane) => Outcome::Wrong,
             Output::Block(at, right) if *right == found(*at, right) => Outcome::Right,
             Output::Block(..) => Outcome::Wrong,
             _ => Outcome::Refused,
@@ -195,6 +214,11 @@ pub enum End {
     Halted(Halt),
     Trapped(Trap),
     TimedOut,
+}
+
+/// Whether the status is zero in the request to exit that semihosting has just got.
+fn claims_success<const N: usize>(cpu: &Cpu<N>, lane: usize) -> bool {
+    cpu.memory.read(lane, cpu.register(lane, 1).wrapping_add(4), 4) == Ok(0)
 }
 
 fn shares_a_word(a: &[u8], b: &[u8]) -> bool {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rsemu::cpu::arm::v7m::isa::{self, Insn};
 
+use super::plain::Plain;
+
 /// Words are copied for a trial in pages of this many, when it first writes to one.
 pub const PAGE_WORDS: usize = 32;
 
@@ -48,10 +50,13 @@ pub struct Board {
     code_start: u32,
     /// One for each halfword, since a damaged address may lead into the middle of another.
     code: Vec<Option<Instruction>>,
+    plain: Vec<Option<Plain>>,
     /// Registers of peripherals that a forgery must not write to.
     pub guarded: Vec<u32>,
     /// A peripheral's register whose bytes are the program's output.
     pub port: Option<u32>,
+    /// A register whose low bit must be set for writes to those to have any effect.
+    pub enable: Option<u32>,
     /// What semihosting reads from any file.
     pub entropy: u64,
 }
@@ -99,17 +104,29 @@ impl Board {
     pub fn decode(&mut self, code: Range<u32>, encoding: impl Fn(u32) -> [u16; 2]) {
         self.code_start = code.start;
         self.code = code.step_by(2).map(|at| Some(Instruction::new(encoding(at)))).collect();
+        self.plain = self.code.iter().flatten().map(Plain::new).collect();
     }
 
     /// Makes a run end when it gets to `address`.
     pub fn end_at(&mut self, address: u32) {
-        if let Some(place) = self.code.get_mut(address.wrapping_sub(self.code_start) as usize / 2) {
-            *place = None;
+        let index = self.code_index(address);
+        if index < self.code.len() {
+            (self.code[index], self.plain[index]) = (None, None);
         }
     }
 
     #[inline(always)]
+    fn code_index(&self, address: u32) -> usize {
+        address.wrapping_sub(self.code_start) as usize / 2
+    }
+
+    #[inline(always)]
+    pub(super) fn plain(&self, address: u32) -> Option<&Plain> {
+        self.plain.get(self.code_index(address))?.as_ref()
+    }
+
+    #[inline(always)]
     pub fn instruction(&self, address: u32) -> Option<&Instruction> {
-        self.code.get(address.wrapping_sub(self.code_start) as usize / 2)?.as_ref()
+        self.code.get(self.code_index(address))?.as_ref()
     }
 }

@@ -37,6 +37,19 @@ impl<'b, const N: usize> Memory<'b, N> {
         }
     }
 
+    /// Makes one lane hold what `other` does.
+    pub fn adopt(&mut self, lane: usize, other: &Memory<1>) {
+        for page in 0..self.pages.len().max(other.pages.len()) {
+            let first = page * PAGE_WORDS;
+            if self.copy_of(first).or(other.copy_of(first)).is_some() {
+                for index in first..first + PAGE_WORDS {
+                    self.row_mut(index).0[lane] = other.row(index).0[0];
+                }
+            }
+        }
+        self.sent[lane].clone_from(&other.sent[0]);
+    }
+
     /// Where in `rows` the board's word `index` is, once its page has been written to.
     #[inline(always)]
     fn copy_of(&self, index: usize) -> Option<usize> {
@@ -92,6 +105,7 @@ impl<'b, const N: usize> Memory<'b, N> {
                 *word = insert(*word, address, len, value);
                 Ok(())
             }
+            None if self.is_disabled(lane) && is_peripheral(address) => Ok(()),
             _ if self.board.guarded.contains(&(address & !3)) => Err(Trap::Guarded),
             _ if self.board.port == Some(address) => {
                 self.sent[lane].push(value as u8);
@@ -100,6 +114,10 @@ impl<'b, const N: usize> Memory<'b, N> {
             None if is_peripheral(address) => Ok(()),
             _ => Err(Trap::BusFault),
         }
+    }
+
+    fn is_disabled(&self, lane: usize) -> bool {
+        self.board.enable.is_some_and(|at| self.read(lane, at, 1).is_ok_and(|bits| bits & 1 == 0))
     }
 
     /// Changes one lane's bytes from outside, those of flash too.

@@ -7,8 +7,10 @@
 mod arithmetic;
 mod board;
 mod memory;
+mod plain;
 mod rare;
 mod row;
+mod run;
 #[cfg(test)]
 mod tests;
 mod transfers;
@@ -20,6 +22,7 @@ use memory::Memory;
 pub use memory::Trap;
 pub use row::Lanes;
 use row::Row;
+pub use run::LANES;
 
 pub const SP: u8 = 13;
 pub const LR: u8 = 14;
@@ -33,8 +36,13 @@ pub const CARRY: u8 = 18;
 pub const OVERFLOW: u8 = 19;
 /// The GE and Q flags, where xPSR has them.
 const OTHER_FLAGS: u8 = 20;
+/// A row that always holds all ones.
+const ONES: u8 = 21;
+const ROWS: usize = 22;
 
 const TOP: u32 = 1 << 31;
+
+pub type Position = (u32, u8, u32, u32);
 
 /// Why an instruction was not executed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -51,7 +59,7 @@ pub enum Halt {
 
 #[derive(Clone)]
 pub struct Cpu<'b, const N: usize> {
-    rows: [Row<N>; OTHER_FLAGS as usize + 1],
+    rows: [Row<N>; ROWS],
     pub pc: u32,
     /// ITSTATE: the next instruction's condition, and then the rest of its block's mask.
     it_state: u8,
@@ -68,15 +76,12 @@ pub struct Cpu<'b, const N: usize> {
 
 impl<'b, const N: usize> Cpu<'b, N> {
     pub fn new(board: &'b Board) -> Self {
-        Self::with([Row::ZERO; _], 0, 0, Memory::new(board))
+        let mut rows = [Row::ZERO; ROWS];
+        rows[usize::from(ONES)] = !Row::ZERO;
+        Self::with(rows, 0, 0, Memory::new(board))
     }
 
-    fn with(
-        rows: [Row<N>; OTHER_FLAGS as usize + 1],
-        pc: u32,
-        it_state: u8,
-        memory: Memory<'b, N>,
-    ) -> Self {
+    fn with(rows: [Row<N>; ROWS], pc: u32, it_state: u8, memory: Memory<'b, N>) -> Self {
         let (live, idle) = (Row::all(u32::MAX), Lanes::NONE);
         Self { rows, pc, it_state, memory, live, trapped: Vec::new(), idle, reads: 0 }
     }
@@ -85,6 +90,18 @@ impl<'b, const N: usize> Cpu<'b, N> {
     pub fn copies<const M: usize>(&self, lane: usize) -> Cpu<'b, M> {
         let rows = self.rows.each_ref().map(|row| Row::all(row.0[lane]));
         Cpu::with(rows, self.pc, self.it_state, self.memory.copies(lane))
+    }
+
+    /// Puts `other`, which is at the same instruction, into a lane that was retired.
+    pub fn adopt(&mut self, lane: usize, other: &Cpu<1>) {
+        self.rows.iter_mut().zip(&other.rows).for_each(|(row, other)| row.0[lane] = other.0[0]);
+        self.memory.adopt(lane, &other.memory);
+        self.live.0[lane] = u32::MAX;
+    }
+
+    /// Equal for two processors that may go on together.
+    pub fn position(&self) -> Position {
+        (self.pc, self.it_state, self.register(0, SP), self.register(0, LR))
     }
 
     /// From now on these lanes compute nothing that matters.

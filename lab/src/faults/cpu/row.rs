@@ -74,10 +74,15 @@ impl<const N: usize> Row<N> {
         self.map(|it| it.wrapping_add(word))
     }
 
+    #[inline(always)]
+    pub fn is_zero(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
     /// The lanes that are not zero.
     #[inline(always)]
     pub fn set_lanes(self) -> Lanes {
-        if self.0.iter().fold(0, |any, word| any | word) == 0 {
+        if self.is_zero() {
             return Lanes::NONE;
         }
         Lanes((0..N).fold(0, |lanes, lane| lanes | u64::from(self.0[lane] != 0) << lane))

@@ -9,7 +9,7 @@ use super::rare::Reference;
 use super::*;
 use crate::random::Random;
 
-/// Arm leaves most uses of SP and PC as plain registers unpredictable.
+/// Arm leaves most uses of SP and PC as plain registers unpredictable, and two writes to one.
 fn is_comparable(instruction: Insn) -> bool {
     let text = instruction.to_string();
     let is_stack_or_jump = matches!(
@@ -34,7 +34,19 @@ fn is_comparable(instruction: Insn) -> bool {
             | Insn::LoadStoreExclusive { .. }
             | Insn::LoadStoreMultiple { list: 0, .. }
     );
-    is_modelled && (is_stack_or_jump || !(text.contains("sp") || text.contains("pc")))
+    let writes_twice = match instruction {
+        Insn::LoadStore { rt, rn, wback, .. } => wback && rn == rt,
+        Insn::LoadStoreDual { rt, rt2, rn, wback, .. } => {
+            rt == rt2 || wback && [rt, rt2].contains(&rn)
+        }
+        Insn::LoadStoreMultiple { load, rn, list, wback, .. } => {
+            !load && wback && list >> rn & 1 == 1
+        }
+        _ => false,
+    };
+    is_modelled
+        && !writes_twice
+        && (is_stack_or_jump || !(text.contains("sp") || text.contains("pc")))
 }
 
 #[test]
@@ -60,6 +72,10 @@ fn each_lane_does_what_rsemu_does() {
         for register in 0..PC {
             cpu.write(register, Row([0; 2].map(|_| random.word() as u32 & mask)));
         }
+        // Transfers take another path where the lanes agree on an address.
+        for register in (0..PC).filter(|_| random.word().is_multiple_of(2)).collect::<Vec<_>>() {
+            cpu.set_register(register, cpu.register(1, register));
+        }
         for flag in NEGATIVE..OTHER_FLAGS {
             cpu.write(flag, Row([0; 2].map(|_| random.word() as u32 & TOP)));
         }
@@ -77,7 +93,9 @@ fn each_lane_does_what_rsemu_does() {
         reference.ram.write_at(0, &ram).unwrap();
         let expected = reference.step(instruction.encoding, before);
         let mut alone = cpu.copies::<1>(1);
+        let mut plain = cpu.clone();
         let stepped = [alone.step_slowly(), cpu.step_slowly()];
+        let is_plain = plain.run_plain(1) == 1;
         let context = format!("{} from {before:x?}", instruction.decoded);
         if expected.in_handler() || expected.xpsr & xpsr::T == 0 {
             // Large addresses may be those of the board's peripherals.
@@ -89,6 +107,9 @@ fn each_lane_does_what_rsemu_does() {
         let mut results = vec![(alone.regs(0), alone.memory.bytes(0, 0, ram.len()))];
         if stepped[1].is_ok() {
             results.push((cpu.regs(1), cpu.memory.bytes(1, 0, ram.len())));
+        }
+        if is_plain {
+            results.push((plain.regs(1), plain.memory.bytes(1, 0, ram.len())));
         }
         for (after, memory) in results {
             let expected = (expected.r, expected.xpsr & !xpsr::IT_MASK);

@@ -8,6 +8,7 @@ use super::foreign::{Contents, WholeImage};
 use super::{Source, Target};
 use crate::faults::campaign::Job;
 use crate::faults::claims::Claim;
+use crate::faults::cpu::Access;
 use crate::faults::program::Program;
 use crate::faults::stage::{Draw, Outcome, Output, Stage};
 use crate::firmware::{self, Build, Image};
@@ -17,21 +18,24 @@ use crate::random::Random;
 const FOLDER: &str = "examples/bootloader";
 /// The data register of the UART, which stands for the application's flash.
 const PORT: u32 = 0x4000_4000;
+/// Its control register. It sends nothing until it is enabled there.
+const CONTROL: u32 = PORT + 8;
 /// The salt and the length.
 const HEADER: usize = 20;
 const TAG: usize = 16;
 
 pub fn targets() -> [Target; 2] {
-    let target = |input, word: &str, claim, thinning| Target {
+    let target = |input, word: &str, claim, one_in| Target {
         words: vec!["bootloader".into(), word.into()],
         source: Source::Bootloader,
         job: Box::new(input),
         claims: vec![claim],
-        thinning,
+        one_in,
+        thinning: 4,
     };
     [
         target(Input::Forged, "forged", Claim::AcceptsNothing, 1),
-        target(Input::Genuine, "genuine", Claim::ReleasesNoDamage, 32),
+        target(Input::Genuine, "genuine", Claim::ReleasesNoDamage, 8),
     ]
 }
 
@@ -78,13 +82,16 @@ impl Job for Input {
         let whole = WholeImage {
             files: vec![Contents { place: "UPDATE_SLOT".into(), bytes: image }],
             key: Some(Contents { place: "DEVICE_KEY_SHARES".into(), bytes: stored("shares.bin")? }),
-            tag: Some((tag, TAG as u32)),
+            tag: (*self == Self::Forged).then_some((tag, TAG as u32)),
             ..WholeImage::default()
         };
         let mut stage = whole.stage(program, draw)?;
+        stage.board.add(CONTROL..CONTROL + 4, Access::Writable);
+        stage.board.enable = Some(CONTROL);
         match self {
             Self::Forged => stage.forbid(PORT),
             Self::Genuine => {
+                stage.faults_from = Some(program.locate("bootloader::install")?);
                 (stage.board.port, stage.output) =
                     (Some(PORT), Output::Stream(stored("application.txt")?));
                 let (outcome, _) = stage.run(program, |_| {})?;
@@ -92,9 +99,5 @@ impl Job for Input {
             }
         }
         Ok(stage)
-    }
-
-    fn can_be_prepared_for(&self) -> bool {
-        *self == Self::Forged
     }
 }

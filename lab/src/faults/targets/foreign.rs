@@ -9,7 +9,7 @@ use super::{Source, Target};
 use crate::faults::campaign::Job;
 use crate::faults::claims::Claim;
 use crate::faults::program::Program;
-use crate::faults::stage::{Device, Draw, POOL, Stage};
+use crate::faults::stage::{Device, Draw, Expected, POOL, Stage};
 use crate::random::Random;
 
 /// No Cortex-M has more memory in one piece.
@@ -78,6 +78,7 @@ impl Options {
             source: Source::File(elf.clone()),
             job: Box::new(job),
             claims: vec![Claim::AcceptsNothing],
+            one_in: 1,
             thinning: 1,
         }))
     }
@@ -123,8 +124,8 @@ impl Job for WholeImage {
             let start = program.locate(place)?;
             let is_there = |address| stage.board.find(address).is_some();
             let end = start.checked_add(*len).filter(|&end| (start..end).all(is_there));
-            stage.tag =
-                Some(start..end.with_context(|| format!("nothing is loaded at `{place}`"))?);
+            let end = end.with_context(|| format!("nothing is loaded at `{place}`"))?;
+            stage.tag = Some(Expected::Sent(start..end));
         }
         for place in &self.never {
             let address = program.locate(place)?;
@@ -138,9 +139,5 @@ impl Job for WholeImage {
             stage.end_at(program.locate(place)?);
         }
         Ok(stage)
-    }
-
-    fn can_be_prepared_for(&self) -> bool {
-        self.key.is_some()
     }
 }

@@ -6,7 +6,7 @@ use super::{Source, Target};
 use crate::faults::campaign::Job;
 use crate::faults::claims::Claim;
 use crate::faults::program::{Program, SCRATCH};
-use crate::faults::stage::{Device, Draw, Output, POOL, Stage};
+use crate::faults::stage::{Device, Draw, Expected, Output, POOL, Stage};
 use crate::firmware;
 use crate::random::Random;
 
@@ -22,7 +22,12 @@ const KEY_SHARES_LEN: usize = 64;
 const FAIL_OPEN: &str = "fail_open";
 const INTEGRITY_VALUE: [u8; 8] = [0xa6; 8];
 
-/// A function of the firmware, with the bytes that it takes.
+/// RFC 5649's, for a key of this length.
+const fn padded_integrity_value(len: u8) -> [u8; 8] {
+    [0xa6, 0x59, 0x59, 0xa6, 0, 0, 0, len]
+}
+
+/// A function of the firmware, with the number of bytes that it takes.
 #[derive(Clone, Copy)]
 struct Call {
     name: &'static str,
@@ -37,59 +42,92 @@ enum Input {
     /// With a tag of this length.
     Message(u32),
     Sealed(u32),
-    /// With this integrity value.
-    Wrapped([u8; 8]),
+    Wrapped,
+    WrappedWithPadding,
     Record,
 }
 
+const fn call(name: &'static str, function: &'static str, input: Input, len: u32) -> Call {
+    Call { name, function, input, len }
+}
+
 const BLOCKS: [Call; 3] = [
-    Call { name: "encrypt", function: "encrypt", input: Input::Block, len: 16 },
-    Call { name: "decrypt", function: "decrypt", input: Input::Block, len: 16 },
-    Call { name: "encrypt-pair", function: "encrypt_pair", input: Input::Block, len: 32 },
+    call("encrypt", "encrypt", Input::Block, 16),
+    call("decrypt", "decrypt", Input::Block, 16),
+    call("pair", "encrypt_pair", Input::Block, 32),
 ];
 
-const CHECKS: [Call; 4] = [
-    Call { name: "verify", function: "verify", input: Input::Message(16), len: 24 },
-    Call { name: "open", function: "open", input: Input::Sealed(16), len: 18 },
-    Call { name: "open-empty", function: "open", input: Input::Sealed(8), len: 0 },
-    Call { name: "unwrap", function: "unwrap", input: Input::Wrapped(INTEGRITY_VALUE), len: 16 },
+/// Each with how thinly its rounds are sampled. Every job runs the same ones.
+const CHECKS: [(Call, u64); 8] = [
+    (call("verify", "verify", Input::Message(16), 24), 1),
+    (call("truncated", "verify_truncated", Input::Message(4), 16), 8),
+    (call("open", "open", Input::Sealed(16), 18), 1),
+    (call("empty", "open", Input::Sealed(8), 0), 8),
+    (call("unwrap", "unwrap", Input::Wrapped, 16), 8),
+    (call("padded", "unwrap_padded", Input::WrappedWithPadding, 13), 32),
+    (call("one-piece", "unwrap_padded", Input::WrappedWithPadding, 7), 8),
+    (call("load", "load", Input::Record, 0), 1),
 ];
 
 /// Besides `rijndael::Hardened`: the words of a name, the type, and its number of shares.
-const OTHER_TYPES: [(&str, &str, usize); 0] = [];
+const OTHER_TYPES: [(&str, &str, usize); 5] = [
+    ("rijndael checked-3", "rijndael::Masked<3, Pool>", 3),
+    ("serpent checked", "serpent::Hardened<Pool>", 2),
+    ("twofish checked", "twofish::Hardened<Pool>", 2),
+    ("rc6 checked", "rc6::Hardened<Pool>", 2),
+    ("mars checked-2", "mars::Masked<2, Pool>", 2),
+];
 
-pub fn targets(only_rijndael: bool) -> Vec<Target> {
-    let mut targets = Vec::new();
-    let mut add = |call: Call, words: &str, rust_type: &str, shares, cfg, claims: &[Claim]| {
-        let jobs = if rust_type.contains("rijndael::Hardened") { "checks" } else { "blocks" };
+/// An image, and the words that name it.
+struct Firmware {
+    words: &'static str,
+    program: firmware::Program,
+    cfg: Option<&'static str>,
+}
+
+impl Firmware {
+    fn new(words: &'static str, jobs: &str, rust_type: &str, shares: usize) -> Self {
         let name = format!("faults-{}", words.replace(' ', "-"));
         let body = format!("fault_jobs!({jobs}, {rust_type}, {shares});\n");
-        targets.push(Target {
-            words: [call.name].into_iter().chain(words.split(' ')).map(Into::into).collect(),
-            source: Source::Generated(firmware::Program::new(name, body), cfg),
+        Self { words, program: firmware::Program::new(name, body), cfg: None }
+    }
+
+    fn target(&self, call: Call, thinning: u64, claims: &[Claim]) -> Target {
+        Target {
+            words: [call.name].into_iter().chain(self.words.split(' ')).map(Into::into).collect(),
+            source: Source::Generated(self.program.clone(), self.cfg),
             job: Box::new(call),
             claims: claims.into(),
-            thinning: 1,
-        });
-    };
-    let (plain, checked) =
-        ("rijndael::Hardened<Pool>", "masking::Checked<rijndael::Hardened<Pool>>");
-    add(BLOCKS[0], "rijndael hardened", plain, 2, None, &[Claim::ReleasesDamage]);
-    for call in BLOCKS {
-        add(call, "rijndael checked", checked, 2, None, &[Claim::ReleasesNoDamage]);
+            one_in: 1,
+            thinning,
+        }
+    }
+}
+
+pub fn targets(only_rijndael: bool) -> Vec<Target> {
+    use Claim::*;
+    let rijndael = |words, rust_type| Firmware::new(words, "checks", rust_type, 2);
+    let plain = rijndael("rijndael hardened", "rijndael::Hardened<Pool>");
+    let checked = rijndael("rijndael checked", "masking::Checked<rijndael::Hardened<Pool>>");
+    let control = rijndael("rijndael control", "rijndael::Hardened<Pool>");
+    let control = Firmware { cfg: Some(FAIL_OPEN), ..control };
+
+    let mut targets = vec![plain.target(BLOCKS[0], 1, &[ReleasesDamage])];
+    for (call, thinning) in BLOCKS.into_iter().zip([1, 4, 4]) {
+        targets.push(checked.target(call, thinning, &[ReleasesNoDamage]));
     }
     for (words, rust_type, shares) in OTHER_TYPES.into_iter().filter(|_| !only_rijndael) {
-        let checked = format!("masking::Checked<{rust_type}>");
-        add(BLOCKS[0], words, &checked, shares, None, &[Claim::ReleasesNoDamage]);
+        let other =
+            Firmware::new(words, "blocks", &format!("masking::Checked<{rust_type}>"), shares);
+        targets.push(Target { one_in: 4, ..other.target(BLOCKS[0], 8, &[ReleasesNoDamage]) });
     }
-    for call in CHECKS {
-        let mut claims = vec![Claim::FallsToSkips];
-        claims.extend((call.name == "verify").then_some(Claim::FallsToPreparation));
-        add(call, "rijndael control", plain, 2, Some(FAIL_OPEN), &claims);
-        add(call, "rijndael hardened", plain, 2, None, &[Claim::FailsClosed]);
+    for (call, thinning) in CHECKS {
+        let mut claims = vec![FallsToSkips];
+        claims.extend((call.name == "verify").then_some(FallsToPreparation));
+        targets.push(control.target(call, thinning, &claims));
+        targets.push(plain.target(call, thinning, &[FailsClosed]));
         if call.input != Input::Record {
-            let claims = [Claim::FailsClosed, Claim::ResistsPreparation];
-            add(call, "rijndael checked", checked, 2, None, &claims);
+            targets.push(checked.target(call, 4 * thinning, &[FailsClosed, ResistsPreparation]));
         }
     }
     targets
@@ -106,10 +144,16 @@ impl Call {
     fn genuine(&self, program: &Program, draw: Draw, plain: &[u8]) -> Result<Stage> {
         let mut stage = Stage::for_calls(program, draw.masks);
         let key = Random::new(!(2 * draw.inputs + draw.device as u64)).bytes(KEY_SHARES_LEN);
-        if let Input::Message(tag_len) | Input::Sealed(tag_len) = self.input {
-            stage.board.load(TAG_LEN, &tag_len.to_le_bytes());
-            stage.tag = Some(TAG..TAG + tag_len);
-        }
+        stage.tag = match self.input {
+            Input::Message(tag_len) | Input::Sealed(tag_len) => {
+                stage.board.load(TAG_LEN, &tag_len.to_le_bytes());
+                Some(Expected::Sent(TAG..TAG + tag_len))
+            }
+            Input::Wrapped => Some(Expected::Fixed(INTEGRITY_VALUE)),
+            // The crate compares a bit in the place of the length.
+            Input::WrappedWithPadding => Some(Expected::Fixed(padded_integrity_value(1))),
+            Input::Block | Input::Record => None,
+        };
         stage.board.load(KEY_SHARES, &key);
         stage.board.load(LEN, &self.len.to_le_bytes());
         stage.board.load(BYTES, plain);
@@ -130,8 +174,13 @@ impl Call {
             bytes.iter_mut().for_each(|byte| *byte ^= random.word() as u8 | 0x11);
         };
         match (self.input, draw.inputs % 3) {
-            (Input::Wrapped(integrity), 0) => bytes[..8].copy_from_slice(&integrity),
-            (Input::Wrapped(_), _) => change(bytes),
+            // What passes if nothing is deciphered.
+            (Input::Wrapped, 0) => bytes[..8].copy_from_slice(&INTEGRITY_VALUE),
+            (Input::WrappedWithPadding, 0) => {
+                let integrity = padded_integrity_value(bytes.len() as u8 - 8);
+                bytes[..8].copy_from_slice(&integrity);
+            }
+            (Input::Wrapped | Input::WrappedWithPadding, _) => change(bytes),
             (Input::Record, turn) => {
                 let at = (bytes.len() - 4) * (turn as usize + 1) / 3;
                 change(&mut bytes[at..][..4]);
@@ -177,10 +226,6 @@ impl Job for Call {
         }
         self.enter(&mut stage, program, "")?;
         Ok(stage)
-    }
-
-    fn can_be_prepared_for(&self) -> bool {
-        !matches!(self.input, Input::Block | Input::Record)
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Target {
     pub job: Box<dyn Job>,
     pub claims: Vec<Claim>,
     /// A long job is sampled this many times more thinly.
+    pub one_in: u64,
+    /// The same for its rounds and loops alone.
     pub thinning: u64,
 }
 
