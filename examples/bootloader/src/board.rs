@@ -1,5 +1,8 @@
 //! The board: QEMU's mps2-an386. A real one replaces the parts marked REPLACE.
 
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
+
 use cortex_m_rt::STACK_PAINT_VALUE;
 use cortex_m_semihosting::{nr, syscall};
 
@@ -21,7 +24,7 @@ pub fn device_key_shares() -> [&'static [u8]; 2] {
     [&DEVICE_KEY_SHARES[0], &DEVICE_KEY_SHARES[1]]
 }
 
-/// The image is read twice, so it must lie where nobody can change it in between: in the chip's
+/// The image is read more than once, so it must lie where nobody can change it in between: in the chip's
 /// own flash, not in an external one.
 pub fn update_slot() -> &'static [u8] {
     &UPDATE_SLOT
@@ -44,26 +47,44 @@ pub fn fill_entropy(bytes: &mut [u8]) -> Result<(), ()> {
     if unread == 0 { Ok(()) } else { Err(()) }
 }
 
-/// REPLACE with writing the application's next bytes to flash. Here they go to the UART.
+/// The two words that open the flash for writing. Their XOR is the address of the UART.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+pub enum Unlock {
+    First = 0x9696_9696,
+    Second = 0xd696_d696,
+}
+
+static UART: AtomicUsize = AtomicUsize::new(0);
+
+/// REPLACE with one of the steps that unlock the flash controller; most take two keys in turn.
+///
+/// A damaged return address can jump over any check. Nothing is installed then, because each check
+/// that passes does one of these steps.
+pub fn unlock(step: Unlock) {
+    UART.store(UART.load(Relaxed) ^ step as usize, Relaxed);
+}
+
+/// REPLACE with writing the application's next bytes to flash, and reading them back. Here they go
+/// to the UART.
 pub fn install(piece: &[u8]) {
-    const DATA: *mut u32 = 0x4000_4000 as _;
-    const STATE: *mut u32 = 0x4000_4004 as _;
-    const CONTROL: *mut u32 = 0x4000_4008 as _;
-    const DIVIDER: *mut u32 = 0x4000_4010 as _;
     const TRANSMIT: u32 = 1;
-    // SAFETY: these are the registers of this board's first UART, and touch no memory.
+    let [data, state, control, divider] =
+        [0, 4, 8, 16].map(|at| (UART.load(Relaxed) + at) as *mut u32);
+    // SAFETY: after both steps of `unlock`, which `update` has done, these are the registers of this
+    // board's first UART, and touch no memory.
     unsafe {
-        DIVIDER.write_volatile(16);
-        CONTROL.write_volatile(TRANSMIT);
+        divider.write_volatile(16);
+        control.write_volatile(TRANSMIT);
         for &byte in piece {
-            while STATE.read_volatile() & TRANSMIT != 0 {}
-            DATA.write_volatile(byte.into());
+            while state.read_volatile() & TRANSMIT != 0 {}
+            data.write_volatile(byte.into());
         }
     }
 }
 
-/// REPLACE with clearing the stack and starting the application. Here QEMU prints the RAM that
-/// was used, and exits.
+/// REPLACE with clearing the stack and starting the application, or with a reset after a
+/// `Refusal::Fault`. Here QEMU prints the RAM that was used, and exits.
 pub fn finish(outcome: Result<(), Refusal>) -> ! {
     const EXIT_EXTENDED: usize = 0x20;
     const APPLICATION_EXIT: usize = 0x2_0026;

@@ -10,18 +10,22 @@ mod board;
 mod image;
 
 use core::borrow::Borrow;
+use core::hint::black_box;
 
 use aes_finalists::masking::{MaskRng, MaskedKey};
 use aes_finalists::modes::masked::{Cmac, derive_key};
 use aes_finalists::rijndael::Hardened;
 use aes_finalists::{BlockCipher, Error};
 
+use board::Unlock;
 use image::Image;
 
 /// AES-256, for the device key and for the keys derived from it.
 const KEY_LEN: usize = 32;
+/// The bytes that are decrypted with one key setup. More would be faster, and take more RAM.
+const PIECE: usize = 128;
 
-/// Why nothing was installed. QEMU exits with this number.
+/// Why the update was not installed. QEMU exits with this number.
 #[derive(Clone, Copy)]
 enum Refusal {
     /// The image's length does not fit its slot.
@@ -29,7 +33,7 @@ enum Refusal {
     /// The image was changed, or is for another device.
     NotAuthentic,
     NoEntropy,
-    /// A panic, or a key of the wrong length.
+    /// A panic, or two decryptions that differ.
     Fault,
 }
 
@@ -47,15 +51,23 @@ fn main() -> ! {
     board::finish(update())
 }
 
-/// Each step keys a cipher in its own frame, so one is on the stack at a time, and all borrow one
-/// generator. Secrets are borrowed out of their `Result`, since `?` would leave a copy behind.
+/// A glitch can turn a branch, or make a tag independent of the key. So each step is done twice, from
+/// the stored bytes on, and the two share nothing but the generator.
+///
+/// Each keys a cipher in its own frame, so one is on the stack at a time. Secrets are borrowed out
+/// of their `Result`, since `?` would leave a copy behind.
 fn update() -> Result<(), Refusal> {
-    let image = Image::parse(board::update_slot()).ok_or(Refusal::Malformed)?;
     let Ok(rng) = &mut MaskRng::from_fn(board::fill_entropy) else {
         return Err(Refusal::NoEntropy);
     };
-    verify(&image, derive(b"authenticate", &image, rng).as_ref()?, rng)?;
-    install(&image, derive(b"encrypt", &image, rng).as_ref()?, rng)
+    authenticate(Unlock::First, rng)?;
+    authenticate(Unlock::Second, rng)?;
+    install(rng)
+}
+
+fn image() -> Result<Image<'static>, Refusal> {
+    // The compiler must not reuse what an earlier call found.
+    Image::parse(black_box(board::update_slot())).ok_or(Refusal::Malformed)
 }
 
 /// The key that this device and this image have for one purpose.
@@ -70,29 +82,74 @@ fn derive(purpose: &[u8], image: &Image, rng: &mut MaskRng) -> Result<MaskedKey<
 }
 
 #[inline(never)]
-fn verify(image: &Image, key: &MaskedKey<2>, rng: &mut MaskRng) -> Result<(), Refusal> {
+fn authenticate(step: Unlock, rng: &mut MaskRng) -> Result<(), Refusal> {
+    let image = &image()?;
+    verify(step, image, derive(b"authenticate", image, rng).as_ref()?, rng)
+}
+
+#[inline(never)]
+fn verify(
+    step: Unlock,
+    image: &Image,
+    key: &MaskedKey<2>,
+    rng: &mut MaskRng,
+) -> Result<(), Refusal> {
     let mut slot = None;
     let mut mac = Cmac::new(Hardened::with_masked_key_in(&mut slot, key, rng)?);
     mac.update(image.authenticated);
-    Ok(mac.verify(image.tag)?)
+    mac.verify(image.tag)?;
+    board::unlock(step);
+    Ok(())
+}
+
+#[inline(never)]
+fn install(rng: &mut MaskRng) -> Result<(), Refusal> {
+    let first = derive(b"encrypt", &image()?, rng);
+    let second = derive(b"encrypt", &image()?, rng);
+    install_pieces([first.as_ref()?, second.as_ref()?], rng)
+}
+
+/// Installs each piece once both keys have given the same bytes for it.
+#[inline(never)]
+fn install_pieces(keys: [&MaskedKey<2>; 2], rng: &mut MaskRng) -> Result<(), Refusal> {
+    let [first, second] = &mut [[0; PIECE]; 2];
+    // Each decryption counts for itself how far it has come.
+    let [first_done, second_done] = &mut [0; 2];
+    loop {
+        let piece = decrypt_next(keys[0], first_done, first, rng)?;
+        if piece != decrypt_next(keys[1], second_done, second, rng)? {
+            return Err(Refusal::Fault);
+        }
+        if piece.is_empty() {
+            let is_whole = *second_done == image()?.body.len();
+            return if is_whole { Ok(()) } else { Err(Refusal::Fault) };
+        }
+        board::install(piece);
+    }
 }
 
 /// Counter mode, whose keystream is unmasked, so the body must be known to be authentic. The salt
 /// gives each image its own key, so the counter starts at zero. `modes::Ctr` would give the same
 /// bytes, with 512 more of stack.
 #[inline(never)]
-fn install(image: &Image, key: &MaskedKey<2>, rng: &mut MaskRng) -> Result<(), Refusal> {
-    let mut slot = None;
-    let cipher = Hardened::with_masked_key_in(&mut slot, key, rng)?;
-    // `Hardened` encrypts two blocks for the price of one.
-    for (pair, encrypted) in (0u32..).zip(image.body.chunks(32)) {
-        let mut keystream = [2 * pair, 2 * pair + 1].map(|block| u128::from(block).to_be_bytes());
-        cipher.encrypt_batch(&mut keystream);
-        let piece = &mut keystream.as_flattened_mut()[..encrypted.len()];
-        piece.iter_mut().zip(encrypted).for_each(|(byte, encrypted)| *byte ^= encrypted);
-        board::install(piece);
+fn decrypt_next<'p>(
+    key: &MaskedKey<2>,
+    done: &mut usize,
+    piece: &'p mut [u8; PIECE],
+    rng: &mut MaskRng,
+) -> Result<&'p [u8], Refusal> {
+    let rest = image()?.body.get(*done..).ok_or(Refusal::Fault)?;
+    let len = rest.len().min(PIECE);
+    if len > 0 {
+        let blocks = &mut piece.as_chunks_mut().0[..len.div_ceil(16)];
+        for (counter, block) in (*done / 16..).zip(&mut *blocks) {
+            *block = (counter as u128).to_be_bytes();
+        }
+        Hardened::with_masked_key_in(&mut None, key, rng)?.encrypt_batch(blocks);
+        piece.iter_mut().zip(rest).for_each(|(byte, encrypted)| *byte ^= encrypted);
+        *done += len;
     }
-    Ok(())
+    Ok(&piece[..len])
 }
 
 #[panic_handler]
