@@ -54,6 +54,7 @@
 //! - The shares that you pass in and get back are not rotated. Code of yours that copies them may
 //!   leak their XOR.
 
+mod checked;
 mod cipher;
 pub(crate) mod frames;
 pub(crate) mod gadgets;
@@ -64,9 +65,11 @@ mod scalar;
 pub(crate) mod vector;
 pub(crate) mod verdict;
 
+pub use checked::Checked;
+pub(crate) use checked::Twice;
 pub use cipher::MaskedCipher;
-pub(crate) use cipher::WordCipher;
-pub(crate) use cipher::keyed::{KeyShares, Keyed, Scheme};
+pub(crate) use cipher::keyed::{CallerBlock, KeyShares, Keyed, Scheme};
+pub(crate) use cipher::{Parts, WordCipher};
 pub(crate) use gadgets::{Random, Share};
 pub(crate) use key::MAX_LEN as MAX_MASKED_KEY_LEN;
 pub use key::MaskedKey;

@@ -1,6 +1,7 @@
 //! RustCrypto's block cipher traits, for a type that implements [`BlockCipher`].
 
 use crate::BlockCipher;
+use crate::masking::{Checked, MaskedCipher, Parts};
 
 /// Takes `[generic parameters] type, block size, name, group`.
 macro_rules! block_traits {
@@ -54,6 +55,11 @@ macro_rules! block_traits {
 }
 
 pub(crate) use block_traits;
+
+block_traits!(
+    [C: Parts<Shares = [(); SHARES]> + MaskedCipher<SHARES>, const SHARES: usize] Checked<C>,
+    16, "Checked", MaskedLanes
+);
 
 macro_rules! dyn_traits {
     ($($auto_trait:ident)*) => {

@@ -139,12 +139,16 @@ macro_rules! masked {
             }
         }
 
+        impl<$(const $size: usize,)* R: rand_core::CryptoRng> $crate::masking::Parts for $type<$($size,)* R> {
+            type Shares = [(); $shares];
+            type Scheme = $scheme;
+            type Rng = R;
+        }
+
         impl<$(const $size: usize,)* R: rand_core::CryptoRng> $crate::masking::WordCipher<$shares>
             for $type<$($size,)* R>
         {
-            type Scheme = $scheme;
             type Word = <$scheme as $crate::masking::Scheme<$shares>>::Word;
-            type Rng = R;
 
             #[inline(always)]
             fn crypt_words<D: $crate::direction::Direction>(&self, words: &mut [Self::Word]) {
@@ -154,6 +158,14 @@ macro_rules! masked {
             #[inline(always)]
             fn rng(&self) -> core::cell::RefMut<'_, R> {
                 self.0.rng()
+            }
+
+            #[inline(always)]
+            fn crypt_batch_twice<D: $crate::direction::Direction>(
+                twice: &$crate::masking::Keyed<$crate::masking::Twice<$scheme>, R>,
+                blocks: &mut [impl $crate::masking::CallerBlock<16, $shares>],
+            ) {
+                twice.$batch::<D, 16, $shares>(blocks);
             }
         }
 

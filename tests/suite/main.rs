@@ -1,6 +1,7 @@
 //! The tests of the public interface. They are one program, so that each masked type is compiled
 //! once. A cipher's name chooses its tests: `cargo test --test suite twofish`.
 
+mod checked;
 mod conformance;
 mod list;
 mod mars;

@@ -6,7 +6,7 @@ use core::cell::RefMut;
 
 use rand_core::CryptoRng;
 
-use super::{MaskedKey, Scheme, WordIo};
+use super::{CallerBlock, Keyed, MaskedKey, Scheme, Twice, WordIo};
 use crate::direction::Direction;
 use crate::{BlockCipher, Error};
 
@@ -85,12 +85,24 @@ pub trait MaskedCipher<const SHARES: usize, const BLOCK: usize = 16>:
     fn decrypt_shares_batch(&self, blocks: &mut [[[u8; BLOCK]; SHARES]]);
 }
 
-/// A cipher's rounds on its own kind of shared word, and its generator.
-pub(crate) trait WordCipher<const SHARES: usize> {
+/// What a masked type is made of. Its number of shares is no parameter here, so that `Checked`
+/// needs none.
+pub(crate) trait Parts {
+    /// `[(); SHARES]`.
+    type Shares;
     /// Its subkeys and rounds, without the generator.
-    type Scheme: Scheme<SHARES, Word = Self::Word>;
-    type Word: WordIo<SHARES>;
+    type Scheme: Copy;
     type Rng: CryptoRng;
+
+    /// Whether it computes twice, so that the modes should repeat their last step too.
+    const IS_CHECKED: bool = false;
+}
+
+/// A cipher's rounds on its own kind of shared word, and its generator.
+pub(crate) trait WordCipher<const SHARES: usize>:
+    Parts<Shares = [(); SHARES], Scheme: Scheme<SHARES, Word = <Self as WordCipher<SHARES>>::Word>>
+{
+    type Word: WordIo<SHARES>;
 
     /// Takes the little-endian words of one or two blocks through the rounds. They may come with
     /// any masks or none, and they leave with fresh ones.
@@ -98,4 +110,10 @@ pub(crate) trait WordCipher<const SHARES: usize> {
 
     /// The cipher cannot run until this is dropped.
     fn rng(&self) -> RefMut<'_, Self::Rng>;
+
+    /// A batch of `Checked<Self>`, on vectors if this type's own batches are.
+    fn crypt_batch_twice<D: Direction>(
+        twice: &Keyed<Twice<Self::Scheme>, Self::Rng>,
+        blocks: &mut [impl CallerBlock<16, SHARES>],
+    );
 }

@@ -104,17 +104,24 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
     fn read_shares(&mut self, record: &[u8]) -> Verdict {
         let mut verdict = Verdict::REFUSED;
         let Some((prefix, body)) = record.as_chunks().0.split_first_chunk() else { return verdict };
-        let shares = (0..SHARES).zip(body.chunks(self.len.div_ceil(4) + 1));
+        let share_words = self.len.div_ceil(4) + 1;
+        let shares = || (0..SHARES).zip(body.chunks(share_words));
         scrubbed(|| {
-            for (index, share) in shares.clone() {
+            for (index, share) in shares() {
                 for (place, &word) in self.used_words().iter_mut().zip(share) {
                     place[index] = opaque(u32::from_le_bytes(word));
                 }
             }
             self.truncate(self.len);
-            // Words that end in their own CRC leave no remainder.
-            let add_remainder = |sum, (index, share)| sum | crc(prefix, index, share);
-            verdict = Verdict::of_difference(|| shares.clone().fold(0, add_remainder));
+            verdict = Verdict::of_difference(|| {
+                // Words that end in their own CRC leave no remainder. Nor do no words at all.
+                let (mut remainders, mut missing) = (0, SHARES as u32);
+                for (index, share) in shares() {
+                    remainders |= crc(prefix, index, share);
+                    missing = opaque(missing.wrapping_sub(1));
+                }
+                remainders | missing
+            });
         });
         verdict
     }

@@ -129,9 +129,16 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
 
     #[inline(never)]
     fn verdict(mut self, tag: &[u8]) -> Verdict {
-        let (_timing, cipher) = (FixedTiming::begin(), self.chain.cipher);
-        let words = self.tag();
-        Verdict::of_match(words, tag, &mut *cipher.rng())
+        let _timing = FixedTiming::begin();
+        self.add_subkey();
+        Verdict::of_last_step::<C>(|| self.compare_last(tag))
+    }
+
+    #[inline(never)]
+    fn compare_last(&self, tag: &[u8]) -> Verdict {
+        let mut words = self.chain.value.clone();
+        self.chain.cipher.crypt_words::<Encrypt>(&mut *words);
+        Verdict::of_match(&*words, tag, &mut *self.chain.cipher.rng())
     }
 
     /// Ends the message, and makes its tag block number `block` of `key`.
@@ -149,8 +156,15 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
     }
 
     /// Ends the message, and returns its tag on shares.
-    #[inline(never)]
     fn tag(&mut self) -> &[C::Word; 4] {
+        self.add_subkey();
+        self.chain.encrypt();
+        &self.chain.value
+    }
+
+    /// Ends the message, up to the encryption of its last block.
+    #[inline(never)]
+    fn add_subkey(&mut self) {
         let chain = self.begin_step();
         let mut subkey = Secret::new([C::Word::ZERO; 4]);
         chain.cipher.crypt_words::<Encrypt>(&mut *subkey);
@@ -162,8 +176,6 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Cmac<'c, C, SHARES> {
         for (word, &key) in chain.value.iter_mut().zip(&*subkey) {
             *word = *word ^ key;
         }
-        chain.encrypt();
-        &chain.value
     }
 }
 

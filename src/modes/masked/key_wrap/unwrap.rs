@@ -29,6 +29,10 @@ pub fn unwrap_key<C: MaskedCipher<SHARES>, const SHARES: usize>(
     let check = |integrity: &[_], _: &mut _, rng: &mut _| {
         Verdict::of_match(integrity, &INTEGRITY_VALUE, rng)
     };
+    // The cipher cannot tell that a glitch has sent it to work on other memory.
+    if C::IS_CHECKED {
+        unwrap(kek, wrapped, &mut key, check).or(Error::Authentication)?;
+    }
     unwrap(kek, wrapped, &mut key, check).or(Error::Authentication)?;
     Ok(key.hand_over())
 }
@@ -51,11 +55,12 @@ pub fn unwrap_key_padded<C: MaskedCipher<SHARES>, const SHARES: usize>(
     kek: &C,
     wrapped: &[u8],
 ) -> Result<MaskedKey<SHARES>, Error> {
-    let mut key = MaskedKey::zeros(body_len(wrapped, PIECE)?);
+    let len = body_len(wrapped, PIECE)?;
+    let mut key = MaskedKey::zeros(len);
     // A lone piece takes one call of the cipher. If a glitch skipped that, plaintext would pass.
-    if key.len() == PIECE {
+    if C::IS_CHECKED || len == PIECE {
         unwrap(kek, wrapped, &mut key, padding::remove).or(Error::Authentication)?;
-        key = MaskedKey::zeros(PIECE);
+        key = MaskedKey::zeros(len);
     }
     unwrap(kek, wrapped, &mut key, padding::remove).or(Error::Authentication)?;
     Ok(key.hand_over())
