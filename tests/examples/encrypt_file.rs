@@ -160,7 +160,9 @@ fn all_variants_of_a_cipher_agree_and_ciphers_differ() {
     for cipher in Cipher::ALL {
         let options = format!("{} --cipher {}", options("xts"), cipher.name());
         let expected = folder.round_trip(&options);
-        for variant in Variant::ALL.iter().filter(|&&variant| cipher.has(variant)) {
+        // Files have no use for a defence against glitches.
+        let variants = Variant::ALL.iter().filter(|&&it| cipher.has(it) && it != Variant::Checked);
+        for variant in variants {
             assert_eq!(folder.round_trip(&format!("{options} --variant {variant}")), expected);
         }
         assert!(!seen.contains(&expected), "{cipher}");

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::subject::{Cipher, Subject};
+use common::subject::{Cipher, Subject, Variant};
 
 fn source(path: &str) -> String {
     let text = fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -28,10 +28,15 @@ fn public_types(module: &str) -> BTreeSet<String> {
     types
 }
 
+/// `Checked` lies in no cipher's module, and has tests of its own.
+fn listed() -> impl Iterator<Item = Subject> {
+    Subject::listed().into_iter().filter(|subject| subject.variant != Variant::Checked)
+}
+
 #[test]
 fn the_list_has_every_public_cipher_type() {
     for cipher in Cipher::ALL {
-        let listed = Subject::listed().into_iter().filter(|subject| subject.cipher == cipher);
+        let listed = listed().filter(|subject| subject.cipher == cipher);
         assert_eq!(
             public_types(&source(&format!("src/{}/mod.rs", cipher.name()))),
             listed.map(|subject| subject.type_name()).collect(),
@@ -42,7 +47,7 @@ fn the_list_has_every_public_cipher_type() {
 
 #[test]
 fn every_listed_type_has_conformance_tests() {
-    for subject in Subject::listed() {
+    for subject in listed() {
         let (file, mention) = match subject.variant.is_masked() {
             true => ("masked", format!(", {},", subject.rust_type("Masks"))),
             false => (subject.cipher.name(), format!(", {};", subject.type_name())),

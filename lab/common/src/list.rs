@@ -19,6 +19,7 @@ impl Variant {
             Self::Masked(_)   => (Defence,  Public, SecondOrder, Shares, 48),
             Self::MaskedTable => (Study,    Secret, Frames,      Blocks, 16),
             Self::Hardened    => (Defence,  Public, Frames,      Blocks, 16),
+            Self::Checked     => (Defence,  Public, Frames,      Blocks, 24),
         };
         Properties { purpose, addresses, power, batches, stack_kib }
     }
@@ -46,6 +47,8 @@ macro_rules! list {
             two_shares {
                 MaskedTable "masked-table" [Rijndael Twofish Mars]
                 Hardened "hardened" [Rijndael Serpent Rc6]
+                // `masking::Checked` over the cipher's `Hardened`.
+                Checked "checked" [Rijndael Serpent Rc6]
             }
         }
     };
@@ -107,6 +110,17 @@ macro_rules! element {
             ),
             stringify!($cipher),
             ::aes_finalists::$cipher
+        )
+    };
+    (@ $then:ident, $shares:tt, $module:ident $cipher:ident, Checked, [$generator:ty]) => {
+        $then!(
+            $shares,
+            $crate::subject::Subject::new(
+                $crate::subject::Cipher::$cipher,
+                $crate::subject::Variant::Checked,
+            ),
+            concat!("Checked<", stringify!($module), "::Hardened>"),
+            ::aes_finalists::masking::Checked<::aes_finalists::$module::Hardened<$generator>>
         )
     };
     (@ $then:ident, $shares:tt, $module:ident $cipher:ident,

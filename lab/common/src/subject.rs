@@ -154,6 +154,10 @@ impl Subject {
 
     /// The type as source code names it, drawing from a `generator` if it is masked.
     pub fn rust_type(&self, generator: &str) -> String {
+        if self.variant == Variant::Checked {
+            let inner = Self { variant: Variant::Hardened, ..*self };
+            return format!("masking::Checked<{}>", inner.rust_type(generator));
+        }
         let (mut module, mut arguments) = (self.cipher.name().to_owned(), Vec::new());
         if self.block != 16 {
             module += "::wide";
