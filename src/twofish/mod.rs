@@ -18,6 +18,7 @@
 //! | [`Table`] | `kernels/tables` | the same |
 //! | [`Compact`] | `kernels/on_the_fly` | the same |
 //! | [`Masked`] | `masked/circuit` | `masked/vector`, if there are vectors |
+//! | [`Hardened`] | `masked/hardened` | the same |
 //! | `MaskedTable` | `masked/table` | the same |
 
 #[cfg(feature = "hazmat")]
@@ -34,4 +35,4 @@ mod types;
 
 #[cfg(feature = "hazmat")]
 pub use hazmat::MaskedTable;
-pub use types::{Bitsliced, Compact, Masked, Table, Twofish};
+pub use types::{Bitsliced, Compact, Hardened, Masked, Table, Twofish};

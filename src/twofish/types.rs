@@ -6,6 +6,7 @@ use super::kernels::tables::Tables;
 use super::kernels::{self, fastest, nibble_sliced, on_the_fly};
 use super::key_schedule::{KeyWords, Schedule};
 use super::masked;
+use super::masked::hardened::FramedCircuit;
 use super::spec::{KEY_LENGTHS, ROUNDS};
 use crate::direction::Direction;
 use crate::low::memory::Secret;
@@ -203,4 +204,34 @@ masked! {
     batches = crypt_batch,
     name = "Twofish",
     group = MaskedPlanes,
+}
+
+/// Twofish on two shares that also resist transitions, key schedule included, in constant time.
+///
+/// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
+/// order, and tested in simulation only. On bare metal it needs a Cortex-M with Thumb-2; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Twofish, twofish};
+///
+/// let key_shares: [&[u8]; 2] = [&[3; 16], &[4; 16]];
+/// let mut block = *b"sixteen bytes in";
+/// twofish::Hardened::with_key_shares(key_shares, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Twofish::with_key(&[3 ^ 4; 16])?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Hardened<R = MaskRng>(Keyed<masked::Schedule<FramedCircuit>, R>);
+
+masked! {
+    Hardened,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = masked::Schedule<FramedCircuit>,
+    batches = crypt,
+    name = "Twofish",
+    group = One,
 }

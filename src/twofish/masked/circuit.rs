@@ -53,7 +53,7 @@ impl<const SHARES: usize> MaskedH for Circuit<SHARES> {
     }
 
     #[inline(never)]
-    fn set_key(&mut self, layer: usize, pair: &Pair<SHARES>) {
+    fn set_key<R: CryptoRng>(&mut self, layer: usize, pair: &Pair<SHARES>, _: &mut R) {
         self.keys[layer % LAST_LAYER] = share_by_share(*pair, |pair| slice(Scalar, pair));
     }
 

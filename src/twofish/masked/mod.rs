@@ -1,6 +1,7 @@
 //! The rounds and the key schedule on shares.
 
 pub(super) mod circuit;
+pub(super) mod hardened;
 #[cfg(feature = "hazmat")]
 pub(super) mod table;
 mod vector;
@@ -28,7 +29,7 @@ pub(crate) trait MaskedH {
     fn start<R: CryptoRng>(&mut self, first_layer: usize, rng: &mut R);
 
     /// Sets the two words' key words that follow `layer`.
-    fn set_key(&mut self, layer: usize, pair: &[Self::Word; 2]);
+    fn set_key<R: CryptoRng>(&mut self, layer: usize, pair: &[Self::Word; 2], rng: &mut R);
 
     fn apply<R: CryptoRng>(&self, words: &mut [Self::Word; 2], rng: &mut R);
 }
@@ -66,7 +67,7 @@ impl<H: MaskedH<Word = W>, W: WordIo<SHARES>, const SHARES: usize> Scheme<SHARES
         h.start(self.first_layer, rng);
         for (i, sbox) in self.sbox.iter_mut().skip(self.first_layer).enumerate() {
             let pair = [key.word(2 * i, rng), key.word(2 * i + 1, rng)];
-            h.set_key(LAST_LAYER - 1 - i, &pair);
+            h.set_key(LAST_LAYER - 1 - i, &pair, rng);
             *sbox = H::reed_solomon(pair, rng);
         }
         let e = &mut W::words(rng);
@@ -88,7 +89,7 @@ impl<H: MaskedH<Word = W>, W: WordIo<SHARES>, const SHARES: usize> Scheme<SHARES
             h.start(self.first_layer, rng);
             for layer in self.first_layer..LAST_LAYER {
                 self.sbox[layer] = self.sbox[layer].refresh(rng);
-                h.set_key(layer, &[self.sbox[layer]; 2]);
+                h.set_key(layer, &[self.sbox[layer]; 2], rng);
             }
             let network = &mut Rounds { schedule: self, h: &h, engine: W::words(rng) };
             *block = rounds::crypt::<D, _>(network, *block, ROUNDS);
