@@ -39,6 +39,7 @@ masked_conformance! {
     #[cfg(not(tests_only))]
     twofish_4: TWOFISH, twofish::Masked<4, Masks>, 4, [6504, 5868, 5868, 11736], [1_012_736, 1_053_568, 1_053_568];
     twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [445, 383, 383, 766], [];
+    twofish_hardened: TWOFISH, twofish::Hardened<Masks>, 2, [1128, 930, 930, 1860], [];
 
     rc6_2: RC6, rc6::Masked<2, Masks>, 2, [1464, 592, 592, 1184], [311_552, 306_944, 305_152];
     #[cfg(not(tests_only))]
@@ -53,4 +54,5 @@ masked_conformance! {
     #[cfg(not(tests_only))]
     mars_4: MARS, mars::Masked<4, Masks>, 4, [39096, 13440, 13440, 26880], [4_174_080, 4_159_744, 4_159_744];
     mars_table: MARS, mars::MaskedTable<Masks>, 2, [2206, 964, 964, 1928], [];
+    mars_hardened: MARS, mars::Hardened<Masks>, 2, [9628, 2706, 2706, 5412], [];
 }

@@ -3,6 +3,7 @@
 
 pub(crate) mod byte_planes;
 pub(super) mod circuit;
+pub(super) mod hardened;
 #[cfg(feature = "hazmat")]
 pub(super) mod table;
 mod vector;

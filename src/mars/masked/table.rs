@@ -3,11 +3,12 @@
 use rand_core::CryptoRng;
 
 use super::MaskedSbox;
+use super::hardened::pattern_index;
 use crate::low::arch::frames::{self, FRAME};
 use crate::low::memory::MaskedCopy;
-use crate::mars::spec::{FIRST_PATTERN, SBOX};
+use crate::mars::spec::SBOX;
+use crate::masking::MaskedEngine;
 use crate::masking::frames::{Framed, Rotated};
-use crate::masking::{MaskedEngine, MaskedWord};
 
 impl MaskedSbox for MaskedCopy {
     type Word = Framed;
@@ -33,12 +34,8 @@ impl MaskedSbox for MaskedCopy {
         self.entry((index & 0xff) ^ (256 * half as u32), rng)
     }
 
-    /// A look-up, because a bit that is spread over a word would defeat the frames.
     #[inline(always)]
     fn pattern(&self, key: Framed, engine: &mut impl MaskedEngine<Word = Framed>) -> Framed {
-        let (choice, first) =
-            ((key & 3).refresh(engine.rng()), engine.constant_word(FIRST_PATTERN));
-        let index = engine.add_words(choice, first);
-        self.entry(index, engine.rng())
+        self.entry(pattern_index(key, engine), engine.rng())
     }
 }
