@@ -46,11 +46,10 @@ pub fn build(cipher: Cipher, variant: Variant, key: &[u8]) -> Result<AnyCipher> 
                 Variant::Masked2 => Box::new($module::Masked::<2>::with_key(key, rng()?)?),
                 Variant::Masked3 => Box::new($module::Masked::<3>::with_key(key, rng()?)?),
                 Variant::Masked4 => Box::new($module::Masked::<4>::with_key(key, rng()?)?),
+                Variant::Hardened => Box::new($module::Hardened::with_key(key, rng()?)?),
                 $($(#[$condition])? Variant::$extra => Box::new($module::$extra::with_key $arguments?),)*
                 #[allow(unreachable_patterns, reason = "Rijndael has every variant")]
                 Variant::MaskedTable => Err("masked-table is for Rijndael, Twofish and MARS, with the feature `hazmat`")?,
-                #[allow(unreachable_patterns)]
-                Variant::Hardened => Err("hardened is for Rijndael, Serpent and RC6")?,
                 #[allow(unreachable_patterns)]
                 Variant::Compact => Err("compact is for Rijndael, Serpent and Twofish")?,
             }
@@ -61,17 +60,16 @@ pub fn build(cipher: Cipher, variant: Variant, key: &[u8]) -> Result<AnyCipher> 
             rijndael::Rijndael,
             #[cfg(feature = "hazmat")]
             MaskedTable(key, rng()?),
-            Hardened(key, rng()?),
             Compact(key)
         ),
-        Cipher::Serpent => variant_of!(serpent::Serpent, Hardened(key, rng()?), Compact(key)),
+        Cipher::Serpent => variant_of!(serpent::Serpent, Compact(key)),
         Cipher::Twofish => variant_of!(
             twofish::Twofish,
             #[cfg(feature = "hazmat")]
             MaskedTable(key, rng()?),
             Compact(key)
         ),
-        Cipher::Rc6 => variant_of!(rc6::Rc6, Hardened(key, rng()?)),
+        Cipher::Rc6 => variant_of!(rc6::Rc6),
         Cipher::Mars => variant_of!(
             mars::Mars,
             #[cfg(feature = "hazmat")]

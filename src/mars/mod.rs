@@ -18,6 +18,7 @@
 //! | [`Mars`] elsewhere, and [`Bitsliced`] | `kernels/unmasked` with `sbox/diagonals` | `kernels/bit_planes` |
 //! | [`Table`] | `kernels/unmasked`, indexing the S-box | the same |
 //! | [`Masked`] | `masked/circuit` | `masked/vector`, if there are vectors |
+//! | [`Hardened`] | `masked/hardened` | the same |
 //! | `MaskedTable` | `masked/table` | the same |
 
 #[cfg(feature = "hazmat")]
@@ -37,4 +38,4 @@ mod types;
 
 #[cfg(feature = "hazmat")]
 pub use hazmat::MaskedTable;
-pub use types::{Bitsliced, Mars, Masked, Table};
+pub use types::{Bitsliced, Hardened, Mars, Masked, Table};

@@ -13,7 +13,6 @@ pub(crate) const CORE_ROUNDS: usize = 16;
 pub(crate) type Subkeys<K = u32> = [K; 40];
 
 /// The index in `S` of the first of [`PATTERNS`].
-#[cfg(feature = "hazmat")]
 pub(crate) const FIRST_PATTERN: u32 = 265;
 
 /// `S[265]` to `S[268]`, which break up runs in multiplication keys.

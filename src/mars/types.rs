@@ -5,6 +5,7 @@ use super::kernels::{by_gates, fastest};
 use super::key_schedule::{Revised, Version};
 use super::masked::SharedKeys;
 use super::masked::circuit::FixedAddresses;
+use super::masked::hardened::Rotations;
 use super::sbox::Indexed;
 use super::spec::{KEY_LENGTHS, Subkeys};
 use crate::direction::Direction;
@@ -175,4 +176,37 @@ masked! {
     batches = crypt_batch,
     name = "MARS",
     group = MaskedBytes,
+}
+
+/// MARS on two shares that also resist transitions, key schedule included, in constant time.
+///
+/// Every look-up reads the whole S-box, so this is the slowest of the five. Its key schedule costs as
+/// much as four or five blocks.
+///
+/// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
+/// order, and tested in simulation only. On bare metal it needs a Cortex-M with Thumb-2; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
+///
+/// ```
+/// use aes_finalists::masking::MaskRng;
+/// use aes_finalists::{BlockCipher, Mars, mars};
+///
+/// let key_shares: [&[u8]; 2] = [&[3; 16], &[4; 16]];
+/// let mut block = *b"sixteen bytes in";
+/// mars::Hardened::with_key_shares(key_shares, MaskRng::from_os()?)?.encrypt(&mut block);
+/// Mars::with_key(&[3 ^ 4; 16])?.decrypt(&mut block);
+/// assert_eq!(&block, b"sixteen bytes in");
+/// # Ok::<(), aes_finalists::Error>(())
+/// ```
+pub struct Hardened<R = MaskRng>(Keyed<SharedKeys<Rotations>, R>);
+
+masked! {
+    Hardened,
+    consts = [],
+    block = 16,
+    shares = 2,
+    scheme = SharedKeys<Rotations>,
+    batches = crypt,
+    name = "MARS",
+    group = One,
 }

@@ -38,19 +38,26 @@
 //!
 //! # Two shares that resist transitions
 //!
-//! `Hardened` stores its second share rotated, so that no register or bus
-//! combines two shares of one bit, whatever the compiler does. The few steps that need both shares
-//! aligned are short blocks of assembly.
+//! `Hardened` stores its second share rotated, so that no register or bus combines two shares of one
+//! bit, whatever the compiler does. The few steps that need both shares aligned are short blocks of
+//! assembly. The repository's `docs/frames.md` has the design and the evidence.
+//!
+//! | Target | `Hardened` |
+//! |---|---|
+//! | Cortex-M with Thumb-2, such as M3, M4, M7 and M33 | All five ciphers |
+//! | Cortex-M0, M0+ and M23; RV32IMC | Rijndael and Serpent |
+//! | Other bare metal, ESP-IDF, NuttX, RTEMS and Zephyr included | None |
+//! | Hosts | All five, for tests and tools. Values are masked, but **transitions leak** |
+//!
+//! Using a type that the table lacks fails `cargo build`, though not `cargo check`. Use `Masked<3>`
+//! there. The feature `hazmat` gives the hosts' form instead, for study.
 //!
 //! - The design is this project's own. It is of first order, has had no outside review, and has
 //!   been tested in simulation only. Until a board has been measured, three shares are the careful
 //!   choice.
-//! - The assembly is Thumb-2, for the `thumbv7m`, `thumbv7em` and `thumbv8m.main` targets. It is
-//!   tested on an emulated Cortex-M4. On every other target, `thumbv6m` and hosts included, these
-//!   types give the same bytes and keep every value masked, but **nothing is claimed about
-//!   transitions**.
-//! - An interrupt inside a block of assembly pushes its registers one after another, and they may
-//!   then hold both shares unrotated. Mask interrupts during a call if an attacker can cause them.
+//! - Leave interrupts on. On Cortex-M a block masks them for about 20 cycles, and then restores the
+//!   mask. Unprivileged code and RISC-V need no mask to keep the shares apart in saved registers.
+//! - Shares may lie in flash, and at any alignment.
 //! - The shares that you pass in and get back are not rotated. Code of yours that copies them may
 //!   leak their XOR.
 

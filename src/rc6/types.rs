@@ -177,8 +177,8 @@ masked! {
 /// operands. Its key schedule costs as much as three blocks.
 ///
 /// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
-/// order, and tested in simulation only. **Transitions are resisted only on Thumb-2 targets**;
-/// see [`masking`](crate::masking#two-shares-that-resist-transitions).
+/// order, and tested in simulation only. On bare metal it needs a Cortex-M with Thumb-2; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

@@ -264,8 +264,8 @@ masked! {
 /// Blocks have 16 bytes. Two fit in its state, so a pair costs little more than one.
 ///
 /// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
-/// order, and tested in simulation only. **Transitions are resisted only on Thumb-2 targets**;
-/// see [`masking`](crate::masking#two-shares-that-resist-transitions).
+/// order, and tested in simulation only. On bare metal it needs a Cortex-M or RV32IMC; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

@@ -221,8 +221,8 @@ masked! {
 /// Of all the types that resist transitions at fixed addresses, this one is the cheapest.
 ///
 /// It has the methods of [`Masked<2>`](super::Masked). The design is this project's own, of first
-/// order, and tested in simulation only. **Transitions are resisted only on Thumb-2 targets**;
-/// see [`masking`](crate::masking#two-shares-that-resist-transitions).
+/// order, and tested in simulation only. On bare metal it needs a Cortex-M or RV32IMC; see
+/// [`masking`](crate::masking#two-shares-that-resist-transitions).
 ///
 /// ```
 /// use aes_finalists::masking::MaskRng;

@@ -23,9 +23,9 @@ fn stored_keys_stay_within_their_limits() {
         1216: twofish::Twofish;
         4256: twofish::Table;
         // Without the generator, but with the flag of its cell.
-        336: mars::Masked<2, ()>, mars::MaskedTable<()>;
+        336: mars::Masked<2, ()>, mars::MaskedTable<()>, mars::Hardened<()>;
         368: rc6::Masked<2, ()>, rc6::Hardened<()>;
-        376: twofish::Masked<2, ()>, twofish::MaskedTable<()>;
+        376: twofish::Masked<2, ()>, twofish::MaskedTable<()>, twofish::Hardened<()>;
         1072: serpent::Masked<2, ()>, serpent::Hardened<()>;
     }
 }

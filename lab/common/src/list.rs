@@ -46,7 +46,7 @@ macro_rules! list {
             }
             two_shares {
                 MaskedTable "masked-table" [Rijndael Twofish Mars]
-                Hardened "hardened" [Rijndael Serpent Rc6]
+                Hardened "hardened" [Rijndael Serpent Twofish Rc6 Mars]
                 // `masking::Checked` over the cipher's `Hardened`.
                 Checked "checked" [Rijndael Serpent Rc6]
             }

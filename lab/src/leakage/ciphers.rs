@@ -42,6 +42,7 @@ impl Calls {
         let one_block = coverage.one_block || claims::of(subject.variant).include_pairs();
         let singles = one_block.then(|| [Encrypt, Decrypt].map(Operation::One));
         let batches = [Encrypt, Decrypt].map(|it| Operation::Batch(it, coverage.batch));
+        let batches = batches.into_iter().filter(|_| subject != claims::LONGEST_IN_PAIRS);
         let operations = singles.into_iter().flatten().chain(batches).collect();
         Ok(Self { subject, fixed_key, secret: Secret::KeyAndData, operations, offset: 0 })
     }

@@ -6,7 +6,7 @@ use common::properties::{Addresses, Power, Properties};
 use serde::{Deserialize, Serialize};
 
 use crate::replay::Channel;
-use crate::subject::Variant;
+use crate::subject::{Cipher, Subject, Variant};
 
 pub fn of(variant: Variant) -> Claims {
     Claims::clean(match variant.properties() {
@@ -20,6 +20,10 @@ pub fn of(variant: Variant) -> Claims {
         Properties { power: Power::Frames, .. } => FIRST_ORDER.and(ANY_PAIR).and(INTERRUPTS),
     })
 }
+
+/// Its pair test takes minutes and 5 GiB. So its trace has no batches, which only repeat the code
+/// for one block, and a quick run has it only if the filter names the cipher.
+pub const LONGEST_IN_PAIRS: Subject = Subject::new(Cipher::Mars, Variant::Hardened);
 
 pub const VALUES: Tests = Tests::first_order(&[Channel::Value]);
 /// On every channel.

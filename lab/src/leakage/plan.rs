@@ -3,6 +3,7 @@
 use anyhow::Result;
 use common::properties::Purpose;
 
+use super::claims::LONGEST_IN_PAIRS;
 use super::options::Options;
 use super::setting::{KeyLength, Setting};
 use super::target::{PORTABLE, Target};
@@ -114,9 +115,11 @@ pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     // Their traces are long, so a filter for a cipher or a type leaves them out.
     let names_modes = options.filter.names(modes::WORD);
     let skips_portable = options.quick && !options.filter.names(PORTABLE);
+    let skips_longest = options.quick && !options.filter.names(LONGEST_IN_PAIRS.cipher.name());
     let is_wanted = |it: &Target| {
         (!it.is_mode() || names_modes || options.filter.is_empty())
             && !(skips_portable && it.cfg == Some(PORTABLE))
+            && !(skips_longest && it.subject == Some(LONGEST_IN_PAIRS))
     };
     let settings = match options {
         Options { matrix: true, .. } => matrix(options.setting.core)?,

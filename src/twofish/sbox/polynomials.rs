@@ -12,7 +12,7 @@ use crate::words::bit_swaps::swap_bits;
 use crate::words::{GateWords, Register, Scalar, Word};
 
 /// Each step exchanges the choice of word with one bit of the position in it: `(distance, mask)`.
-const SLICING: [(u32, u32); 5] =
+pub(crate) const SLICING: [(u32, u32); 5] =
     [(2, 0x3333_3333), (16, 0x0000_ffff), (1, 0x5555_5555), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f)];
 
 /// The position in its word of the byte that ends up in each bit of a sliced byte.
