@@ -1,6 +1,8 @@
 //! Entry points for the modes over one masked type. `lab/src/leakage/modes/` is the calling side.
 
+pub mod keys;
 pub mod on_shares;
+pub mod recipes;
 #[cfg(feature = "rustcrypto")]
 pub mod rustcrypto;
 

@@ -75,6 +75,6 @@ impl Exchange {
     }
 }
 
-fn cmac(cipher: &dyn BlockCipher, bytes: &[u8]) -> [u8; 16] {
+pub fn cmac(cipher: &dyn BlockCipher, bytes: &[u8]) -> [u8; 16] {
     Cmac::inner_init(cipher).chain_update(bytes).finalize().into_bytes().into()
 }

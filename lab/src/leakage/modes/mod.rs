@@ -1,17 +1,23 @@
-//! The targets for `modes::masked`. `lab/firmware/src/modes/` is the other side.
+//! The targets for `modes::masked` and `MaskedKey`. `lab/firmware/src/modes/` is the other side.
 //!
-//! The control for each is the same job over the same masked cipher, through RustCrypto's crate.
+//! A mode's control is the same job over the same masked cipher, through RustCrypto's crate. A task
+//! has no such twin, so its control is itself with zeros for masks.
 
 mod exchange;
 mod job;
+mod tasks;
+
+use anyhow::Result;
 
 use super::claims::{self, Claims, VALUES};
+use super::experiment::Job;
 use super::inputs::Masking;
 use super::setting::Setting;
 use super::target::Target;
 use crate::firmware::{Generator, Program, RUSTCRYPTO};
 use crate::subject::{Cipher, Subject, Variant};
 use job::{ModeJob, Scenario};
+use tasks::{Task, TaskJob, keys, recipes};
 
 /// The first word of these targets' names.
 pub const WORD: &str = "mode";
@@ -24,39 +30,91 @@ pub fn targets(setting: &Setting) -> Vec<Target> {
     subjects.retain(|it| {
         matches!(it.variant, Variant::Hardened | Variant::MaskedTable | Variant::Masked(3))
     });
-    let control = |scenario| {
-        let mut target = target(scenario, CHEAPEST, setting);
-        target.words.push(RUSTCRYPTO.into());
-        let program = program(CHEAPEST, RUSTCRYPTO, setting.generator);
-        Target { program, cfg: Some(RUSTCRYPTO), claims: Claims::control(VALUES), ..target }
-    };
-    let claims = |subject| Scenario::ALL.map(|scenario| target(scenario, subject, setting));
-    Scenario::ALL.map(control).into_iter().chain(subjects.into_iter().flat_map(claims)).collect()
+    let mut all = controls(setting);
+    for subject in subjects {
+        all.extend(Scenario::ALL.map(|scenario| mode(scenario, subject, setting)));
+        all.extend(key_tasks(subject, setting));
+        all.extend(recipe_tasks(subject, setting));
+    }
+    all
 }
 
-fn target(scenario: Scenario, subject: Subject, setting: &Setting) -> Target {
+fn controls(setting: &Setting) -> Vec<Target> {
+    let control = |mut target: Target, word: &str| {
+        target.words.push(word.into());
+        Target { claims: Claims::control(VALUES), ..target }
+    };
+    let through_rustcrypto = Scenario::ALL.map(|scenario| {
+        let program = modes_program(CHEAPEST, RUSTCRYPTO, setting.generator);
+        let target = mode(scenario, CHEAPEST, setting);
+        control(Target { program, cfg: Some(RUSTCRYPTO), ..target }, RUSTCRYPTO)
+    });
+    // `MaskRng` cannot give zeros.
+    let pool = &Setting { generator: Generator::Pool, ..setting.clone() };
+    let hardened = Subject::new(Cipher::Rijndael, Variant::Hardened);
+    let tasks = key_tasks(CHEAPEST, pool).into_iter().chain(recipe_tasks(hardened, pool));
+    let unmasked = tasks.map(|it| control(Target { masking: Masking::Zero, ..it }, "zero-masks"));
+    through_rustcrypto.into_iter().chain(unmasked).collect()
+}
+
+fn mode(scenario: Scenario, subject: Subject, setting: &Setting) -> Target {
+    let program = modes_program(subject, "on_shares", setting.generator);
     let key = setting.key(subject.cipher);
+    target(scenario.name(), subject, program, move || ModeJob::new(scenario, subject, key.clone()))
+}
+
+fn key_tasks(subject: Subject, setting: &Setting) -> Vec<Target> {
+    let (cipher, shares) = (subject.rust_type("R"), subject.variant.shares());
+    let program = program(subject, "keys", setting.generator, &format!("keys!({cipher}, {shares}"));
+    let compose = (subject.cipher == Cipher::Rijndael).then_some(&keys::COMPOSE);
+    let tasks = compose.into_iter().chain(&keys::WITH_A_CIPHER);
+    tasks.map(|it| task(it, subject, program.clone(), setting)).collect()
+}
+
+fn recipe_tasks(subject: Subject, setting: &Setting) -> Vec<Target> {
+    let module = match (subject.cipher, subject.variant) {
+        (Cipher::Rijndael, Variant::Hardened) => "hardened",
+        (Cipher::Rijndael, Variant::Masked(3)) => "masked_3",
+        _ => return Vec::new(),
+    };
+    let program = program(subject, "recipes", setting.generator, &format!("recipes!({module}"));
+    recipes::ALL.iter().map(|it| task(it, subject, program.clone(), setting)).collect()
+}
+
+fn task(task: &'static Task, subject: Subject, program: Program, setting: &Setting) -> Target {
+    let key = setting.key(subject.cipher);
+    target(task.name, subject, program, move || TaskJob::new(task, subject, key.clone()))
+}
+
+fn target<J: Job + 'static>(
+    name: &str,
+    subject: Subject,
+    program: Program,
+    job: impl Fn() -> Result<J> + Sync + 'static,
+) -> Target {
     Target {
-        words: [WORD, scenario.name()]
-            .map(String::from)
-            .into_iter()
-            .chain(subject.tags())
-            .collect(),
+        words: [WORD, name].map(String::from).into_iter().chain(subject.tags()).collect(),
         subject: Some(subject),
-        program: program(subject, "on_shares", setting.generator),
+        program,
         cfg: None,
-        job: Box::new(move |_| Ok(Box::new(ModeJob::new(scenario, subject, key.clone())?))),
+        job: Box::new(move |_| Ok(Box::new(job()?))),
         masking: Masking::Fresh,
         claims: claims::of(subject.variant),
     }
 }
 
-fn program(subject: Subject, jobs: &str, generator: Generator) -> Program {
-    let (rng, make, suffix) = match generator {
-        Generator::Pool => ("Pool", "Ok::<_, Error>", ""),
-        Generator::MaskRng => ("masking::MaskRng", "seeded", "-mask-rng"),
-    };
+fn modes_program(subject: Subject, jobs: &str, generator: Generator) -> Program {
+    let rng = if generator == Generator::Pool { "Pool" } else { "masking::MaskRng" };
     let (cipher, shares) = (subject.rust_type(rng), subject.variant.shares());
-    let name = format!("{}-{jobs}{suffix}", subject.tags().join("-"));
-    Program::new(name, format!("modes!({cipher}, {shares}, {jobs}, {make});\n"))
+    program(subject, jobs, generator, &format!("modes!({cipher}, {shares}, {jobs}"))
+}
+
+/// `call` is that of a firmware macro, up to its last argument, which makes the generator.
+fn program(subject: Subject, kind: &str, generator: Generator, call: &str) -> Program {
+    let (make, suffix) = match generator {
+        Generator::Pool => ("Ok::<_, Error>", ""),
+        Generator::MaskRng => ("seeded", "-mask-rng"),
+    };
+    let name = format!("{}-{kind}{suffix}", subject.tags().join("-"));
+    Program::new(name, format!("{call}, {make});\n"))
 }
