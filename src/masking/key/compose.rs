@@ -9,11 +9,13 @@ use super::{LENGTHS, MaskedKey, word};
 use crate::Error;
 use crate::key::{self, KeyLengths};
 use crate::low::memory::{FixedTiming, scrubbed};
+use crate::masking::MaskRng;
 
 impl<const SHARES: usize> MaskedKey<SHARES> {
     /// Draws a new key of `len` bytes, share by share.
     ///
-    /// The key is only as secret as `rng`: whoever learns its seed or its state can draw it again.
+    /// Whoever knows the seed of `rng` can draw the key again. A [`MaskRng`] then moves on to a new
+    /// state, so that it keeps no trace of the key; another generator may keep one.
     ///
     /// # Errors
     ///
@@ -26,6 +28,7 @@ impl<const SHARES: usize> MaskedKey<SHARES> {
                 *share = rng.next_u32();
             }
             key.truncate(len);
+            MaskRng::forget_if_ours(rng);
         });
         Ok(key.hand_over())
     }

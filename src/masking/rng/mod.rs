@@ -11,6 +11,7 @@ use rand_core::{TryCryptoRng, TryRng};
 use zeroize::ZeroizeOnDrop;
 
 use crate::Error;
+use crate::low::compiler::recognise;
 use crate::low::memory::Secret;
 use crate::low::memory::fork::Lineage;
 use generator::{Generator, Loan};
@@ -117,6 +118,14 @@ impl MaskRng {
         }
         let lineage = Lineage::watch().ok_or(Error::EntropyFailed)?;
         Ok(Self(Secret::new(Generator::new(&answers[0], lineage))))
+    }
+
+    /// If `rng` is a `MaskRng`, owned or borrowed, no later state of it tells what it has given.
+    #[inline(always)]
+    pub(super) fn forget_if_ours<R>(rng: &mut R) {
+        if let Ok(ours) = recognise::<Self, R>(rng) {
+            ours.0.forget();
+        }
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 
 use super::chacha::{self, BLOCK_WORDS, COUNTER, DOUBLE_ROUNDS, Key};
 use super::keystream::{HAS_VECTORS, STEP_WORDS, Step};
+use crate::low::compiler::{read_alone, write_alone};
 use crate::low::memory::casts::as_blocks;
 use crate::simd::{Kernel, Simd, Vector, dispatch, store_registers};
 use crate::words::{Alu, Block};
@@ -96,6 +97,29 @@ impl Blocks<'_> {
             input[COUNTER] += 1;
         }
     }
+
+    /// For a core with eight working registers, such as Cortex-M0. Each block is made where it will
+    /// lie, four words at a time. Left to itself, the compiler spills 400 bytes.
+    #[inline(always)]
+    fn in_place(self) {
+        let mut input = chacha::input(self.key);
+        input[COUNTER] = self.counter;
+        for block in self.words.as_chunks_mut::<BLOCK_WORDS>().0 {
+            block.iter_mut().zip(&input).for_each(|(place, &word)| write_alone(place, word));
+            for _ in 0..DOUBLE_ROUNDS {
+                unrolled!(|quarter| {
+                    let places = chacha::QUARTERS[quarter];
+                    let mut words: [u32; 4] = registers!(|i| read_alone(&block[places[i]]));
+                    chacha::quarter_round(&mut words, [0, 1, 2, 3]);
+                    unrolled!(|i| if i < 4 {
+                        write_alone(&mut block[places[i]], words[i]);
+                    });
+                });
+            }
+            block.iter_mut().zip(&input).for_each(|(word, &first)| *word = word.add(first));
+            input[COUNTER] += 1;
+        }
+    }
 }
 
 /// Each half of a register goes to a step of its own, so that a step's words do not depend on how
@@ -131,6 +155,10 @@ impl Kernel for Blocks<'_> {
 
     #[inline(never)]
     fn portable(self) {
-        if HAS_VECTORS { self.side_by_side() } else { self.one_by_one() }
+        match (HAS_VECTORS, cfg!(target_arch = "arm")) {
+            (true, _) => self.side_by_side(),
+            (false, true) => self.in_place(),
+            (false, false) => self.one_by_one(),
+        }
     }
 }

@@ -125,6 +125,13 @@ impl Generator {
         Bounded::new(CAPACITY - rest.len())
     }
 
+    /// Moves on to a new key, so that nothing here tells what was drawn before.
+    #[inline(never)]
+    pub fn forget(&mut self) {
+        self.restart();
+        wipe(&mut self.words, 0);
+    }
+
     #[inline(always)]
     fn keep_fresh(&mut self) {
         if self.stream.needs_start() || !self.lineage.is_current() {

@@ -90,3 +90,18 @@ fn a_spent_key_is_replaced() {
         assert_eq!(generator.stream.position, twin.stream.position);
     }
 }
+
+#[test]
+fn forgetting_leaves_neither_the_words_nor_their_key() {
+    let mut generator = seeded();
+    let drawn = [(); 8].map(|()| generator.lend::<1>().read(0));
+    let old_key = *generator.stream.key();
+    assert!(drawn.iter().all(|word| generator.words.contains(word)));
+
+    generator.forget();
+    assert_eq!(generator.words, [0; CAPACITY]);
+    assert!(
+        generator.stream.key().iter().all(|word| !old_key.contains(word) && !drawn.contains(word))
+    );
+    assert!((0..2 * CAPACITY).all(|_| !drawn.contains(&generator.lend::<1>().read(0))));
+}
