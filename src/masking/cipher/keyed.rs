@@ -9,7 +9,8 @@ use crate::Error;
 use crate::direction::Direction;
 use crate::key::KeyLengths;
 use crate::low::compiler::apart;
-use crate::low::memory::{FixedTiming, Secret, scrubbed};
+use crate::low::memory::stack::HAS_ROOM;
+use crate::low::memory::{FixedTiming, Secret, build_in_return_slot, scrubbed};
 use crate::masking::vector::{self, Batch, Form, VectorScheme};
 use crate::masking::{MaskedKey, MaskedWord, WordIo};
 
@@ -107,14 +108,18 @@ impl<const BLOCK: usize, const SHARES: usize> CallerBlock<BLOCK, SHARES> for [[u
 /// A scheme with its generator. The cells let `&self` refresh subkeys, and rule out `Sync`.
 ///
 /// In one cell, the two would be put together on the stack and then copied to their place.
+///
+/// The generator comes first, so that in a `Result` the error overlaps it. Otherwise the compiler
+/// moves the subkeys in two parts, by way of another copy.
+#[repr(C)]
 pub(crate) struct Keyed<S: Copy, R> {
-    scheme: RefCell<Secret<S>>,
     rng: RefCell<R>,
+    scheme: RefCell<Secret<S>>,
 }
 
 // A constructor makes the public type's whole `Result`, since wrapping it later is a copy.
 impl<S: Copy, R: CryptoRng> Keyed<S, R> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn with_key<const SHARES: usize, T>(
         key: &[u8],
         rng: R,
@@ -127,7 +132,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         Self::build(KeyShares::Bytes(&generate!(|i| if i == 0 { key } else { &[] })), rng, wrap)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn with_key_shares<const SHARES: usize, T>(
         key: [&[u8]; SHARES],
         rng: R,
@@ -140,7 +145,7 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         Self::build(KeyShares::Bytes(&key), rng, wrap)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn with_masked_key<const SHARES: usize, T>(
         key: &MaskedKey<SHARES>,
         rng: R,
@@ -188,9 +193,28 @@ impl<S: Copy, R: CryptoRng> Keyed<S, R> {
         Ok(cipher)
     }
 
-    /// Expands into a local that is wiped, and copies that once.
+    /// On a small stack the subkeys are a return value of their own. The optimiser then expands them
+    /// where the cipher will lie, or else moves them there with no whole cipher in between.
     #[inline(always)]
     fn build<const SHARES: usize, T>(
+        key: KeyShares<'_, SHARES>,
+        mut rng: R,
+        wrap: impl FnOnce(Self) -> T,
+    ) -> Result<T, Error>
+    where
+        S: Scheme<SHARES>,
+    {
+        if const { HAS_ROOM } {
+            return Self::build_and_wipe(key, rng, wrap);
+        }
+        let blank = inlined!(|| Secret::new(S::BLANK));
+        let scheme = build_in_return_slot(blank, |scheme| Self::expand(scheme, key, &mut rng));
+        Ok(wrap(Self::new(scheme, rng)))
+    }
+
+    /// Expands into a local that is wiped, and copies that once.
+    #[inline(never)]
+    fn build_and_wipe<const SHARES: usize, T>(
         key: KeyShares<'_, SHARES>,
         mut rng: R,
         wrap: impl FnOnce(Self) -> T,
