@@ -232,3 +232,7 @@ pub use twofish::Twofish;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/interop.md")]
 struct InteropPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/firmware.md")]
+struct FirmwarePage;

@@ -11,10 +11,11 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-const EXAMPLES: [&str; 6] = [
+const EXAMPLES: [&str; 7] = [
     "encrypt_file",
     "legacy_rijndael256",
     "mask_your_own",
+    "protocols",
     "quickstart",
     "sealed_message",
     "sealed_stream",
@@ -68,6 +69,11 @@ fn legacy_rijndael256_reads_both_formats() {
         "Written by libmcrypt, with zeros after key and text.\n\
          Written as RijndaelManaged writes, with PKCS#7 padding.\n",
     );
+}
+
+#[test]
+fn protocols_agree_with_other_software() {
+    assert!(stdout_of("protocols").contains("agree with other software"));
 }
 
 #[test]

@@ -34,5 +34,5 @@ pub use clean_stack::with_clean_stack;
 pub(crate) use masked_copy::MaskedCopy;
 pub(crate) use moves::Vacated;
 pub(crate) use scrub::{Spills, scrubbed, set_up_key, without_copies, without_copies_of};
-pub(crate) use secret::{Secret, WipeOnDrop, wipe};
+pub(crate) use secret::{Secret, WipeOnDrop, build_in_return_slot, wipe};
 pub(crate) use timing::{FixedMultiplies, FixedTiming};

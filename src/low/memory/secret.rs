@@ -55,6 +55,32 @@ impl<T: Copy> Secret<T> {
     }
 }
 
+/// [`Secret::build`] for a small stack. One call writes the whole value and nothing is wiped
+/// after it, so the optimiser has that call write straight to the return slot.
+#[inline(always)]
+pub(crate) fn build_in_return_slot<T>(blank: impl FnOnce() -> T, fill: impl FnOnce(&mut T)) -> T {
+    struct DropOnPanic<'a, T>(&'a mut T);
+
+    impl<T> Drop for DropOnPanic<'_, T> {
+        fn drop(&mut self) {
+            // SAFETY: the value lies in a `MaybeUninit`, which after a panic is never read.
+            unsafe { core::ptr::drop_in_place(self.0) };
+        }
+    }
+
+    #[inline(never)]
+    fn write<T>(place: &mut MaybeUninit<T>, blank: impl FnOnce() -> T, fill: impl FnOnce(&mut T)) {
+        let guard = DropOnPanic(place.write(blank()));
+        fill(guard.0);
+        core::mem::forget(guard);
+    }
+
+    let mut value = MaybeUninit::uninit();
+    write(&mut value, blank, fill);
+    // SAFETY: `write` has returned, so it has initialised the value and not dropped it.
+    unsafe { value.assume_init() }
+}
+
 #[inline(always)]
 pub(super) fn zero<T>(place: &mut MaybeUninit<T>) {
     // SAFETY: the pointer covers one `MaybeUninit<T>`, which may hold any bytes.
