@@ -1,6 +1,7 @@
 //! Counter mode, from NIST SP 800-38A.
 
 use core::fmt;
+use core::mem::needs_drop;
 
 use zeroize::ZeroizeOnDrop;
 
@@ -52,11 +53,22 @@ pub struct Ctr<C, const BLOCK: usize = 16> {
 
 impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     /// Starts the keystream at the counter block `iv`. The cipher may be a reference.
-    #[inline(never)]
-    pub fn new(mut cipher: C, iv: &[u8; BLOCK]) -> Self {
+    #[inline]
+    pub fn new(cipher: C, iv: &[u8; BLOCK]) -> Self {
         const { assert!(4 <= BLOCK && BLOCK <= 64, "Ctr takes blocks of 4 to 64 bytes") };
-        let (iv, keystream, interruption) = (*iv, Secret::new([0; BLOCK]), Interruption::NONE);
-        vacating!(|cipher| Self { cipher, iv, counter: iv, keystream, used: BLOCK, interruption })
+        // A reference leaves nothing to wipe, and a call would add a tenth to a short message.
+        if needs_drop::<C>() { Self::owning(cipher, iv) } else { Self::starting(cipher, iv) }
+    }
+
+    #[inline(never)]
+    fn owning(mut cipher: C, iv: &[u8; BLOCK]) -> Self {
+        vacating!(|cipher| Self::starting(cipher, iv))
+    }
+
+    #[inline(always)]
+    fn starting(cipher: C, iv: &[u8; BLOCK]) -> Self {
+        let (keystream, interruption) = (Secret::new([0; BLOCK]), Interruption::NONE);
+        Self { cipher, iv: *iv, counter: *iv, keystream, used: BLOCK, interruption }
     }
 
     /// Encrypts or decrypts the next bytes of the stream in place.
@@ -70,8 +82,12 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     pub fn apply(&mut self, bytes: &mut [u8]) {
         let _timing = FixedTiming::begin();
         self.interruption.begin_call();
-        let (start, mut rest) = bytes.split_at_mut(bytes.len().min(BLOCK - self.used));
-        self.spend_keystream(start);
+        let mut rest = bytes;
+        if self.used < BLOCK {
+            let start;
+            (start, rest) = rest.split_at_mut(rest.len().min(BLOCK - self.used));
+            self.spend_keystream(start);
+        }
         if let Some(keys) = self.cipher.aes_round_keys(Sealed(())) {
             let blocks;
             (blocks, rest) = rest.as_chunks_mut();

@@ -27,6 +27,14 @@ pub(crate) trait Aes: Copy {
     /// The same without MixColumns.
     fn last_round<D: Direction>(self, state: Lanes<Self>, key: Lanes<Self>) -> Lanes<Self>;
 
+    /// Moves each of `blocks` up by a segment, and fills the first from `before`, whose segments
+    /// are equal.
+    #[inline(always)]
+    fn shift_in(self, before: Lanes<Self>, _blocks: Lanes<Self>) -> Lanes<Self> {
+        const { assert!(Self::Simd::SEGMENTS == 1) };
+        before
+    }
+
     /// InvMixColumns.
     #[inline(always)]
     fn unmix_columns(self, state: Lanes<Self>) -> Lanes<Self> {

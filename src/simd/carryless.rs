@@ -32,7 +32,7 @@ pub(crate) trait Carryless: Copy {
     }
 }
 
-/// Work for the multipliers, on one or two segments. Mark `run` `#[inline(always)]`.
+/// Work for the multipliers. Mark `run` `#[inline(always)]`.
 pub(crate) trait CarrylessKernel {
     fn run<M: Carryless>(self, multiplier: M);
 }

@@ -18,7 +18,7 @@ pub(in crate::modes) fn cbc_encrypt(keys: &RoundKeys<'_>, chain: &mut Block, blo
 /// The inverse of [`cbc_encrypt`].
 #[cfg_attr(aes_finalists_on_demand, inline)]
 pub(in crate::modes) fn cbc_decrypt(keys: &RoundKeys<'_>, chain: &mut Block, blocks: &mut [Block]) {
-    keys.instructions.run_up_to_256(Decryption { keys, chain, blocks });
+    keys.instructions.run(Decryption { keys, chain, blocks });
 }
 
 struct Encryption<'a> {
@@ -79,10 +79,9 @@ struct DecryptionPass<'a, S: Simd> {
 impl<A: Aes> Pass<A> for DecryptionPass<'_, A::Simd> {
     #[inline(always)]
     fn pass<const N: usize>(&mut self, aes: A, blocks: &mut [Block]) {
-        const { assert!(A::Simd::SEGMENTS <= 2) };
         let (simd, Some(last)) = (aes.simd(), blocks.last()) else { return };
         let mut state = self.keys.crypt::<A, Decrypt, N>(aes, load_pass(aes, blocks));
-        let [from_chain, _] = simd.exchange_segments([self.chain, simd.broadcast(&blocks[0])]);
+        let from_chain = aes.shift_in(self.chain, simd.load(blocks));
         self.chain = simd.broadcast(last);
         each_register::<A, N>(
             blocks.len(),

@@ -6,7 +6,7 @@
 use super::BLOCK;
 use super::format::{authenticate, first_counter, usual_first_counter};
 use super::hash_key::{HashKey, lengths};
-use super::products::{GROUP, Powers, Sum, load_digest, store_digest};
+use super::products::{GROUP, Powers, Sum, each_of_step, load_digest, registers, store_digest};
 use crate::Error;
 use crate::direction::Encrypt;
 use crate::low::memory::{Secret, scrubbed};
@@ -103,26 +103,29 @@ impl JointKernel for Interleaved<'_> {
         let SplitKeys { first, extra, middle, last } = self.keys.split::<Encrypt>();
         let mut counters = Counters::new(simd, self.first, 1 + GROUP);
         let mut digest = load_digest(simd, self.digest);
-        let mut rest = self.blocks;
-        while rest.len() >= GROUP + 8 * segments {
+        let (mut rest, registers) = (self.blocks, const { registers::<A::Simd>() });
+        while rest.len() >= GROUP + registers * segments {
             let (behind, ahead) = rest.split_at_mut(GROUP);
-            let mut state = registers!(|_| counters.take() ^ simd.broadcast(first));
+            let mut state = [simd.broadcast(first); 8];
+            each_of_step::<A::Simd>(inlined!(|i, _| state[i] = state[i] ^ counters.take()));
             for key in extra {
                 round(aes, multiplier, &mut state, key);
             }
-            let mut sum = Sum::new(multiplier, self.powers.get(simd), digest, 8 * segments);
-            unrolled!(|i| {
+            let mut sum = Sum::new(multiplier, self.powers.get(simd), digest, registers * segments);
+            each_of_step::<A::Simd>(inlined!(|i, at| {
                 round(aes, multiplier, &mut state, &middle[i]);
-                sum.add(&behind[i * segments..][..segments]);
-            });
-            round(aes, multiplier, &mut state, &middle[8]);
+                sum.add(&behind[at]);
+            }));
+            for key in &middle[registers..] {
+                round(aes, multiplier, &mut state, key);
+            }
             digest = sum.reduce();
             let last = simd.broadcast(last);
-            unrolled!(|i| {
-                let blocks = &mut ahead[i * segments..][..segments];
+            each_of_step::<A::Simd>(inlined!(|i, at| {
+                let blocks = &mut ahead[at];
                 aes.last_round::<Encrypt>(state[i], last ^ simd.load(blocks)).store(blocks);
-            });
-            rest = &mut rest[8 * segments..];
+            }));
+            rest = &mut rest[registers * segments..];
         }
         store_digest(simd, digest, self.digest);
     }
@@ -139,5 +142,7 @@ fn round<A: Aes, M: Carryless<Simd = A::Simd>>(
 ) {
     let (key, zero) = (aes.simd().broadcast(key), aes.simd().splat(0));
     let [within, after] = if A::ADDS_KEY_FIRST { [zero, key] } else { [key, zero] };
-    unrolled!(|i| state[i] = multiplier.in_order(aes.round::<Encrypt>(state[i], within)) ^ after);
+    each_of_step::<A::Simd>(inlined!(|i, _| {
+        state[i] = multiplier.in_order(aes.round::<Encrypt>(state[i], within)) ^ after;
+    }));
 }

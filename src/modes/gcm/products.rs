@@ -5,6 +5,7 @@
 //! Each product takes three multiplications, by Karatsuba's method, and a sum of them is reduced
 //! once.
 
+use core::ops::Range;
 use core::slice;
 
 use crate::low::compiler::opaque;
@@ -13,8 +14,21 @@ use crate::simd::carryless::{Carryless, CarrylessKernel, Lanes};
 use crate::simd::{Simd, Vector, VectorOnly};
 use crate::words::{Block, Register};
 
-/// The most blocks in eight registers.
+/// The most blocks in a step of a kernel's loop.
 pub(super) const GROUP: usize = 16;
+
+/// The registers in such a step.
+pub(super) const fn registers<S: Simd>() -> usize {
+    if S::SEGMENTS > 2 { GROUP / S::SEGMENTS } else { 8 }
+}
+
+/// Calls `work` with the index and the range of blocks of each register of a step.
+#[inline(always)]
+pub(super) fn each_of_step<S: Simd>(mut work: impl FnMut(usize, Range<usize>)) {
+    unrolled!(|i| if i < const { registers::<S>() } {
+        work(i, i * S::SEGMENTS..(i + 1) * S::SEGMENTS);
+    });
+}
 
 /// The most blocks in a sum: a group, a partial block and the lengths.
 const POWERS: usize = GROUP + 2;
@@ -78,10 +92,11 @@ impl CarrylessKernel for Absorption<'_> {
         let (simd, segments) = (multiplier.simd(), M::Simd::SEGMENTS);
         let mut digest = load_digest(simd, self.digest);
         let (mut blocks, partial) = self.string.as_chunks();
+        let step = const { registers::<M::Simd>() } * segments;
         while blocks.len() > GROUP {
-            let mut sum = Sum::new(multiplier, self.powers.get(simd), digest, 8 * segments);
-            unrolled!(|i| sum.add(&blocks[i * segments..][..segments]));
-            (digest, blocks) = (sum.reduce(), &blocks[8 * segments..]);
+            let mut sum = Sum::new(multiplier, self.powers.get(simd), digest, step);
+            each_of_step::<M::Simd>(inlined!(|_, at| sum.add(&blocks[at])));
+            (digest, blocks) = (sum.reduce(), &blocks[step..]);
         }
 
         let count =
@@ -92,7 +107,7 @@ impl CarrylessKernel for Absorption<'_> {
             for blocks in &mut registers {
                 sum.add(blocks);
             }
-            if let [_] = registers.remainder() {
+            if !registers.remainder().is_empty() {
                 sum.add(registers.remainder());
             }
             if !partial.is_empty() {

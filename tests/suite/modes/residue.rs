@@ -71,6 +71,24 @@ fn gcm_leaves_no_hash_key() {
     }
 }
 
+/// The first round key is the key itself, and so is a block of zeros once that is added.
+#[test]
+fn the_modes_over_aes_leave_no_key() {
+    let key = *b"sixteen byte key";
+    let (cipher, keys) = (Rijndael::with_key(&key).unwrap(), [key]);
+    let gcm = Gcm::new(&cipher);
+    for len in [16, 48, 112, 208, 1504] {
+        let leaves_key = |job: &dyn Fn(&mut [u8])| {
+            let mut zeros = vec![0; len];
+            leaves(halves(&keys), || job(&mut zeros))
+        };
+        assert!(!leaves_key(&|bytes| Ctr::new(&cipher, &[0; 16]).apply(bytes)));
+        assert!(!leaves_key(&|bytes| Cbc::new(&cipher, &[0; 16]).encrypt(bytes).unwrap()));
+        assert!(!leaves_key(&|bytes| _ = black_box(gcm.seal(&[0; 12], b"", bytes))));
+        assert!(leaves_key(&|_| _ = black_box(key)), "the control");
+    }
+}
+
 /// Fills a batch with [`Self::KEYSTREAM`], and then unwinds.
 struct Failing;
 

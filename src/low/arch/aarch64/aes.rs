@@ -38,11 +38,6 @@ impl AesInstructions {
     }
 
     #[inline(always)]
-    pub fn run_up_to_256(self, kernel: impl AesKernel) {
-        self.run(kernel);
-    }
-
-    #[inline(always)]
     pub fn run_narrow(self, kernel: impl AesKernel) {
         self.run(kernel);
     }

@@ -14,12 +14,12 @@ use crate::words::{Block, Register};
 /// The AES instructions that this processor has and the build allows.
 #[derive(Clone, Copy)]
 pub(crate) struct AesInstructions {
-    narrow: AesNi,
-    wide: Option<Wide>,
+    pub(super) narrow: AesNi,
+    pub(super) wide: Option<Wide>,
 }
 
 #[derive(Clone, Copy)]
-enum Wide {
+pub(super) enum Wide {
     Vaes(Vaes),
     Vaes512(Vaes512),
 }
@@ -57,16 +57,6 @@ impl AesInstructions {
         self.wide.is_none() && matches!(backend(), Backend::Avx512(_))
     }
 
-    /// The instructions on registers of one segment and, if there are any, of two.
-    #[inline(always)]
-    pub(super) fn up_to_256(self) -> (AesNi, Option<Vaes>) {
-        let wide = self.wide.map(|wide| match wide {
-            Wide::Vaes(aes) => aes,
-            Wide::Vaes512(Vaes512(simd)) => Vaes(simd.narrow()),
-        });
-        (self.narrow, wide)
-    }
-
     /// Runs `kernel` on the widest registers.
     #[inline(always)]
     pub fn run(self, kernel: impl AesKernel) {
@@ -76,18 +66,6 @@ impl AesInstructions {
                 Some(Wide::Vaes512(aes)) => enter_512(kernel, aes),
                 Some(Wide::Vaes(aes)) => enter_256(kernel, aes),
                 None => enter_128(kernel, self.narrow),
-            }
-        }
-    }
-
-    /// Runs `kernel` on registers of one or two segments.
-    #[inline(always)]
-    pub fn run_up_to_256(self, kernel: impl AesKernel) {
-        // SAFETY: as in `run`.
-        unsafe {
-            match self.up_to_256() {
-                (_, Some(aes)) => enter_256(kernel, aes),
-                (aes, None) => enter_128(kernel, aes),
             }
         }
     }
@@ -240,11 +218,16 @@ impl Aes for Vaes {
 
     round!(round(Ymm) = _mm256_aesenc_epi128, _mm256_aesdec_epi128);
     round!(last_round(Ymm) = _mm256_aesenclast_epi128, _mm256_aesdeclast_epi128);
+
+    #[inline(always)]
+    fn shift_in(self, before: Ymm, blocks: Ymm) -> Ymm {
+        self.0.exchange_segments([before, blocks])[0]
+    }
 }
 
 /// The proof of aes, vaes and what [`Avx512`] proves.
 #[derive(Clone, Copy)]
-struct Vaes512(Avx512);
+pub(super) struct Vaes512(Avx512);
 
 impl Aes for Vaes512 {
     type Simd = Avx512;
@@ -256,4 +239,10 @@ impl Aes for Vaes512 {
 
     round!(round(Zmm) = _mm512_aesenc_epi128, _mm512_aesdec_epi128);
     round!(last_round(Zmm) = _mm512_aesenclast_epi128, _mm512_aesdeclast_epi128);
+
+    #[inline(always)]
+    fn shift_in(self, Zmm(before): Zmm, Zmm(blocks): Zmm) -> Zmm {
+        // SAFETY: the token proves that the processor has this instruction.
+        Zmm(unsafe { _mm512_alignr_epi64::<6>(blocks, before) })
+    }
 }
