@@ -53,6 +53,48 @@ need_qemu_with_vaes() {
         dpkg-deb --fsys-tarfile qemu-user_*.deb | tar x ./usr/bin/qemu-x86_64)
 }
 
+# QEMU has no AVX-512. Bochs has, but runs only programs that need no operating system.
+processors_avx512() {
+    need_x86_64
+    need_packages binutils bochs bochs-term bochsbios vgabios
+    own_build_folder
+    local source=$PWD/.ci/programs/avx512 built=$CARGO_TARGET_DIR/release crate crates
+    cargo build --quiet --locked --release --lib --no-default-features --features gcm
+    crates=(-L "$built/deps")
+    for crate in aes_finalists cpufeatures ghash; do
+        crates+=(--extern "$crate=$(ls -t "$built/deps/lib$crate"-*.rlib | head -n 1)")
+    done
+    rustc --edition 2024 -O -D warnings -C panic=abort -C relocation-model=static "${crates[@]}" \
+        -C link-args="-nostdlib -static -T$source/link.x" -o "$built/guest" "$source/main.rs"
+    cd "$built"
+    objcopy -O binary guest guest.bin
+    as "$source/rom.s" -o rom.o
+    objcopy -O binary rom.o rom.bin
+    on_bochs corei7_skylake_x 'Mars { backend: "avx512"'
+    on_bochs tigerlake 'Rijndael { backend: "vaes-512"'
+}
+
+# on_bochs MODEL TEXT: runs rom.bin, which must report that text and pass.
+on_bochs() {
+    echo continue >commands
+    cat >bochsrc <<EOF
+megs: 64
+cpu: model=$1, ips=100000000, reset_on_triple_fault=0
+romimage: file=rom.bin
+vgaromimage: file=/usr/share/vgabios/vgabios.bin
+port_e9_hack: enabled=1
+display_library: term
+sound: driver=dummy
+panic: action=fatal
+log: bochs.log
+EOF
+    # Its display needs a terminal, and it counts switching off as a failure.
+    TERM=xterm timeout 300 script -qc 'bochs -q -f bochsrc -rc commands' /dev/null </dev/null >output || true
+    grep -ao 'guest: .*' output | tee report
+    grep -qF "$2" report
+    grep -q 'guest: passed' report
+}
+
 # aarch64 has NEON and the Armv8 AES instructions. powerpc has 32 bits and is big-endian.
 processors_cross() {
     local cpu=$1 triple=$1-unknown-linux-gnu

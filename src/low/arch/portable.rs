@@ -34,10 +34,6 @@ impl AesInstructions {
         match self {}
     }
 
-    pub fn run_up_to_256(self, _: impl AesKernel) {
-        match self {}
-    }
-
     pub fn run_narrow(self, _: impl AesKernel) {
         match self {}
     }
