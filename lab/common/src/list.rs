@@ -48,7 +48,7 @@ macro_rules! list {
                 MaskedTable "masked-table" [Rijndael Twofish Mars]
                 Hardened "hardened" [Rijndael Serpent Twofish Rc6 Mars]
                 // `masking::Checked` over the cipher's `Hardened`.
-                Checked "checked" [Rijndael Serpent Rc6]
+                Checked "checked" [Rijndael Serpent Twofish Rc6]
             }
         }
     };
