@@ -112,6 +112,10 @@ pub(crate) trait Vector: Alu + Scan {
     /// Hides the value from the optimiser, which otherwise rewrites shuffles and gates.
     fn opaque(self) -> Self;
 
+    /// [`opaque`](Self::opaque), and the value is computed here. The optimiser otherwise moves work
+    /// down to its first use, and keeps all that it had loaded for it on the stack.
+    fn settled(self) -> Self;
+
     /// Any gate of three inputs: each output bit is bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     #[allow(clippy::eq_op, reason = "a vector can only be made from another")]

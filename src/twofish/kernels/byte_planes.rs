@@ -3,8 +3,8 @@
 use core::hint::black_box;
 
 use crate::direction::Direction;
-use crate::simd::Simd;
-use crate::simd::scan::{Scan, ScanTable, bytes_to_words, words_to_bytes};
+use crate::simd::scan::{ScanTable, bytes_to_words, words_to_bytes};
+use crate::simd::{Simd, Vector};
 use crate::twofish::key_schedule::Subkeys;
 use crate::twofish::rounds::{self, Network, mix};
 use crate::twofish::sbox::scan_tables::{Sboxes, mds_planes};
@@ -33,8 +33,8 @@ pub fn run<S: Simd, D: Direction, const N: usize>(
 }
 
 #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
-fn scan<V: Scan>(plane: V, table: &ScanTable) -> V {
-    V::scan(&plane.indices(), table)
+fn scan<V: Vector>(plane: V, table: &ScanTable) -> V {
+    V::scan(&plane.indices(), table).settled()
 }
 
 struct Batch<'k, S, const N: usize> {

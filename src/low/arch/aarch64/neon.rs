@@ -159,6 +159,15 @@ impl Vector for Quad {
     }
 
     #[inline(always)]
+    fn settled(mut self) -> Self {
+        // SAFETY: the template holds no instruction.
+        unsafe {
+            core::arch::asm!("/* {0:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags));
+        }
+        self
+    }
+
+    #[inline(always)]
     fn blend_bytes(self, set: Self, clear: Self) -> Self {
         // SAFETY: the target has NEON.
         Self(unsafe { vbslq_u8(vcltzq_s8(vreinterpretq_s8_u8(self.0)), set.0, clear.0) })

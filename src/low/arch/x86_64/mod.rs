@@ -61,17 +61,21 @@ macro_rules! shifts {
     )*};
 }
 
-/// Implements `Vector::opaque` for a class of registers, which needs its feature.
+/// Implements `Vector::opaque` and `Vector::settled` for a class of registers and its feature.
 macro_rules! barrier {
     ($register:ident: $raw:ty, $feature:literal) => {
+        barrier!(opaque, $register: $raw, $feature, pure);
+        barrier!(settled, $register: $raw, $feature,);
+    };
+    ($name:ident, $register:ident: $raw:ty, $feature:literal, $($pure:ident)?) => {
         #[inline(always)]
-        fn opaque(self) -> Self {
+        fn $name(self) -> Self {
             #[inline]
             #[target_feature(enable = $feature)]
             fn opaque(mut value: $raw) -> $raw {
                 // SAFETY: the template holds no instruction.
                 unsafe {
-                    core::arch::asm!("/* {0} */", inout($register) value, options(pure, nomem, nostack, preserves_flags));
+                    core::arch::asm!("/* {0} */", inout($register) value, options($($pure,)? nomem, nostack, preserves_flags));
                 }
                 value
             }

@@ -82,7 +82,7 @@ fn scan_column_rows<S: Simd, const N: usize>(
             }
         }
     }
-    indices.choose(groups)
+    indices.choose(groups).settled()
 }
 
 /// Trades the high half of each of `x`'s words for the low half of `y`'s.
