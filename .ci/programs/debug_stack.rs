@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use aes_finalists::lab::Backend;
 use aes_finalists::masking::MaskRng;
-use aes_finalists::modes::{Ctr, Gcm, Xts};
+use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
 use aes_finalists::{BlockCipher, Error, with_clean_stack};
 use common::subject::{Subject, Variant};
 use stack::Stack;
@@ -44,7 +44,14 @@ fn gcm<C: FromKey>(key: &[u8], bytes: &mut [u8]) -> Result<(), Error> {
     gcm.open(&[3; 12], b"a header", bytes, &tag)
 }
 
-const MODES: [&str; 3] = ["XTS", "CTR", "GCM"];
+fn cbc<C: FromKey>(key: &[u8], bytes: &mut [u8]) -> Result<(), Error> {
+    let blocks = bytes.as_chunks_mut::<16>().0.as_flattened_mut();
+    let cipher = C::from_key(&key[..32])?;
+    Cbc::new(&cipher, &[4; 16]).encrypt(blocks)?;
+    Cbc::new(cipher, &[4; 16]).decrypt(blocks)
+}
+
+const MODES: [&str; 4] = ["XTS", "CTR", "GCM", "CBC"];
 
 macro_rules! jobs {
     (1, $subject:expr, $name:expr, $type:ty) => {
@@ -57,7 +64,7 @@ macro_rules! jobs {
                 $make
             }
         }
-        ($subject, $name, [xts::<$type> as Job, ctr::<$type>, gcm::<$type>])
+        ($subject, $name, [xts::<$type> as Job, ctr::<$type>, gcm::<$type>, cbc::<$type>])
     }};
     ($shares:tt, $subject:expr, $name:expr, $type:ty) => {
         jobs!(@ $subject, $name, $type, |key| <$type>::with_key(key, MaskRng::from_os()?))

@@ -2,10 +2,10 @@
 # that passes. A build's name is its opt-level, and then any of -lto, -native and -assertions.
 
 taint_builds=(s-lto-assertions 3)
-memory_builds=(3-native z s-lto-assertions 3)
+memory_builds=(1 3-native z s-lto-assertions 3)
 
 # build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
-# makes it much cheaper.
+# makes it much cheaper. Opt-level 1 spills most during encryption, so it leaves masked types out instead.
 build_native() {
     need_x86_64
     build=$1
@@ -15,6 +15,7 @@ build_native() {
         own_build_folder "native-$build"
         local features=
         [[ " ${taint_builds[*]} " == *" $build "* ]] || features=key-setup-only
+        [ "$build" != 1 ] || features=unmasked-only
         export CARGO_PROFILE_RELEASE_OPT_LEVEL=${build%%-*}
         if [[ $build == *-lto* ]]; then export CARGO_PROFILE_RELEASE_LTO=true; fi
         if [[ $build == *-native* ]]; then export RUSTFLAGS="-C target-cpu=native"; fi

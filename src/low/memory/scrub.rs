@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
+use super::FixedTiming;
 use super::secret::zero;
 use super::stack::HAS_ROOM;
 
@@ -24,7 +25,7 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
         }
     }
 
-    let _timing = super::FixedTiming::begin();
+    let _timing = FixedTiming::begin();
     if !HAS_ROOM {
         return job();
     }
@@ -95,6 +96,7 @@ pub(crate) fn set_up_key<T>(spills: Spills, make: impl FnOnce() -> T) -> T {
         && cfg!(any(target_arch = "x86_64", target_arch = "aarch64"))
         && !cfg!(aes_finalists_unoptimised);
 
+    let _timing = FixedTiming::begin();
     if !IS_MEASURED || matches!(spills, Spills::Many) {
         return without_copies(make);
     }

@@ -13,6 +13,11 @@ pub(crate) struct Secret<T: Copy>(MaybeUninit<T>);
 impl<T: Copy> Secret<T> {
     #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
     pub const fn new(value: T) -> Self {
+        // Unoptimised, the usual way takes four copies, and a value may have 4 KiB.
+        if const { cfg!(aes_finalists_unoptimised) } {
+            // SAFETY: `Self` has the layout of `T`, which is `Copy`.
+            return unsafe { (&raw const value).cast::<Self>().read() };
+        }
         Self(MaybeUninit::new(value))
     }
 

@@ -4,7 +4,7 @@
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/checks/catalogue.rs"]
+#[path = "../../src/checks/catalogue/mod.rs"]
 mod catalogue;
 #[allow(dead_code)]
 #[path = "../../src/checks/subject.rs"]
@@ -14,12 +14,17 @@ use core::hint::black_box;
 
 use aes_finalists::masking::MaskRng;
 use chacha20::ChaCha8Rng;
+use common::properties::Batches;
 use rand_core::{Rng, SeedableRng};
 
-use subject::{Direction, Subject, Variant};
+use subject::{Direction, Kind, Subject, seeded_masks};
 
-const KEY_BYTES: usize = 56;
+const KEY_BYTES: usize = 176;
 const MOST_BLOCKS: usize = 71;
+
+/// One subject reads its key as words.
+#[repr(align(4))]
+struct Key([u8; KEY_BYTES]);
 
 /// Works on a key, data and masks.
 type Job<'a> = &'a dyn Fn(&[u8], &mut [u8], MaskRng);
@@ -28,27 +33,31 @@ fn main() {
     for subject in catalogue::subjects().filter(|subject| !subject.leaks) {
         // Anything that is detected only once is detected here.
         let mut block = [0; 32];
-        subject.scope(&[0; 32], masks(0), &mut |cipher| {
+        let key = Key(core::array::from_fn(|i| i as u8));
+        subject.scope(&key.0[..key_length(subject)], seeded_masks(0), &mut |cipher| {
             (cipher.crypt)(Direction::Encrypt, &mut block[..subject.block]);
         });
         with_each_secret(&|key, data, masks| exercise(subject, key, data, masks));
     }
     with_each_secret(&|key, _, _| {
-        black_box(key.iter().position(|&byte| black_box(byte) != 0));
+        black_box(key.iter().position(|&byte| black_box(byte) > 1));
     });
 }
 
-fn masks(seed: u64) -> MaskRng {
-    MaskRng::from_source(&mut ChaCha8Rng::seed_from_u64(seed)).unwrap()
+/// The longest, but for those that only make a key schedule slow.
+fn key_length(subject: &Subject) -> usize {
+    *subject.key_lengths.iter().rfind(|&&length| length <= 56).unwrap_or(&subject.key_lengths[0])
 }
 
 /// Zeros, and then two random choices.
 fn with_each_secret(job: Job) {
-    let (mut key, mut data) = ([0; KEY_BYTES], [0; 32 * MOST_BLOCKS]);
+    let (mut key, mut data) = (Key([0; KEY_BYTES]), [0; 32 * MOST_BLOCKS]);
+    // XTS refuses a key with equal halves.
+    key.0[0] = 1;
     for seed in 0..3 {
-        run_between_markers(job, &key, &mut data, masks(seed));
+        run_between_markers(job, &key.0, &mut data, seeded_masks(seed));
         let mut rng = ChaCha8Rng::seed_from_u64(!seed);
-        rng.fill_bytes(&mut key);
+        rng.fill_bytes(&mut key.0);
         rng.fill_bytes(&mut data);
     }
 }
@@ -68,13 +77,12 @@ fn trace_marker() {
 }
 
 fn exercise(subject: &Subject, key: &[u8], data: &mut [u8], masks: MaskRng) {
-    let counts: &[usize] = match subject.variant {
-        Variant::Default | Variant::Bitsliced | Variant::Mode => &[1, 2, 5, 17, MOST_BLOCKS],
-        Variant::Masked => &[1, subject.masked_batch.min(MOST_BLOCKS)],
+    let counts: &[usize] = match subject.kind {
+        Kind::Cipher(Batches::Lanes | Batches::Planes) | Kind::Mode => &[1, 2, 5, 17, MOST_BLOCKS],
+        Kind::Cipher(Batches::Shares) => &[1, subject.masked_batch.min(MOST_BLOCKS)],
         _ => &[1],
     };
-    let length = subject.key_lengths.iter().rfind(|&&length| length <= KEY_BYTES).unwrap();
-    subject.scope(&key[..*length], masks, &mut |cipher| {
+    subject.scope(&key[..key_length(subject)], masks, &mut |cipher| {
         for count in counts {
             let bytes = &mut data[..count * subject.block];
             (cipher.crypt)(Direction::Encrypt, bytes);

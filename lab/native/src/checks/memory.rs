@@ -1,40 +1,29 @@
 //! How much memory each type takes, and what it leaves there, on the worst of the back ends.
 //!
 //! A dropped value must read as zeros, and key setup must leave nothing that depends on the key.
-//! What encryption spills, and what a move leaves in the caller's frame, is only reported, but a
-//! batch of Rijndael must not leave the key itself.
+//! Encryption may spill registers, but must not copy a key schedule, and a batch of Rijndael must not
+//! leave the key itself. After `with_clean_stack`, nothing at all may remain.
 
 use std::hint::black_box;
 
 use aes_finalists::cipher::KeyInit;
 use aes_finalists::masking::MaskRng;
-use aes_finalists::{Aes256, BlockCipher, Error, Rijndael};
+use aes_finalists::{Aes256, BlockCipher, Rijndael};
 use anyhow::Result;
+use common::properties::Batches;
 use rand_core::Rng;
 
 use super::KEY_SETUP_ONLY;
 use super::backend::Backend;
-use super::catalogue::{MODE, lend, subject};
+use super::catalogue::{USUAL, held, lend, subject};
 use super::random::random_bytes;
 use super::report::Report;
 use super::residue::{self, Residue};
 use super::stack::Stack;
-use super::subject::{Direction, Subject, Variant, crypt_blocks};
+use super::subject::{Direction, Kind, Setup, Subject, crypt_blocks};
 
-/// The most stack that one call may take, in KiB. For key setup, that includes the value itself,
-/// and about 1 KiB of this program's.
-fn stack_budget(variant: Variant) -> usize {
-    match variant {
-        Variant::Compact => 8,
-        Variant::Table | Variant::Hardened | Variant::MaskedTable => 16,
-        // Small builds come near this. The tests hold a build for speed to 40.
-        Variant::Masked => 48,
-        Variant::Default => 24,
-        // A default type's, and the buffer of keystream.
-        Variant::Mode => 24 + 8,
-        Variant::Bitsliced => 144,
-    }
-}
+/// The most bytes of stored key material that one call may spill: what 16 vector registers hold.
+const MOST_SPILLED: usize = 512;
 
 pub fn run(subjects: &[&Subject]) -> Result<()> {
     let backends = Vec::from_iter(Backend::all());
@@ -45,8 +34,10 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
         subjects.iter().copied().chain([&GENERATOR, &FIXED_KEY, &KEY_INIT, &MOVED, &CARELESS])
     {
         let (mut setup, mut used, mut unwiped) = (Residue::default(), Residue::default(), 0);
+        let mut cleaned = Residue::default();
         for backend in &backends {
             backend.select();
+            cleaned.of_clean_job(subject, subject.message_lengths().last().unwrap_or(0));
             for &key_length in subject.key_lengths {
                 setup.of_setup(subject, key_length);
             }
@@ -58,12 +49,16 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
         }
 
         let depth = setup.depth.max(used.depth);
-        let budget = stack_budget(subject.variant);
+        let budget = subject.stack_kib;
         if depth > budget * 1024 {
             report.fail(subject.name, format!("it takes over {budget} KiB of stack"));
         }
-        // A mode takes its ciphers by value, so it starts with a move.
-        let moves = subject.variant == Variant::Mode || subject.name == MOVED.name;
+        if cleaned.key_dependent > 0 {
+            report.fail(subject.name, "`with_clean_stack` leaves secrets");
+        }
+        if used.key_material > MOST_SPILLED {
+            report.fail(subject.name, "using it copies its key material to the stack");
+        }
         if subject.name == CARELESS.name {
             let missed_use = used.key_material == 0 && !KEY_SETUP_ONLY;
             if unwiped == 0 || setup.key_material == 0 || missed_use {
@@ -71,7 +66,7 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
             }
         } else if unwiped > 0 {
             report.fail(subject.name, "dropping it does not wipe it");
-        } else if setup.key_dependent > 0 && !moves {
+        } else if setup.key_dependent > 0 && subject.setup == Setup::Clean {
             report.fail(subject.name, "key setup leaves secrets on the stack");
         }
 
@@ -113,34 +108,30 @@ fn check_raw_key(report: &mut Report) {
 
 /// It ignores its key: the generator is the secret.
 const GENERATOR: Subject =
-    subject!(MODE, Masked, MaskRng, |_, rng| Ok(rng), |rng, _, bytes| rng.fill_bytes(bytes));
+    subject!(USUAL, "MaskRng", MaskRng, |_, rng| Ok(rng), |rng, _, bytes| rng.fill_bytes(bytes));
+
+const DEFAULT: Subject = Subject { kind: Kind::Cipher(Batches::Lanes), ..USUAL };
 
 const FIXED_KEY: Subject =
-    subject!(MODE, Default, Aes256, |key, _| Aes256::with_key(key), |c, way, bytes| {
+    subject!(DEFAULT, "Aes256", Aes256, |key, _| Aes256::with_key(key), |c, way, bytes| {
         crypt_blocks(c, way, bytes)
     });
 
-const KEY_INIT: Subject = Subject {
-    name: "Aes256, by `KeyInit`",
-    with_key: |key, _, body| {
-        let mut cipher = Aes256::new(key.try_into().unwrap());
-        lend(&mut cipher, |cipher, way, bytes| crypt_blocks(cipher, way, bytes), body);
-        Ok(())
-    },
-    ..FIXED_KEY
-};
+const KEY_INIT: Subject = subject!(
+    USUAL,
+    "Aes256, by `KeyInit`",
+    Aes256,
+    |key, _| { let mut cipher = Aes256::new(key.try_into().unwrap()); } => &mut cipher,
+    |cipher: &mut Aes256, way, bytes| crypt_blocks(cipher, way, bytes)
+);
 
-const MOVED: Subject = Subject {
-    name: "Rijndael, moved by `?`",
-    variant: Variant::Default,
-    size: size_of::<Rijndael>(),
-    with_key: |key, _, body| {
-        let mut cipher = Rijndael::with_key(key)?;
-        lend(&mut cipher, |cipher, way, bytes| crypt_blocks(cipher, way, bytes), body);
-        Ok(())
-    },
-    ..GENERATOR
-};
+const MOVED: Subject = subject!(
+    Subject { setup: Setup::Moves, ..USUAL },
+    "Rijndael, moved by `?`",
+    Rijndael,
+    |key, _| { let mut cipher = Rijndael::with_key(key)?; } => &mut cipher,
+    |cipher: &mut Rijndael, way, bytes| crypt_blocks(cipher, way, bytes)
+);
 
 /// It copies its key to the stack, and wipes itself with stores that the compiler removes.
 struct Careless([u8; 32]);
@@ -151,13 +142,10 @@ impl Drop for Careless {
     }
 }
 
-const CARELESS: Subject = Subject {
-    name: "a careless type (control)",
-    ..subject!(
-        MODE,
-        Table,
-        Careless,
-        |key, _| Ok(Careless(black_box(key.try_into().unwrap()))),
-        |careless, _, _| _ = black_box(careless.0)
-    )
-};
+const CARELESS: Subject = subject!(
+    USUAL,
+    "a careless type (control)",
+    Careless,
+    |key, _| Ok(Careless(black_box(key.try_into().unwrap()))),
+    |careless, _, _| _ = black_box(careless.0)
+);

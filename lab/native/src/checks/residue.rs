@@ -6,9 +6,11 @@
 use std::arch::asm;
 use std::collections::HashSet;
 
-use super::random::{random_bytes, seeded_masks};
+use aes_finalists::with_clean_stack;
+
+use super::random::random_bytes;
 use super::stack::Stack;
-use super::subject::{Direction, Live, Subject, Variant};
+use super::subject::{Direction, Live, Subject, seeded_masks};
 
 /// Each figure counts bytes, and is the worst of all runs.
 #[derive(Default)]
@@ -80,6 +82,25 @@ impl Residue {
         });
     }
 
+    /// Sets up a key, takes a message there and back, and drops the value, all in `with_clean_stack`.
+    pub fn of_clean_job(&mut self, subject: &Subject, length: usize) {
+        let (mut stack, mut secrets) = (Stack::new(), Secrets::new(subject, subject.longest_key()));
+        let mut message = vec![0; length];
+        self.compare(&mut |seed| {
+            secrets.rekey(seed);
+            let used = stack.run(&mut || {
+                with_clean_stack(|| {
+                    subject.scope(&secrets.key, seeded_masks(seed), &mut |live| {
+                        (live.crypt)(Direction::Encrypt, &mut message);
+                        (live.crypt)(Direction::Decrypt, &mut message);
+                    });
+                });
+                spill_registers();
+            });
+            Run { stack: used.to_vec(), secrets: secrets.bytes() }
+        });
+    }
+
     fn compare(&mut self, run: &mut dyn FnMut(u64) -> Run) {
         let runs: Vec<_> = (1..=2).map(run).collect();
         let (a, b) = (&runs[0], &runs[1]);
@@ -96,7 +117,7 @@ impl Residue {
 }
 
 /// How many bytes of a value are not zero once it has been used and has gone out of scope.
-/// A mode keeps its public counters, so there only bytes that the key affects count.
+/// Where it has public fields, only bytes that the key affects count.
 pub fn unwiped(subject: &Subject) -> usize {
     let mut stack = Stack::new();
     let mut dropped = |seed| {
@@ -110,8 +131,19 @@ pub fn unwiped(subject: &Subject) -> usize {
         });
         used[address - used.as_ptr().addr()..][..subject.size].to_vec()
     };
-    let wiped = if subject.variant == Variant::Mode { dropped(2) } else { vec![0; subject.size] };
+    let wiped = if subject.has_public_fields { dropped(2) } else { vec![0; subject.size] };
     dropped(1).iter().zip(&wiped).filter(|(a, b)| a != b).count()
+}
+
+/// Puts the vector registers on the stack, as the arrival of a signal would.
+#[inline(never)]
+fn spill_registers() {
+    #[repr(align(16))]
+    struct Area([u8; 512]);
+
+    let mut area = Area([0; _]);
+    // SAFETY: the instruction writes at most 512 bytes, at an address that is aligned to 16.
+    unsafe { asm!("fxsave [{}]", in(reg) area.0.as_mut_ptr(), options(nostack, preserves_flags)) };
 }
 
 /// Copies without a call, which would overwrite the top of what is to be searched.

@@ -6,11 +6,12 @@
 use std::ffi::c_void;
 
 use anyhow::{Context, Result};
+use common::properties::Batches;
 
 use super::backend::{Backend, title};
-use super::random::{random_bytes, seeded_masks};
+use super::random::random_bytes;
 use super::report::Report;
-use super::subject::{Direction, Subject, Variant};
+use super::subject::{Direction, Kind, Subject, seeded_masks};
 use super::tracer::{Step, Tracer};
 
 /// How far a quick run follows one operation. A step can take over 10 microseconds.
@@ -22,7 +23,7 @@ pub fn run(subjects: &[&Subject], quick: bool) -> Result<()> {
     run_on(&widest, subjects, quick)?;
     // Without GFNI, these have other look-ups, and narrower AES instructions.
     let differs = |it: &&Subject| {
-        matches!(it.variant, Variant::Default | Variant::Mode)
+        matches!(it.kind, Kind::Cipher(Batches::Lanes) | Kind::Mode)
             || it.name.starts_with("mars::Masked<")
     };
     match backends.pop().filter(|backend| backend.name == "avx512") {
@@ -38,13 +39,14 @@ fn run_on(backend: &Backend, subjects: &[&Subject], quick: bool) -> Result<()> {
     let mut tracer = Tracer::new(if quick { QUICK_STEPS } else { usize::MAX });
     let mut report = Report::new(["type", "instructions", "operations cut short", &title(backend)]);
     for subject in subjects {
-        let blocks: &[usize] = match subject.variant {
-            Variant::Default => &[1, 2, 3, 5, 9, 17, 33, 71],
-            Variant::Bitsliced => &[1, 5, 71],
-            Variant::Mode => &[1, 71],
-            Variant::Masked => &[subject.masked_batch],
-            Variant::Table if subject.leaks => &[1],
-            _ => continue,
+        let blocks: &[usize] = match subject.kind {
+            Kind::Cipher(Batches::Lanes) => &[1, 2, 3, 5, 9, 17, 33, 71],
+            Kind::Cipher(Batches::Planes) => &[1, 5, 71],
+            Kind::Mode => &[1, 4, 71],
+            Kind::Cipher(Batches::Shares) => &[subject.masked_batch],
+            // Of the scalar code, which `taint` covers, only the controls run here.
+            Kind::Cipher(Batches::Blocks) if subject.leaks && is_table(subject) => &[1],
+            Kind::Cipher(Batches::Blocks) | Kind::OnShares => continue,
         };
         let mut comparison = Comparison { tracer: &mut tracer, first: Vec::new(), problem: None };
         comparison.run(subject, blocks);
@@ -60,6 +62,10 @@ fn run_on(backend: &Backend, subjects: &[&Subject], quick: bool) -> Result<()> {
         report.row(subject.name, vec![instructions.to_string(), cut, verdict.into()]);
     }
     report.finish()
+}
+
+fn is_table(subject: &Subject) -> bool {
+    subject.name.contains("::Table")
 }
 
 struct Comparison<'a> {
@@ -78,14 +84,20 @@ impl Comparison<'_> {
         let mut key_lengths = vec![*short, key.len().min(56)];
         key_lengths.dedup();
         // Masked key setup is scalar code, which `taint` covers.
-        key_lengths.retain(|_| subject.variant != Variant::Masked);
+        key_lengths.retain(|_| subject.kind != Kind::Cipher(Batches::Shares));
         // Anything that is detected only once is detected here.
-        subject.scope(&key, seeded_masks(0), &mut |c| (c.crypt)(Direction::Encrypt, &mut data));
+        subject.scope(&random_bytes(key.len(), 0), seeded_masks(0), &mut |c| {
+            (c.crypt)(Direction::Encrypt, &mut data)
+        });
 
         for seed in [Some(1), None] {
             for secret in [&mut key, &mut data] {
                 let len = secret.len();
                 secret.copy_from_slice(&seed.map_or(vec![0; len], |seed| random_bytes(len, seed)));
+            }
+            // XTS refuses a key with equal halves.
+            for &len in &key_lengths {
+                key[len - 1] |= u8::from(subject.kind == Kind::Mode);
             }
             let mut index = 0..;
             for &len in &key_lengths {

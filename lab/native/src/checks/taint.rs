@@ -1,7 +1,8 @@
 //! Under Valgrind, with keys, data and masks marked secret, nothing branches on them or
-//! computes an address from them.
+//! computes an address from them. Only a verdict may decide a few branches.
 
 use std::convert::Infallible;
+use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
@@ -11,10 +12,24 @@ use anyhow::{Context, Result, ensure};
 use rand_core::{Rng, TryCryptoRng, TryRng, utils};
 
 use super::backend::{Backend, title};
+use super::catalogue::{USUAL, held, lend, subject};
 use super::random::random_bytes;
 use super::report::Report;
-use super::subject::{Direction, Live, Subject};
+use super::subject::{Direction, Live, Subject, Verdicts};
 use super::valgrind::{self, is_secret, mark_public, mark_secret};
+
+/// The most branches on secrets in one operation that gives verdicts. Each verdict is decided
+/// twice, against faults.
+const MOST_VERDICTS: usize = 8;
+
+/// A verdict that is reached byte by byte.
+const EARLY_EXIT: Subject = subject!(
+    Subject { verdicts: Verdicts::InUse, leaks: true, ..USUAL },
+    "a comparison that stops early",
+    [u8; 16],
+    |key, _| Ok(key[..16].try_into().unwrap()),
+    |tag, _, _| _ = black_box(tag.iter().zip(*black_box(&*tag)).all(|(&a, b)| black_box(a) == b))
+);
 
 pub fn run(subjects: &[&Subject]) -> Result<()> {
     let log = env::current_exe()?.with_extension("valgrind.log");
@@ -27,11 +42,13 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
     if is_x86_feature_detected!("avx2") && backends.len() < 3 {
         report.fail("avx2", "Valgrind offers this back end, and it did not run");
     }
-    for subject in subjects {
+    let subjects = subjects.iter().copied().filter(|it| it.verdicts != Verdicts::AndALength);
+    for subject in subjects.chain([&EARLY_EXIT]) {
         let mut cells = Vec::new();
         for backend in &backends {
             backend.select();
-            let mut check = Check { subject, log: &log, flagged: false, problem: None };
+            let mut check =
+                Check { subject, log: &log, flagged: false, verdicts: 0, problem: None };
             // Reports are slow, and one key is enough for a control.
             let keys = if subject.leaks { &subject.key_lengths[..1] } else { subject.key_lengths };
             keys.iter().for_each(|&len| check.key_length(len));
@@ -42,7 +59,10 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
                 (None, true, true) => "flagged (control)",
                 (None, false, _) => "clean",
             };
-            cells.push(verdict.into());
+            cells.push(match check.verdicts {
+                0 => verdict.into(),
+                count => format!("{verdict}, {count} on verdicts"),
+            });
         }
         report.row(subject.name, cells);
     }
@@ -64,6 +84,8 @@ struct Check<'a> {
     subject: &'a Subject,
     log: &'a Path,
     flagged: bool,
+    /// The most branches on verdicts in one operation.
+    verdicts: usize,
     /// The first one.
     problem: Option<String>,
 }
@@ -77,7 +99,8 @@ impl Check<'_> {
         let masks = secret_masks();
         let mut mark = self.mark();
         subject.scope(&key, masks, &mut |mut cipher| {
-            self.judge(mark, &format!("setup of a {len}-byte key"));
+            let may_decide = matches!(subject.verdicts, Verdicts::InSetup | Verdicts::Anywhere);
+            self.judge(mark, may_decide, &format!("setup of a {len}-byte key"));
 
             // With public data, only a key schedule that kept the marks can taint the output.
             let mut block = random_bytes(subject.block, 2);
@@ -90,7 +113,7 @@ impl Check<'_> {
             }
             mark = self.mark();
         });
-        self.judge(mark, "drop");
+        self.judge(mark, false, "drop");
     }
 
     fn round_trip(&mut self, cipher: &mut Live, public_key: &[u8], len: usize) {
@@ -113,7 +136,8 @@ impl Check<'_> {
         let step = format!("{direction:?} of {} bytes", bytes.len());
         let mark = self.mark();
         (cipher.crypt)(direction, bytes);
-        self.judge(mark, &step);
+        let may_decide = matches!(self.subject.verdicts, Verdicts::InUse | Verdicts::Anywhere);
+        self.judge(mark, may_decide, &step);
         // An entry of a public table counts as public, so look-ups lose the marks.
         self.require(self.subject.leaks || is_secret(bytes), || format!("{step} lost the marks"));
         mark_public(bytes);
@@ -124,15 +148,22 @@ impl Check<'_> {
         (valgrind::reports(), fs::metadata(self.log).map_or(0, |file| file.len() as usize))
     }
 
-    fn judge(&mut self, (reports, logged): (usize, usize), step: &str) {
-        let flagged = valgrind::reports() > reports;
-        self.flagged |= flagged;
-        let log = self.log;
-        self.require(self.subject.leaks || !flagged, || {
-            let text = fs::read_to_string(log).unwrap_or_default();
-            let lines = text.get(logged..).unwrap_or_default().lines();
-            let first: Vec<_> = lines.take_while(|line| !line.ends_with("== ")).collect();
-            format!("{step} was flagged\n{}", first.join("\n"))
+    fn judge(&mut self, (reports, logged): (usize, usize), may_decide: bool, step: &str) {
+        let count = valgrind::reports() - reports;
+        if count == 0 {
+            return;
+        }
+        let text = fs::read_to_string(self.log).unwrap_or_default();
+        let text = text.get(logged..).unwrap_or_default();
+        let has_address = text.contains("Use of uninitialised value");
+        if may_decide && count <= MOST_VERDICTS && !has_address {
+            self.verdicts = self.verdicts.max(count);
+            return;
+        }
+        self.flagged = true;
+        self.require(self.subject.leaks, || {
+            let first = Vec::from_iter(text.lines().take_while(|line| !line.ends_with("== ")));
+            format!("{step} was flagged {count} times\n{}", first.join("\n"))
         });
     }
 
