@@ -1,15 +1,24 @@
 //! Rijndael (AES), Serpent, Twofish, RC6 and MARS, in constant-time, bitsliced, masked and
 //! table-based form. The crate is `no_std` and allocates nothing. **It has had no outside audit.**
 //!
-//! ```
-//! use aes_finalists::{BlockCipher, Twofish};
+//! A block cipher alone does not protect a message. Unless a format dictates the mode, use one that
+//! authenticates, such as GCM. The `sealed_message` example is this in full:
 //!
-//! let cipher = Twofish::with_key(&[0x42; 32])?;
-//! let mut block = *b"sixteen byte msg";
-//! cipher.encrypt(&mut block);
-//! cipher.decrypt(&mut block);
-//! assert_eq!(&block, b"sixteen byte msg");
-//! # Ok::<(), aes_finalists::Error>(())
+//! ```
+//! use aes_finalists::aead::{Aead, KeyInit};
+//! use aes_finalists::{Serpent256, modes::Gcm, with_clean_stack};
+//!
+//! with_clean_stack(|| {
+//!     let (mut key, mut nonce) = ([0; 32], [0; 12]);
+//!     getrandom::fill(&mut key)?;
+//!     let gcm: Gcm<Serpent256> = KeyInit::new(&key.into());
+//!
+//!     getrandom::fill(&mut nonce)?; // a new one for every message
+//!     let sealed = gcm.encrypt(&nonce.into(), &b"a message"[..])?; // needs the feature `alloc`
+//!     assert_eq!(gcm.decrypt(&nonce.into(), &sealed[..])?, b"a message");
+//!     Ok::<(), Box<dyn std::error::Error>>(())
+//! })?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! # Which type do I want?
@@ -17,58 +26,39 @@
 //! | You need | Use | It resists |
 //! |---|---|---|
 //! | A safe, fast default | [`Rijndael`], [`Serpent`], [`Twofish`], [`Rc6`], [`Mars`] | timing and cache attacks |
-//! | A key size in the type, for RustCrypto's modes | `Serpent256`, `Aes128` and so on | the same |
-//! | Rijndael with blocks of up to 256 bits | [`rijndael::wide`] | the same |
 //! | The least RAM and code | [`Compact`](serpent::Compact) (Rijndael, Serpent, Twofish) | the same |
-//! | A core whose multiplier or shifter takes variable time | [`Bitsliced`](rc6::Bitsliced) | the same, there too |
-//! | Firmware that an attacker can measure: the careful choice | [`Masked<3>`](rc6::Masked) | also power analysis, transitions included, in the [stated model](masking) |
-//! | The same for far fewer cycles, on Thumb-2 | [`Hardened`](rijndael::Hardened) (Rijndael, Serpent, RC6) | the same at first order, by a design of our own that is only simulated |
-//! | Masking of any order, for study | [`Masked<SHARES>`](rc6::Masked) | leakage of values at order `SHARES - 1`; two shares leak through transitions |
-//! | A baseline for measurements | [`Table`](mars::Table) | **nothing** |
+//! | Firmware that an attacker can measure | [`Masked<3>`](rc6::Masked) | also power analysis, in the [stated model](masking) |
+//! | The same for far fewer cycles | [`Hardened`](rijndael::Hardened) (all but MARS) | the same at first order, by a design of our own that is only simulated |
 //!
-//! The variants live in each cipher's module, as in `serpent::Masked<3>`. All implement
-//! [`BlockCipher`], and all variants of a cipher give the same bytes. `with_key` takes every
-//! length that the cipher defines, and returns an [`Error`] for any other. Two kinds of type take
-//! fewer: [`rijndael::Compact`] takes only AES's 16, 24 and 32 bytes, and a fixed-key type takes
-//! only the length in its name.
+//! The variants live in each cipher's module. All implement [`BlockCipher`], and all variants of a
+//! cipher give the same bytes. `with_key` returns an [`Error`] for a length that the type does not
+//! take.
 //!
-//! # Messages
+//! `Serpent256`, `Aes128` and so on are default types with the key size in their name, and
+//! [`rijndael::wide`] has blocks of up to 256 bits. `Bitsliced` needs no multiplier or shifter.
+//! `Table`, **which resists nothing**, `Masked<2>`, which leaks through transitions, and
+//! `MaskedTable`, behind the feature `hazmat`, are for study.
 //!
-//! A block cipher alone does not protect a message. Unless a format dictates the mode, use one
-//! that authenticates, such as GCM. The `sealed_message` example is this in full:
+//! # Modes
 //!
-//! ```
-//! use aes_finalists::{Serpent, modes::Gcm};
-//!
-//! let (mut key, mut nonce) = ([0; 32], [0; 12]);
-//! getrandom::fill(&mut key)?;
-//! let gcm = Gcm::new(Serpent::with_key(&key)?);
-//!
-//! let mut message = *b"a message";
-//! getrandom::fill(&mut nonce)?; // a new one for every message
-//! let tag = gcm.seal(&nonce, b"a header", &mut message)?;
-//! gcm.open(&nonce, b"a header", &mut message, &tag)?;
-//! assert_eq!(&message, b"a message");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
-//!
-//! GCM, CTR and XTS are in [`modes`]. The others come from RustCrypto's crates: `cbc`, `cfb-mode`,
-//! `cfb8`, `ofb`, `cmac` and `eax`; `aes-gcm` works too. A fixed-key type lets such a mode build the
-//! cipher. Any other type, `&dyn BlockCipher` included, is built first and handed over:
+//! GCM, CTR, XTS and CBC are in [`modes`], and give the cipher a whole message at once, which is
+//! fastest. The others come from RustCrypto's crates: `cfb-mode`, `cfb8`, `ofb`, `cmac`, `eax`, and
+//! `cbc` for padding. A fixed-key type lets such a mode build the cipher. Any other type is built
+//! first and handed over, except to `eax`:
 //!
 //! ```
 //! use aes_finalists::{masking::MaskRng, rc6};
 //! use cbc::cipher::{BlockModeEncrypt, InnerIvInit, block_padding::Pkcs7};
 //!
 //! let (key, iv) = ([0x42; 16], [1; 16]);
-//! let masked = rc6::Masked::<2>::with_key(&key, MaskRng::from_os()?)?;
+//! let masked = rc6::Masked::<3>::with_key(&key, MaskRng::from_os()?)?;
 //! let cbc = cbc::Encryptor::inner_iv_init(&masked, &iv.into());
 //! assert_eq!(cbc.encrypt_padded_vec::<Pkcs7>(b"a message").len(), 16);
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
 //!
-//! Only `eax` cannot do that, since it builds and clones its ciphers. Over a masked cipher, a
-//! mode's own state, such as GCM's hash key, is a plain value, except in [`modes::masked`].
+//! Over a masked cipher, a mode's own state, such as GCM's hash key, is a plain value, except in
+//! [`modes::masked`].
 //!
 //! # A cipher chosen at run time
 //!
@@ -105,40 +95,49 @@
 //!
 //! # Constant time
 //!
-//! No secret decides a branch or an address. That gives constant time where each instruction
-//! takes the same time for all operands, which processors promise only under conditions. The
-//! crate changes none of these settings:
+//! No secret decides a branch or an address. That gives constant time where each instruction takes
+//! the same time for all operands. For that, each call sets AArch64's DIT bit, and on Intel cores
+//! that need it, RC6 and MARS set MXCSR around their vector multiplications. Both are restored.
+//! The rest is up to your system:
 //!
-//! - **AArch64** promises it while the DIT bit is set. Set the bit around your calls with the
-//!   [`aarch64-dit`](https://docs.rs/aarch64-dit) crate.
-//! - **Intel** promises it, from Ice Lake and Gracemont on, only in the mode called DOITM. Only the
-//!   operating system can turn that on.
-//! - **On some Intel cores**, the vector multiplications `vpmulld` and `pmuludq` take up to a cycle
-//!   longer for certain operands, depending on the MXCSR register. [`Rc6`] and [`Mars`] use them.
-//! - **Some small cores**, such as Cortex-M3, have a multiplier or a shifter whose time varies.
-//!   That affects [`Rc6`], [`Mars`] and their masked types.
+//! - **Intel** promises fixed timing, from Ice Lake and Gracemont on, only in the mode called DOITM,
+//!   which only the operating system can turn on.
+//! - **A core whose 32-bit multiplier or shifter takes variable time**, such as ARM7TDMI, needs the
+//!   `Bitsliced` types of RC6 and MARS. Cortex-M3 does not: there only multiplications with a 64-bit
+//!   result vary, and this crate uses none.
+//! - **WebAssembly** is compiled again by the engine that runs it, so neither constant time nor
+//!   masking is promised there.
 //!
-//! The `Bitsliced` types multiply no secret and shift by none, so the last two do not touch them.
+//! # Secrets in memory
 //!
-//! # Speed
+//! Every cipher and mode wipes itself when it is dropped, and `Debug` shows no secret. In an optimised
+//! build on a host, constructors also wipe the stack that they used.
 //!
-//! The default types are fastest on many blocks at once. This crate's [`modes`] give them a whole
-//! message. The `Decryptor`s of `cbc` and `cfb-mode`, and `aes-gcm`, give them 256 bytes at a time
-//! (512 for MARS and `dyn`), and the rest block by block. CBC and CFB encryption, OFB, CMAC and
-//! `cfb_mode::BufDecryptor` always go block by block, which constant-time Twofish and MARS feel most.
-//! The same holds for the `Masked` types, with 1,024 bytes at a time for Twofish.
+//! That is not all the copies. A move in Rust, as in `with_key(key)?`, leaves one in your frame, and
+//! encryption spills registers. [`with_clean_stack`] removes those, in any build. To keep a
+//! cipher, return it from there in a `Box`. The key that you pass in is yours to wipe.
 //!
-//! The kernel is chosen at run time, so no compiler flags are needed. To cap the choice, build
-//! with `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `neon`, or `avx512`, which
-//! leaves out VBMI, GFNI and 512-bit VAES).
+//! # Building
 //!
-//! The exception is AArch64 on systems other than Linux, Android and Apple's, such as Windows and
-//! the BSDs. The AES instructions are not detected there, so [`Rijndael`] uses them only if you
-//! build with `-C target-feature=+aes`. Otherwise it runs the slower bitsliced code.
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `aead` | yes | RustCrypto's `aead` 0.6 traits, for `Gcm` and `masked::Ccm` |
+//! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, the fixed-key types and `Adapter` |
+//! | `gcm` | yes | `modes::Gcm`. On bare-metal x86 and UEFI it also needs `--cfg polyval_backend="soft"` |
+//! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
+//! | `alloc` | no | [`BlockCipher`] for `Box`, `Rc` and `Arc`, and the AEAD methods that return a `Vec` |
+//! | `hazmat` | no | `MaskedTable`, reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |
 //!
-//! A plain debug build is slow. It fits on a thread with 128 KiB of stack, except for the
-//! `Bitsliced` types, which need up to 512 KiB. These lines make it fast, except for masked types
-//! and RustCrypto's own code:
+//! The default features also build for firmware and WebAssembly, where masks come from
+//! [`MaskRng::from_source`](masking::MaskRng::from_source).
+//!
+//! The kernel is chosen at run time. To cap the choice, build with
+//! `--cfg aes_finalists_backend="portable"` (or `ssse3`, `avx2`, `neon`, or `avx512`, which leaves
+//! out VBMI, GFNI and 512-bit VAES). On AArch64, only Linux, Android and Apple's systems are asked
+//! what the processor has. Elsewhere, name it: `-C target-feature=+aes,+dit`.
+//!
+//! A debug build is slow. These lines make it fast, except for masked types and RustCrypto's own
+//! code. With or without them, every type with up to four shares fits a thread with 128 KiB of stack.
 //!
 //! ```toml
 //! [profile.dev.package.aes-finalists]
@@ -146,33 +145,6 @@
 //! debug-assertions = false
 //! overflow-checks = false
 //! ```
-//!
-//! # Secrets in memory
-//!
-//! Every cipher wipes itself when it is dropped, and `Debug` shows no secret. A move in Rust is
-//! a copy that nothing wipes, so keep a long-lived cipher in one place and lend it by reference.
-//! The key that you pass in is yours to wipe.
-//!
-//! In an optimised build, `with_key` leaves nothing of the key on the stack. A debug build leaves
-//! many copies. On bare metal the stack is not scrubbed, so the compiler's own copies may stay.
-//!
-//! # Features and targets
-//!
-//! | Feature | Default | Gives |
-//! |---|---|---|
-//! | `cipher` | yes | RustCrypto's `cipher` 0.5 traits, the fixed-key types and `Adapter` |
-//! | `gcm` | yes | `modes::Gcm`. On bare-metal x86 and UEFI it also needs `--cfg polyval_backend="soft"` |
-//! | `getrandom` | yes | `MaskRng::from_os`, on Unix and Windows |
-//! | `alloc` | no | [`BlockCipher`] for `Box`, `Rc` and `Arc` |
-//! | `hazmat` | no | `MaskedTable`, reduced rounds and RC6-w/r, for study; MARS of 1998 and RC6 from round keys, for old data |
-//!
-//! The default features also build for firmware and WebAssembly, where masks come from
-//! [`MaskRng::from_source`](masking::MaskRng::from_source).
-//!
-//! Masks and branch-free selections are kept from the optimiser by empty inline assembly. Where
-//! Rust has none, WebAssembly included, a volatile read stands in. That holds rustc back, but not
-//! the engine that compiles WebAssembly again: **there, neither constant time nor masking is
-//! promised.**
 
 #![no_std]
 #![deny(unsafe_code)]
