@@ -10,8 +10,9 @@ use cipher::{
 use zeroize::ZeroizeOnDrop;
 
 use crate::block_cipher::forward;
-use crate::low::memory::without_copies;
+use crate::low::memory::set_up_key;
 use crate::rijndael::wide;
+use crate::shell::Variant;
 use crate::{Error, Mars, Rc6, Rijndael, Serpent, Twofish};
 
 /// Each line is `Name(default type): block bytes, key bytes;`.
@@ -40,14 +41,14 @@ macro_rules! fixed_key {
             ///
             /// [`Error::KeyLength`] for any other length.
             pub fn with_key(key: &[u8]) -> Result<Self, Error> {
-                let key = key.try_into().map_err(|_| Error::KeyLength {
+                let key: &[u8; $key] = key.try_into().map_err(|_| Error::KeyLength {
                     cipher: stringify!($name),
                     given: key.len(),
                     min: $key,
                     max: $key,
                     step: 1,
                 })?;
-                without_copies(inlined!(|| Ok(Self::new(key))))
+                set_up_key(<$inner>::SPILLS, inlined!(|| Ok(Self(<$inner>::expand(key)))))
             }
         }
 
@@ -58,13 +59,13 @@ macro_rules! fixed_key {
         impl KeyInit for $name {
             #[cfg_attr(aes_finalists_on_demand, inline)]
             fn new(key: &Key<Self>) -> Self {
-                without_copies(inlined!(|| Self(<$inner>::expand(key))))
+                set_up_key(<$inner>::SPILLS, inlined!(|| Self(<$inner>::expand(key))))
             }
 
             /// The provided method would leave a copy of the cipher on the stack.
             fn new_from_slice(key: &[u8]) -> Result<Self, InvalidLength> {
-                let key = key.try_into().map_err(|_| InvalidLength)?;
-                without_copies(inlined!(|| Ok(Self::new(key))))
+                let key: &[u8; $key] = key.try_into().map_err(|_| InvalidLength)?;
+                set_up_key(<$inner>::SPILLS, inlined!(|| Ok(Self(<$inner>::expand(key)))))
             }
         }
 

@@ -13,5 +13,10 @@ mod rc6;
 mod rijndael;
 mod serpent;
 mod support;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(feature = "getrandom")]
+mod timing_settings;
 mod twofish;
 mod types;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod unwinding;

@@ -18,6 +18,8 @@ struct Position<V> {
     row: V,
     /// Bits 2, 6 and 7 in place and bit 8 at the bottom, which name a segment of a group.
     place: V,
+    /// Bits 6 to 8, each at the top.
+    group: [V; 3],
 }
 
 impl<V: Vector> Position<V> {
@@ -27,6 +29,7 @@ impl<V: Vector> Position<V> {
             word: (low_byte & simd.splat_byte(3)).shl(2) | simd.splat(0x0302_0100),
             row: low_byte & simd.splat_byte(0x38),
             place: low_byte & simd.splat_byte(0xc4) | bit_8 & simd.splat_byte(1),
+            group: [low_byte.add_bytes(low_byte).opaque(), low_byte, bit_8.shl(7).opaque()],
         }
     }
 }
@@ -120,9 +123,21 @@ impl RowTable {
             0 => simd.splat(0),
             _ => simd.splat_byte(8 * row as u8).opaque().greater_bytes(lanes.row).opaque(),
         });
+        // A tree of blends takes half the instructions, where a blend is one.
+        if const { S::SEGMENTS > 1 } {
+            let sum = inlined!(|group: usize| {
+                let row = inlined!(|row: usize| take(simd.load(&self.0[group][row]), past[row]));
+                let [a, b, c, d] = registers!(|i| row(2 * i) ^ row(2 * i + 1));
+                (a ^ b).opaque() ^ (c ^ d)
+            });
+            let [bit_6, bit_7, bit_8] = lanes.group;
+            let [a, b, c, d] = registers!(|i| bit_6.blend_bytes(sum(2 * i + 1), sum(2 * i)));
+            let found = bit_8.blend_bytes(bit_7.blend_bytes(d, c), bit_7.blend_bytes(b, a));
+            return found & simd.load(&PLACES[0]).equal_bytes(lanes.place & simd.splat_byte(4));
+        }
         let mut found = simd.splat(0);
         for (group, rows) in self.0.iter().enumerate() {
-            for segment in (0..2).step_by(S::SEGMENTS) {
+            for segment in 0..2 {
                 let mut sum = simd.splat(0);
                 for (row, past) in rows.iter().zip(past) {
                     sum = sum ^ take(simd.load(&row[segment..]), past);
@@ -141,10 +156,18 @@ pub(crate) struct RowScan<S>(pub S);
 
 static ROWS: RowTable = RowTable::new(&SBOX);
 
+impl<S: Simd> RowScan<S> {
+    /// With one segment a scan is twice as long, and stays a function of its own.
+    #[inline(always)]
+    fn run<T>(self, scan: impl FnOnce() -> T) -> T {
+        if const { S::SEGMENTS == 1 } { self.0.enter(scan) } else { scan() }
+    }
+}
+
 impl<S: Simd> Sbox<u32> for RowScan<S> {
     #[inline(always)]
     fn entry(self, index: u32) -> u32 {
-        self.0.enter(inlined!(move || ROWS.look_up(self.0, index)))
+        self.run(inlined!(move || ROWS.look_up(self.0, index)))
     }
 
     #[inline(always)]
@@ -156,6 +179,6 @@ impl<S: Simd> Sbox<u32> for RowScan<S> {
 
     #[inline(always)]
     fn entries(self, [x, y, z]: [u32; 3]) -> [u32; 3] {
-        self.0.enter(inlined!(move || ROWS.look_up_three(self.0, [x, y, z])))
+        self.run(inlined!(move || ROWS.look_up_three(self.0, [x, y, z])))
     }
 }
