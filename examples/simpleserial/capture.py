@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Records fixed and random plaintexts with a ChipWhisperer, and compares them by Welch's t-test.
+"""Records fixed and random secrets with a ChipWhisperer, and compares them by Welch's t-test.
 
 The exit status is 3 if it finds a leak. This script has never run on a real oscilloscope.
 """
@@ -19,6 +19,8 @@ CIPHERTEXT = bytes.fromhex("69c4e0d86a7b0430d8cdb78070b4c55a")
 
 # This makes each input of the first S-boxes zero, which is far from the average.
 FIXED = KEY
+# So is this, in every word of the first round key.
+FIXED_KEY = bytes(16)
 THRESHOLD = 4.5
 LEAK = 3
 
@@ -60,16 +62,19 @@ def record(scope, target, plaintext):
     return trace
 
 
-def t_test(scope, target, traces, repeated_seed):
+def t_test(scope, target, options, repeated_seed):
     fixed, varied = Moments(), Moments()
-    order = [fixed, varied] * (traces // 2)
+    order = [fixed, varied] * (options.traces // 2)
     random.shuffle(order)
     for group in order:
         # Both classes do the same work on the host, so that their timing does not differ.
-        plaintext = random.randbytes(16)
-        # A seed also restarts the generator's buffer, so that its refills line up in all traces.
+        key, plaintext = random.randbytes(16), random.randbytes(16)
+        if options.vary == "key":
+            command(target, "k", FIXED_KEY if group is fixed else key)
+        elif group is fixed:
+            plaintext = FIXED
         command(target, "s", repeated_seed or secrets.token_bytes(64))
-        group.add(record(scope, target, FIXED if group is fixed else plaintext).wave)
+        group.add(record(scope, target, plaintext).wave)
     return welch(fixed, varied)
 
 
@@ -78,6 +83,7 @@ def measure(scope, target, options):
     seed = secrets.token_bytes(64)
     command(target, "s", seed)
     command(target, "k", KEY)
+    command(target, "t", bytes([options.vary == "key"]))
     scope.adc.samples = options.samples
     if bytes(record(scope, target, PLAINTEXT).textout) != CIPHERTEXT:
         sys.exit("error: the ciphertext is not that of AES")
@@ -88,7 +94,7 @@ def measure(scope, target, options):
     for offset in range(0, length, options.samples):
         print(f"Recording from sample {offset} of {length}", file=sys.stderr)
         scope.adc.offset = offset
-        windows.append([t_test(scope, target, options.traces, repeated_seed) for _ in range(2)])
+        windows.append([t_test(scope, target, options, repeated_seed) for _ in range(2)])
     # After the trigger falls, the firmware joins the shares of the ciphertext.
     return np.hstack(windows)[:, :length]
 
@@ -98,6 +104,12 @@ def main(arguments=None):
     add = parser.add_argument
     add("--flash", metavar="HEX", help="first write this Intel hex file to an STM32")
     add("--protocol", choices=["1.1", "2.1"], default="1.1")
+    add(
+        "--vary",
+        choices=["plaintext", "key"],
+        default="plaintext",
+        help="what is fixed or random; with the key, its setup is recorded too (%(default)s)",
+    )
     add("--traces", type=int, default=5000, help="in each test of each window (%(default)s)")
     add("--samples", type=int, default=24000, help="in each window (%(default)s)")
     add("--control", action="store_true", help="repeat the masks, which must show a leak")

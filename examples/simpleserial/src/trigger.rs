@@ -4,16 +4,16 @@
 use core::arch::asm;
 use core::sync::atomic::{Ordering, compiler_fence};
 
-use crate::{Block, Cipher, SHARES, board};
+use crate::board;
 
-/// Encrypts with the trigger high, after clearing the free stack and the registers.
+/// Runs `job` with the trigger high, after clearing the free stack and the registers.
 ///
-/// Parsing and splitting leave plaintext in both. The cipher would save it or overwrite it while
+/// Parsing and splitting leave bare data in both. The cipher would save it or overwrite it while
 /// the trigger is high, and either shows in a trace.
 #[inline(never)]
-pub fn encrypt_shares(cipher: &Cipher, shares: &mut [Block; SHARES]) {
+pub fn around(mut job: &mut dyn FnMut()) {
     // SAFETY: cortex-m-rt puts nothing between `_stack_end` and the stack pointer, aligns both,
-    // and no interrupt is enabled. `triggered` gets its two references and an aligned stack.
+    // and no interrupt is enabled. `triggered` gets its reference and an aligned stack.
     // r6 and r7 cannot be operands, so they are saved here; all others are declared as changed.
     unsafe {
         asm!(
@@ -28,24 +28,23 @@ pub fn encrypt_shares(cipher: &Cipher, shares: &mut [Block; SHARES]) {
             // A load, so that the read bus forgets its last value too.
             "subs r2, #4",
             "ldr r4, [r2]",
-            ".irp register, r2, r3, r5, r6, r7, r8, r9, r10, r11, r12",
+            ".irp register, r1, r2, r3, r5, r6, r7, r8, r9, r10, r11, r12",
             "mov \\register, r4",
             ".endr",
             "bl {triggered}",
             "pop {{r6, r7}}",
             triggered = sym triggered,
-            in("r0") cipher,
-            in("r1") shares,
+            in("r0") &mut job,
             out("r4") _, out("r5") _, out("r8") _, out("r9") _, out("r10") _, out("r11") _,
             clobber_abi("C"),
         );
     }
 }
 
-extern "C" fn triggered(cipher: &Cipher, shares: &mut [Block; SHARES]) {
+extern "C" fn triggered(job: &mut &mut dyn FnMut()) {
     board::trigger(true);
     compiler_fence(Ordering::SeqCst);
-    cipher.encrypt_shares(shares);
+    job();
     compiler_fence(Ordering::SeqCst);
     board::trigger(false);
 }

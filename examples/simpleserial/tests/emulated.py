@@ -86,7 +86,7 @@ class Scope(Board):
         options = [*options, "-d", "cpu,nochain,trace:mps2_fpgaio_write", "-D", self.log.name]
         super().__init__(image, options=[*options, "-dfilter", outside_long_loops(image)])
         self.adc = SimpleNamespace(samples=1, offset=0, trig_count=0)
-        self.lengths = set()
+        self.paths = set()
 
     def __exit__(self, *error):
         super().__exit__(*error)
@@ -104,7 +104,7 @@ class Scope(Board):
         _, high, after = re.split(rb"mps2_fpgaio_write.*\n", self.log.read())
         self.under_trigger = registers(high)
         self.adc.trig_count = len(self.under_trigger)
-        self.lengths.add(self.adc.trig_count)
+        self.paths.add(hash(tuple(re.findall(rb"R15=(\w{8})", high))))
         # A real scope also goes on recording after the trigger falls.
         words = np.concatenate([self.under_trigger, registers(after)])
         words = words[self.adc.offset :][: self.adc.samples]
@@ -124,7 +124,7 @@ def registers(log):
 def outside_long_loops(image):
     """The addresses to log: all but the wait for a byte, and the clearing of the stack."""
     symbols = subprocess.check_output(["nm", "-CSn", IMAGES / image], text=True)
-    loops = r"^(\w+) (\w+) \w simpleserial::(?:board::read_byte|trigger::encrypt_shares)$"
+    loops = r"^(\w+) (\w+) \w simpleserial::(?:board::read_byte|trigger::around)$"
     edges = [0]
     for address, size in re.findall(loops, symbols, re.MULTILINE):
         start = int(address, 16) & ~1

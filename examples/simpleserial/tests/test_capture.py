@@ -39,6 +39,30 @@ class Trigger(unittest.TestCase):
         self.assertGreater(self.count_bare(seeds=[0]), 1000)
 
 
+class Phase(unittest.TestCase):
+    """`cwtvla` sends no seeds, and its two classes alternate."""
+
+    def setUp(self):
+        self.scope = self.enterContext(Scope("default"))
+        self.target = cw.target(self.scope)
+
+    def test_every_trace_runs_the_same_code(self):
+        for key in [capture.KEY] * 6 + [capture.PLAINTEXT, capture.KEY]:
+            cw.capture_trace(self.scope, self.target, random.randbytes(16), key)
+        self.assertEqual(len(self.scope.paths), 1)
+
+    def test_key_setup_is_traced_only_on_request(self):
+        self.target.set_key(capture.KEY)
+        lengths = []
+        for choice in [0, 1, 0]:
+            capture.command(self.target, "t", bytes([choice]))
+            trace = capture.record(self.scope, self.target, capture.PLAINTEXT)
+            self.assertEqual(bytes(trace.textout), capture.CIPHERTEXT)
+            lengths.append(self.scope.adc.trig_count)
+        self.assertGreater(lengths[1], 1.5 * lengths[0])
+        self.assertEqual(lengths[2], lengths[0])
+
+
 class Capture(unittest.TestCase):
     def capture(self, image, arguments):
         random.seed(1)
@@ -48,7 +72,7 @@ class Capture(unittest.TestCase):
             patch("secrets.token_bytes", random.randbytes),
         ):
             status = capture.main(arguments.split())
-        self.assertEqual(len(self.scope.lengths), 1, "the traces do not line up")
+        self.assertEqual(len(self.scope.paths), 1, "the traces do not line up")
         return status
 
     def test_windows_cover_the_trigger_and_no_more(self):
@@ -58,6 +82,11 @@ class Capture(unittest.TestCase):
 
     def test_repeated_masks_leak(self):
         self.assertEqual(self.capture("default", "--traces 24 --control"), capture.LEAK)
+
+    def test_a_fixed_key_leaks_only_under_repeated_masks(self):
+        arguments = "--vary key --traces 24 --samples 100000"
+        self.assertEqual(self.capture("default", arguments), 0)
+        self.assertEqual(self.capture("default", f"{arguments} --control"), capture.LEAK)
 
     def test_protocol_2(self):
         self.assertEqual(self.capture("protocol-2,masked", "--traces 24 --protocol 2.1"), 0)

@@ -20,7 +20,7 @@ ENCRYPTS_TO_ZEROS = bytes.fromhex("7b1d29a16cf8ccab84f0b8a598e42fa6")
 ZEROS_UNDER_ZERO_KEY = bytes.fromhex("66e94bd4ef8a2c3b884cfa59ca342b2e")
 
 SEED = bytes(range(64))
-NO_KEY, ENTROPY = 0x14, 0x15
+NO_KEY, ENTROPY, CHOICE = 0x14, 0x15, 0x16
 
 
 class Complaints(logging.Handler):
@@ -82,12 +82,14 @@ class EitherProtocol:
 
     def test_refused_commands_change_nothing(self):
         self.target.set_key(KEY[:16])
-        wrong = {"k": [0, 17, 64], "p": [0, 15, 17], "s": [0, 32, 63], "v": [1], "w": [1]}
+        wrong = {"k": [0, 17, 64], "p": [0, 15, 17], "s": [0, 32, 63], "t": [0, 2]}
+        wrong |= {"v": [1], "w": [1]}
         for letter, lengths in wrong.items():
             for length in lengths:
                 self.assertEqual(self.send(letter, SEED[:length]), self.LENGTH, (letter, length))
         self.assertEqual(self.send("s", bytes(64)), ENTROPY)
         self.assertEqual(self.send("s", KEY * 2), ENTROPY)
+        self.assertEqual(self.send("t", b"\x02"), CHOICE)
         self.assertEqual(self.send("q", PLAINTEXT), self.UNKNOWN)
         self.assert_keyed()
 
@@ -99,12 +101,19 @@ class Version1(EitherProtocol, Host):
     def test_version_and_commands(self):
         self.assertEqual(self.send("v", b""), 1)
         listed = {each["cmd"]: each["len"] for each in self.target.get_simpleserial_commands()}
-        self.assertEqual(listed, {b"v": 0, b"w": 0, b"y": 0, b"k": 16, b"p": 16, b"s": 64})
+        lengths = {b"v": 0, b"w": 0, b"y": 0, b"k": 16, b"p": 16, b"s": 64, b"t": 1}
+        self.assertEqual(listed, lengths)
 
     def test_lines_from_a_terminal(self):
         self.target.set_key(KEY[:16])
         self.target.write(f"\np{PLAINTEXT.hex().upper()}\r\n")
         self.assertEqual(self.target.read(38), f"r{CIPHERTEXTS[16].hex().upper()}\nz00\n")
+
+    def test_x_drops_what_came_before(self):
+        self.target.set_key(KEY[:16])
+        for stray in ["\x00", "\xff", "k0011", "p" + "0" * 1000]:
+            self.target.write(stray + "x" * 24)
+            self.assert_keyed()
 
     def test_malformed_lines(self):
         self.target.set_key(KEY[:16])
@@ -131,7 +140,7 @@ class Version2(EitherProtocol, Host):
         self.target.send_cmd("v", 0, b"")
         self.assertEqual(bytes(self.target.simpleserial_read("r", 1)), b"\x03")
         listed = [each["cmd"] for each in self.target.get_simpleserial_commands()]
-        self.assertEqual(listed, [b"v", b"w", b"\x01", b"s"])
+        self.assertEqual(listed, [b"v", b"w", b"\x01", b"s", b"t"])
 
     def test_the_bytes_of_an_acknowledgement(self):
         self.target.simpleserial_write("k", KEY)
@@ -172,6 +181,6 @@ class Stm32(Host):
             if uart.wait(0.1):
                 break
         uart.write("y\n")
-        while uart.read(4) != b"r06\n":
+        while uart.read(4) != b"r07\n":
             pass
         self.assertEqual(self.status(), 0)

@@ -12,13 +12,14 @@ const SUCCESS: u8 = 0;
 const MAX_DATA_LEN: usize = 64;
 
 /// The answer to `w`: each command's letter, its usual length of data, and no flags.
-const COMMANDS: [[u8; 3]; 6] = [
+const COMMANDS: [[u8; 3]; 7] = [
     [b'v', 0, 0],
     [b'w', 0, 0],
     [b'y', 0, 0],
     [b'k', 16, 0],
     [b'p', 16, 0],
     [b's', SEED_LEN as u8, 0],
+    [b't', 1, 0],
 ];
 
 /// The status in a `z` line.
@@ -30,6 +31,7 @@ enum Failure {
     Overlong = 0x13,
     NoKey = 0x14,
     Entropy = 0x15,
+    Choice = 0x16,
 }
 
 impl From<Refusal> for Failure {
@@ -38,6 +40,7 @@ impl From<Refusal> for Failure {
             Refusal::Length => Self::Length,
             Refusal::NoKey => Self::NoKey,
             Refusal::Entropy => Self::Entropy,
+            Refusal::Choice => Self::Choice,
         }
     }
 }
@@ -55,6 +58,7 @@ fn obey(letter: u8, digits: &[u8], target: &mut Target) -> Result<u8, Failure> {
     match letter {
         b'k' => target.set_key(data?)?,
         b's' => target.set_seed(data?)?,
+        b't' => target.set_traced(data?)?,
         b'p' => send(b'r', &target.encrypt(data?)?),
         b'v' | b'w' | b'y' if !digits.is_empty() => return Err(Failure::Length),
         b'v' => return Ok(VERSION),
@@ -72,8 +76,9 @@ fn receive(line: &mut [u8]) -> Result<(u8, &[u8]), Failure> {
         match board::read_byte() {
             b'\n' | b'\r' if len > 0 => break,
             b'\n' | b'\r' => {}
-            // ChipWhisperer's host software opens with a run of these, and no newline.
-            b'x' if len == 0 => {}
+            // ChipWhisperer's host software opens with a run of these, and no newline. They drop
+            // whatever came before, such as a stray byte from the board's reset.
+            b'x' => len = 0,
             byte => {
                 if let Some(slot) = line.get_mut(len) {
                     *slot = byte;

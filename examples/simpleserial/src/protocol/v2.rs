@@ -23,7 +23,7 @@ const SET_KEY: u8 = 2;
 const SET_KEY_AND_ENCRYPT: u8 = SET_KEY | ENCRYPT;
 
 /// The answer to `w`.
-const COMMANDS: [u8; 4] = [b'v', b'w', CIPHER, b's'];
+const COMMANDS: [u8; 5] = [b'v', b'w', CIPHER, b's', b't'];
 
 const CRC: Crc<u8, NoTable> = Crc::<u8, NoTable>::new(&Algorithm {
     width: 8,
@@ -44,6 +44,7 @@ enum Failure {
     Stuffing = 5,
     NoKey = 0x14,
     Entropy = 0x15,
+    Choice = 0x16,
 }
 
 impl From<Refusal> for Failure {
@@ -52,6 +53,7 @@ impl From<Refusal> for Failure {
             Refusal::Length => Self::Length,
             Refusal::NoKey => Self::NoKey,
             Refusal::Entropy => Self::Entropy,
+            Refusal::Choice => Self::Choice,
         }
     }
 }
@@ -80,6 +82,7 @@ fn obey(request: Request, target: &mut Target) -> Result<(), Failure> {
             send(b'r', &target.encrypt(block)?);
         }
         (b's', _) => target.set_seed(data)?,
+        (b't', _) => target.set_traced(data)?,
         (b'v' | b'w', _) if !data.is_empty() => return Err(Failure::Length),
         (b'v', _) => send(b'r', &[VERSION]),
         (b'w', _) => send(b'r', &COMMANDS),
