@@ -46,7 +46,7 @@ pub fn draw(rows: &[Row], ratios: &[Snr], path: &Path) -> Result<()> {
     let title = format!("Cost and benefit, on simulated traces at SNR {}", ratios[ratio]);
     println!();
     table.print(&title);
-    plot::svg(path, (900, 440), |page| {
+    plot::svg(path, (1000, 460), |page| {
         let ciphers: Vec<_> =
             points.chunk_by(|a, b| a.target.subject.cipher == b.target.subject.cipher).collect();
         let areas = page.titled(&title, (FONT, 22))?.split_evenly((1, ciphers.len()));

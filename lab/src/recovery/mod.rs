@@ -21,12 +21,12 @@ use rayon::prelude::*;
 use crate::filter::Filter;
 use crate::firmware::{Build, Images};
 use crate::paths;
-use crate::replay::LANES;
+use crate::replay::{Channel, LANES};
 use crate::threads::Threads;
 use figure::Finding;
 use noise::Snr;
 use target::{Kind, Target};
-use traces::Source;
+use traces::{Source, USUAL_CHANNELS};
 
 const FULL_TRACES: u32 = 32_768;
 /// The formulas are rough for a handful of traces, and resampling is rough for many.
@@ -42,6 +42,10 @@ pub struct Options {
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_values_t = Snr::USUAL)]
     #[arg(allow_negative_numbers = true)]
     snr: Vec<Snr>,
+    /// The channels that leak [default: all but flash, bank and those of interrupts]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_enum)]
+    #[arg(default_values_t = USUAL_CHANNELS, hide_default_value = true)]
+    channels: Vec<Channel>,
     /// The most traces that one analysis simulates; fewer give rougher figures and lower bounds
     #[arg(long, value_name = "N", default_value_t = FULL_TRACES)]
     #[arg(value_parser = clap::value_parser!(u32).range(4_096..=262_144))]
@@ -56,6 +60,14 @@ pub struct Options {
     threads: Threads,
 }
 
+/// What is simulated.
+#[derive(Clone, Copy)]
+struct Model<'a> {
+    ratios: &'a [Snr],
+    channels: &'a [Channel],
+    traces: u32,
+}
+
 /// What was measured of one target, at each ratio of signal to noise.
 struct Row {
     target: Target,
@@ -66,33 +78,35 @@ struct Row {
 
 pub fn run(options: &Options) -> Result<()> {
     options.threads.start()?;
-    let (rows, failures) = measure(&options.filter, &options.snr, options.traces)?;
+    let Options { snr: ratios, channels, traces, .. } = options;
+    let (rows, failures) = measure(&options.filter, Model { ratios, channels, traces: *traces })?;
     if options.tsv {
-        report::print_tsv(&rows, &options.snr);
+        report::print_tsv(&rows, ratios);
     } else {
-        report::print(&rows, &options.snr);
+        report::print(&rows, ratios);
         let folder = options.charts.clone().unwrap_or(paths::output().join("img"));
-        chart::draw(&rows, &options.snr, &folder.join("recovery.svg"))?;
+        chart::draw(&rows, ratios, &folder.join("recovery.svg"))?;
     }
     check(&rows, failures)
 }
 
 /// Prints the tables for some targets, with the usual options.
 pub fn demonstrate(filter: &Filter) -> Result<()> {
-    let (rows, failures) = measure(filter, &Snr::USUAL, FULL_TRACES)?;
+    let model = Model { ratios: &Snr::USUAL, channels: &USUAL_CHANNELS, traces: FULL_TRACES };
+    let (rows, failures) = measure(filter, model)?;
     report::print(&rows, &Snr::USUAL);
     check(&rows, failures)
 }
 
 /// Also says which targets could not be measured. They do not stop the others.
-fn measure(filter: &Filter, ratios: &[Snr], traces: u32) -> Result<(Vec<Row>, Vec<String>)> {
+fn measure(filter: &Filter, model: Model) -> Result<(Vec<Row>, Vec<String>)> {
     let targets = Target::select(filter)?;
     let images = Build::CORTEX_M4.compile(targets.iter().map(Target::program))?;
     let progress = ProgressBar::new(targets.len() as u64)
         .with_style(ProgressStyle::with_template("{pos} of {len} {wide_bar} {elapsed}")?);
     let measure_one = |&target: &Target| {
         let started = Instant::now();
-        let row = Row::measure(target, &images, ratios, traces as usize / LANES);
+        let row = Row::measure(target, &images, model);
         progress.suspend(|| eprintln!("{target}: {:.1?}", started.elapsed()));
         progress.inc(1);
         row.with_context(|| target.to_string())
@@ -119,8 +133,9 @@ fn check(rows: &[Row], mut failures: Vec<String>) -> Result<()> {
 }
 
 impl Row {
-    fn measure(target: Target, images: &Images, ratios: &[Snr], batches: usize) -> Result<Self> {
-        let source = Source::new(target, images.get(&target.program())?)?;
+    fn measure(target: Target, images: &Images, model: Model) -> Result<Self> {
+        let (ratios, batches) = (model.ratios, model.traces as usize / LANES);
+        let source = Source::new(target, images.get(&target.program())?, model.channels)?;
         let detection = detection::measure(&source, ratios, batches / 4)?;
         Ok(Self { target, detection, key: key::measure(&source, ratios, batches)? })
     }

@@ -46,6 +46,8 @@ impl Target {
         for cipher in Cipher::ALL {
             let mut variants = Variant::ALL.to_vec();
             variants.retain(|&it| cipher.has(it) && it.shares() <= MOST_SHARES);
+            // The window would hold only the first of its two computations, which is `Hardened`.
+            variants.retain(|&it| it != Variant::Checked);
             variants.sort_by_key(|variant| variant.shares());
             let mut add = |variant, kind| all.push(Self::new(cipher, variant, kind));
             variants.into_iter().for_each(|variant| add(variant, Kind::Type));

@@ -21,7 +21,7 @@ const LONGEST_WINDOW: u32 = 8_192;
 
 /// The channels for flash and banks are left out. They try several layouts of memory at once, and
 /// a chip has only one.
-const CHANNELS: [Channel; 11] = {
+pub const USUAL_CHANNELS: [Channel; 11] = {
     use Channel::*;
     [Value, Register, Bus, Load, Store, Memory, OperandA, OperandB, Result, Shifter, Multiplier]
 };
@@ -89,7 +89,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(target: Target, image: &'a Image) -> Result<Self> {
+    pub fn new(target: Target, image: &'a Image, channels: &[Channel]) -> Result<Self> {
         let reference = trace(target, &Input::default());
         let [key, data] = [(KEY, 0), (DATA, 1)]
             .map(|(address, input)| Buffer { address, len: reference.inputs[input].len() });
@@ -115,10 +115,11 @@ impl<'a> Source<'a> {
         let (start, end) = (recording.starts[1], recording.path.len() as u32);
         let steps = start..start + LONGEST_WINDOW.min((end - start) / 4);
         let points = recording.points.iter().filter(|point| steps.contains(&point.step));
-        let points = points.filter(|point| CHANNELS.contains(&point.channel));
+        let points = points.filter(|point| channels.contains(&point.channel));
         let mut window: Vec<_> = points.map(|point| point.sample).collect();
         window.sort_unstable();
         window.dedup();
+        ensure!(!window.is_empty(), "those channels have no sample");
         Ok(Self { target, window, recording })
     }
 

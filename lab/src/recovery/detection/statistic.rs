@@ -7,6 +7,8 @@ use crate::recovery::noise;
 
 /// Of resampling. An odd count has a median.
 const TRIALS: usize = 201;
+/// In each class. The formula takes the means as known, and fewer traces do not give them.
+const FEWEST_TO_CENTRE: u64 = 32;
 
 /// What is compared between the classes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +74,8 @@ impl<'a> Statistic<'a> {
 
     /// In each class. The limit on t is 4.5, and higher for few traces.
     pub fn traces_to_detect(&self, noise: f64) -> u64 {
-        let (mut too_few, mut enough) = (1, 1 << 62);
+        let fewest = if self.order == Order::First { 2 } else { FEWEST_TO_CENTRE };
+        let (mut too_few, mut enough) = (fewest - 1, 1 << 62);
         while enough - too_few > 1 {
             let middle = u64::midpoint(too_few, enough);
             *(if self.detects(noise, middle) { &mut enough } else { &mut too_few }) = middle;

@@ -5,9 +5,8 @@ use ndarray::ArrayView1;
 use crate::random::Random;
 use crate::recovery::noise::pick;
 
-const TRIALS: usize = 1_000;
-/// Of the trials: 90%.
-const SUCCESSES: usize = 900;
+const TRIALS: usize = 4_000;
+const SUCCESSES: usize = TRIALS * 9 / 10;
 /// A trial draws at most this part of the traces. With more, all trials would share their luck.
 const RESAMPLED_PART: usize = 16;
 /// Means count if the right guess leads after this part of the traces that gave them.
