@@ -72,10 +72,14 @@ const IS_CONTROL: bool = cfg!(aes_finalists_lab = "fail_open");
 /// The lab finds this function by its name.
 #[inline(never)]
 fn compare<W: MaskedWord, R: CryptoRng>(words: &[W], expected: &[u8], rng: &mut R) -> u32 {
-    let (mut agreement, mut compared) = (!W::ZERO, 0);
+    let (mut agreement, mut compared) = (if IS_CONTROL { !W::ZERO } else { W::ZERO }, 0);
     for (&word, bytes) in words.iter().zip(expected.chunks(4)) {
         let present = u32::MAX >> (32 - 8 * bytes.len());
-        agreement = and(agreement, !((word ^ key::word(bytes, 0)) & present), rng);
+        let same_bits = !((word ^ key::word(bytes, 0)) & present);
+        agreement = match compared {
+            0 if !IS_CONTROL => same_bits.refresh(rng),
+            _ => W::words(rng).and_words(agreement, same_bits),
+        };
         compared = opaque(compared + bytes.len() as u32);
     }
     let agreement = all_ones(agreement, rng);

@@ -24,7 +24,7 @@ pub(crate) use twice::Twice;
 ///
 /// `C` is any masked type with 16-byte blocks. This has the same constructors and methods, and is a
 /// [`MaskedCipher`] for [`modes::masked`](crate::modes::masked). Under it those modes also repeat a
-/// tag's last block, or the whole of an unwrapping, before they accept anything.
+/// tag's last block before they accept it.
 ///
 /// ```
 /// use aes_finalists::masking::{Checked, MaskRng, MaskedKey};

@@ -91,6 +91,10 @@ impl<'c, C: MaskedCipher<SHARES>, const SHARES: usize> Ccm<'c, C, SHARES> {
                 *sum = *sum ^ truncate(word, bytes.len());
             }
         }
+        if !C::IS_CHECKED {
+            let words = self.tag(&mut pair, format);
+            return Verdict::of_match(words, tag, &mut *self.0.rng());
+        }
         let pending = (!aad.is_empty() || !bytes.is_empty()).then_some(&pair[0]);
         Verdict::of_last_step::<C>(|| self.compare_last(pending, format, tag))
     }
