@@ -8,7 +8,7 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use aes_finalists::Error;
 use aes_finalists::masking::MaskedKey;
 
-pub const NONCE: &[u8] = b"twelve bytes";
+pub const NONCE: &[u8; 12] = b"twelve bytes";
 
 #[repr(C)]
 pub struct Exchange<const SHARES: usize> {
@@ -88,7 +88,7 @@ macro_rules! keyed_entries {
     )*};
 }
 
-/// The jobs on blocks, or those and the checks. A function `make_*` makes a check's genuine input.
+/// The jobs on blocks, alone or with checks. A function `make_*` makes a check's genuine input.
 #[macro_export]
 macro_rules! fault_jobs {
     (blocks, $type:ty, $shares:literal) => {
@@ -104,6 +104,28 @@ macro_rules! fault_jobs {
         $crate::keyed_entries! {
             fn encrypt(cipher, exchange) {
                 cipher.encrypt(&mut exchange.bytes.as_chunks_mut().0[0]);
+            }
+        }
+    };
+    (aead, $type:ty, $shares:literal) => {
+        use $crate::aes_finalists::aead::AeadInOut;
+        use $crate::aes_finalists::aead::consts::{U12, U16};
+        use $crate::aes_finalists::modes::masked::Ccm;
+        use $crate::faults::{NONCE, accept};
+
+        $crate::fault_jobs!(blocks, $type, $shares);
+        $crate::keyed_entries! {
+            fn make_open(cipher, exchange) {
+                let parts = exchange.parts();
+                Ccm::new(cipher).seal(NONCE, &[], parts.bytes, parts.tag).unwrap_or_else(|_| halt());
+            }
+
+            fn open(cipher, exchange) {
+                let (bytes, tag) = (&mut exchange.bytes[..exchange.len], &exchange.tag);
+                let ccm = Ccm::new(cipher).sized::<U16, U12>();
+                if ccm.decrypt_inout_detached(NONCE.into(), &[], bytes.into(), tag.into()).is_ok() {
+                    accept();
+                }
             }
         }
     };

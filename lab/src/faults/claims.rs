@@ -7,7 +7,7 @@ use super::stage::Outcome;
 pub enum Claim {
     /// A control: some skip gets a forgery accepted.
     FallsToSkips,
-    /// No skip gets a forgery accepted, and at most a tenth of the flips that do in the control.
+    /// No skip gets a forgery accepted. [`Flips`] judges the flips.
     FailsClosed,
     /// A control: some fault lets a prepared forgery pass.
     FallsToPreparation,
@@ -22,8 +22,9 @@ impl Claim {
     /// The trials that count against the code.
     pub fn concerns(self, site: &Site) -> bool {
         match self {
-            Self::FallsToSkips => site.outcome == Outcome::Accepted && site.kind == Kind::Skip,
-            Self::FailsClosed => site.outcome == Outcome::Accepted,
+            Self::FallsToSkips | Self::FailsClosed => {
+                site.outcome == Outcome::Accepted && site.kind == Kind::Skip
+            }
             Self::FallsToPreparation | Self::ResistsPreparation => {
                 site.outcome == Outcome::Prepared
             }
@@ -38,20 +39,13 @@ impl Claim {
         matches!(self, Self::FallsToSkips | Self::FallsToPreparation | Self::ReleasesDamage)
     }
 
-    /// What is wrong, if the claim does not hold. `control` is the same job with one comparison.
-    pub fn objection(self, tally: &Tally, control: Option<&Tally>) -> Option<String> {
+    /// What is wrong, if the claim does not hold.
+    pub fn objection(self, tally: &Tally) -> Option<String> {
         let count = tally.count(|site| self.concerns(site));
-        let flips = |tally: &Tally| tally.of(Kind::Flip, Outcome::Accepted);
         match self {
             _ if self.is_control() => {
                 (count == 0).then(|| "this control withstood every fault, but must not".into())
             }
-            Self::FailsClosed if count > flips(tally) => {
-                Some(format!("{} skips got a forgery accepted", count - flips(tally)))
-            }
-            Self::FailsClosed => control.map(flips).filter(|&before| 10 * count > before).map(|before| {
-                format!("{count} flips got a forgery accepted, over a tenth of the control's {before}")
-            }),
             Self::ReleasesNoDamage if tally.instructions_in_cipher == 0 => {
                 Some("the key schedule and the rounds were not found among its symbols".into())
             }
@@ -59,5 +53,22 @@ impl Claim {
             Self::ReleasesNoDamage => Some(format!("{count} faults released a damaged block")),
             _ => Some(format!("{count} faults got a forgery accepted")),
         }
+    }
+}
+
+/// The accepted flips of one type, over all checks that have a control.
+///
+/// Those that remain are mostly damaged return addresses. Where these lead depends on the layout of
+/// the code, so one check alone has too few to judge by.
+#[derive(Default)]
+pub struct Flips {
+    pub accepted: u64,
+    pub in_controls: u64,
+}
+
+impl Flips {
+    /// At most a tenth may remain. A sample is allowed two more, for chance.
+    pub fn are_few(&self, is_sample: bool) -> bool {
+        self.accepted <= self.in_controls / 10 + if is_sample { 2 } else { 0 }
     }
 }

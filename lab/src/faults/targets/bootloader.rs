@@ -39,20 +39,18 @@ pub fn targets() -> [Target; 2] {
     ]
 }
 
-pub fn build(opt_level: &str) -> Result<Image> {
-    let (target, folder) = (Build::CORTEX_M4.target, paths::output().join("bootloader"));
-    eprintln!("Building the bootloader at opt-level {opt_level}");
+/// With the example's own settings and in its own folder, so that this is the image that boots.
+pub fn build() -> Result<Image> {
+    let example = paths::root().join(FOLDER);
+    eprintln!("Building the bootloader");
     let mut cargo = firmware::cargo();
-    cargo.current_dir(paths::root().join(FOLDER));
-    cargo.args(["build", "--quiet", "--release", "--target", target, "--target-dir"]).arg(&folder);
+    cargo.current_dir(&example).args(["build", "--quiet", "--release", "--target-dir", "target"]);
     let sysroot = env::var_os("FIRMWARE_SYSROOT").map(std::path::absolute).transpose()?;
-    let flags = sysroot.map(|it| format!("--sysroot={}", it.display())).unwrap_or_default();
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", opt_level);
-    ensure!(
-        cargo.status().context("cannot run cargo")?.success(),
-        "the bootloader did not compile"
-    );
-    Image::load(&folder.join(target).join("release/bootloader"))
+    let flags = sysroot.map(|it| format!("--sysroot\x1f{}", it.display())).unwrap_or_default();
+    let status =
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", flags).status().context("cannot run cargo")?;
+    ensure!(status.success(), "the bootloader did not compile");
+    Image::load(&example.join("target").join(Build::CORTEX_M4.target).join("release/bootloader"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -64,7 +64,7 @@ const CHECKS: [(Call, u64); 8] = [
     (call("open", "open", Input::Sealed(16), 18), 1),
     (call("empty", "open", Input::Sealed(8), 0), 8),
     (call("unwrap", "unwrap", Input::Wrapped, 16), 8),
-    (call("padded", "unwrap_padded", Input::WrappedWithPadding, 13), 32),
+    (call("padded", "unwrap_padded", Input::WrappedWithPadding, 13), 8),
     (call("one-piece", "unwrap_padded", Input::WrappedWithPadding, 7), 8),
     (call("load", "load", Input::Record, 0), 1),
 ];
@@ -75,7 +75,7 @@ const OTHER_TYPES: [(&str, &str, usize); 5] = [
     ("serpent checked", "serpent::Hardened<Pool>", 2),
     ("twofish checked", "twofish::Hardened<Pool>", 2),
     ("rc6 checked", "rc6::Hardened<Pool>", 2),
-    ("mars checked-2", "mars::Masked<2, Pool>", 2),
+    ("mars checked", "mars::Hardened<Pool>", 2),
 ];
 
 /// An image, and the words that name it.
@@ -98,25 +98,29 @@ impl Firmware {
             source: Source::Generated(self.program.clone(), self.cfg),
             job: Box::new(call),
             claims: claims.into(),
-            one_in: 1,
+            // The padded form differs from the other only in its short last part.
+            one_in: if call.name == "padded" { 4 } else { 1 },
             thinning,
         }
     }
 }
 
-pub fn targets(only_rijndael: bool) -> Vec<Target> {
+/// A sample leaves out the jobs that need images of their own.
+pub fn targets(is_sample: bool) -> Vec<Target> {
     use Claim::*;
     let rijndael = |words, rust_type| Firmware::new(words, "checks", rust_type, 2);
     let plain = rijndael("rijndael hardened", "rijndael::Hardened<Pool>");
     let checked = rijndael("rijndael checked", "masking::Checked<rijndael::Hardened<Pool>>");
     let control = rijndael("rijndael control", "rijndael::Hardened<Pool>");
     let control = Firmware { cfg: Some(FAIL_OPEN), ..control };
+    let aead = Firmware::new("rijndael aead", "aead", "rijndael::Hardened<Pool>", 2);
+    let aead = Firmware { cfg: Some(firmware::RUSTCRYPTO), ..aead };
 
     let mut targets = vec![plain.target(BLOCKS[0], 1, &[ReleasesDamage])];
     for (call, thinning) in BLOCKS.into_iter().zip([1, 4, 4]) {
         targets.push(checked.target(call, thinning, &[ReleasesNoDamage]));
     }
-    for (words, rust_type, shares) in OTHER_TYPES.into_iter().filter(|_| !only_rijndael) {
+    for (words, rust_type, shares) in OTHER_TYPES.into_iter().filter(|_| !is_sample) {
         let other =
             Firmware::new(words, "blocks", &format!("masking::Checked<{rust_type}>"), shares);
         targets.push(Target { one_in: 4, ..other.target(BLOCKS[0], 8, &[ReleasesNoDamage]) });
@@ -124,10 +128,16 @@ pub fn targets(only_rijndael: bool) -> Vec<Target> {
     for (call, thinning) in CHECKS {
         let mut claims = vec![FallsToSkips];
         claims.extend((call.name == "verify").then_some(FallsToPreparation));
-        targets.push(control.target(call, thinning, &claims));
+        // A lone piece is unwrapped twice, which saves even the control.
+        if call.name != "one-piece" {
+            targets.push(control.target(call, thinning, &claims));
+        }
         targets.push(plain.target(call, thinning, &[FailsClosed]));
         if call.input != Input::Record {
             targets.push(checked.target(call, 4 * thinning, &[FailsClosed, ResistsPreparation]));
+        }
+        if call.name == "open" && !is_sample {
+            targets.push(aead.target(call, 8, &[FailsClosed]));
         }
     }
     targets

@@ -35,8 +35,10 @@ enum Source {
 
 /// The crate's jobs and the bootloader. Each control comes before the jobs that it is for.
 pub fn own(filter: &Filter, quick: bool) -> Result<Vec<Target>> {
-    let mut targets = library::targets(quick && filter.is_empty());
-    targets.extend(bootloader::targets());
+    let is_sample = quick && filter.is_empty();
+    let (mut targets, [forged, genuine]) = (library::targets(is_sample), bootloader::targets());
+    targets.push(forged);
+    targets.extend((!is_sample).then_some(genuine));
     filter.select(targets, |target| target.words.clone())
 }
 
@@ -63,7 +65,7 @@ pub fn build(targets: &[Target], opt_level: &str) -> Result<Built> {
                 programs.entry(*cfg).or_default().push(program.clone())
             }
             _ if built.file.is_some() => {}
-            Source::Bootloader => built.file = Some(bootloader::build(opt_level)?),
+            Source::Bootloader => built.file = Some(bootloader::build()?),
             Source::File(path) => built.file = Some(Image::load(path)?),
         }
     }
