@@ -2,6 +2,7 @@
 
 mod elf;
 mod export;
+mod faults;
 mod recovery;
 mod resume;
 

@@ -29,10 +29,6 @@ pub fn unwrap_key<C: MaskedCipher<SHARES>, const SHARES: usize>(
     let check = |integrity: &[_], _: &mut _, rng: &mut _| {
         Verdict::of_match(integrity, &INTEGRITY_VALUE, rng)
     };
-    // The cipher cannot tell that a glitch has sent it to work on other memory.
-    if C::IS_CHECKED {
-        unwrap(kek, wrapped, &mut key, check).or(Error::Authentication)?;
-    }
     unwrap(kek, wrapped, &mut key, check).or(Error::Authentication)?;
     Ok(key.hand_over())
 }
@@ -58,7 +54,7 @@ pub fn unwrap_key_padded<C: MaskedCipher<SHARES>, const SHARES: usize>(
     let len = body_len(wrapped, PIECE)?;
     let mut key = MaskedKey::zeros(len);
     // A lone piece takes one call of the cipher. If a glitch skipped that, plaintext would pass.
-    if C::IS_CHECKED || len == PIECE {
+    if len == PIECE {
         unwrap(kek, wrapped, &mut key, padding::remove).or(Error::Authentication)?;
         key = MaskedKey::zeros(len);
     }
@@ -93,19 +89,33 @@ fn unwrap<C: MaskedCipher<SHARES>, const SHARES: usize>(
         // The RFC's A, and then its R[i].
         let mut block = Secret::new([C::Word::ZERO; 4]);
         add_bytes(&mut *block, 0, integrity);
-        let mut done = 0;
-        for (at, count) in steps(body.len() / PIECE).rev() {
-            add_bytes(&mut *block, PIECE - 1, &[count]);
-            (block[2], block[3]) = (key.word(at), key.word(at + 1));
-            kek.crypt_words::<Decrypt>(&mut *block);
-            key.set_word(at, block[2]);
-            key.set_word(at + 1, block[3]);
+        let (mut steps_left, mut done) = (steps(body.len() / PIECE), 1);
+        let Some(last) = steps_left.next() else { return };
+        for step in steps_left.rev() {
+            undo_step(kek, &mut block, key, step);
             done = opaque(done + 1);
         }
-        // A loop that a glitch has ended would leave the sender's own integrity value.
-        if done as usize == steps(key.len() / PIECE).len().max(1) {
-            verdict = check(&block[..2], key, &mut kek.rng());
+        // A glitch that ends the loop, or sends it to other memory, leaves the sender's own integrity
+        // value in `block`. So the last step has a call and a block of its own.
+        let mut result = block.clone();
+        undo_step(kek, &mut result, key, last);
+        if done as usize == steps(key.len() / PIECE).len() {
+            verdict = check(&result[..2], key, &mut kek.rng());
         }
     });
     verdict
+}
+
+#[inline(never)]
+fn undo_step<C: MaskedCipher<SHARES>, const SHARES: usize>(
+    kek: &C,
+    block: &mut [C::Word; 4],
+    key: &mut MaskedKey<SHARES>,
+    (at, count): (usize, u8),
+) {
+    add_bytes(block, PIECE - 1, &[count]);
+    (block[2], block[3]) = (key.word(at), key.word(at + 1));
+    kek.crypt_words::<Decrypt>(block);
+    key.set_word(at, block[2]);
+    key.set_word(at + 1, block[3]);
 }
