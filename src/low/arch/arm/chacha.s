@@ -28,7 +28,7 @@
     add \word, r10
 .endm
 
-    push {{r4-r11, lr}}
+8:  push {{r4-r11, lr}}
     sub sp, #28
     strd r2, r0, [sp, #8]
     mov r11, r0
@@ -114,6 +114,12 @@
     strd r11, r12, [sp, #20]
     add sp, #28
     pop {{r4-r11, pc}}
+
+    // This is a block, as in frames/mod.rs. Its last round holds masks at other rotations than they
+    // are drawn at, and no choice of the compiler's can bring those out.
+9:  .pushsection .aes_finalists.blocks,"",%progbits
+    .word 8b, 9b
+    .popsection
 
 .purgem quarter_round
 .purgem add_constant
