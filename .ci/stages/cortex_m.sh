@@ -26,8 +26,8 @@ cortex_m() {
     lab timing opt-3
     lab generator
     lab leakage --quick
-    lab leakage --quick --core cortex-m0 rijndael,serpent hardened claim
-    lab leakage --quick --core rv32imc rijndael,serpent hardened claim
+    lab leakage --quick --core cortex-m0 --window 100 hardened claim,zero-masks
+    lab leakage --quick --core rv32imc --window 100 hardened claim,zero-masks
     lab leakage --quick --core rv32imc planted
 
     # Built as .ci/bootloader builds it, so that only one of them compiles it.

@@ -67,7 +67,8 @@ impl Target {
 
     pub fn tags(&self) -> Vec<String> {
         let kind = if self.claims.is_control() { "control" } else { "claim" };
-        self.words.iter().cloned().chain([kind.into()]).collect()
+        let narrow = self.subject.filter(|subject| subject.block == 16).map(|_| "narrow".into());
+        self.words.iter().cloned().chain([kind.into()]).chain(narrow).collect()
     }
 
     /// How the summary names it.

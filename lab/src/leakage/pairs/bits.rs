@@ -14,7 +14,7 @@ pub const TRACES: usize = 512;
 const BATCHES: usize = TRACES / PER_CLASS;
 
 /// Element `bit` has that bit of a word, from 32 traces.
-type Group = [u32; 32];
+type Group = [[u8; 4]; 32];
 
 /// One word in all traces, by class.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -29,23 +29,31 @@ impl Bits {
     /// For each bit and class, a hash of its history. A bit and its complement get the same.
     pub fn histories(&self) -> [[u64; 2]; 32] {
         std::array::from_fn(|bit| {
-            let complement = (self.0[0][0][bit] & 1).wrapping_neg();
-            let history =
-                |class: &[Group; TRACES / 32]| class.each_ref().map(|it| it[bit] ^ complement);
+            let complement = u32::from(self.0[0][0][bit][0] & 1).wrapping_neg();
+            let history = |class: &[Group; TRACES / 32]| {
+                class.each_ref().map(|it| u32::from_ne_bytes(it[bit]) ^ complement)
+            };
             self.0.each_ref().map(|class| FxBuildHasher.hash_one(history(class)))
         })
     }
 }
 
 /// Also returns the largest of them, without its sign.
-#[multiversion(targets("x86_64+avx512f+avx512vpopcntdq", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512bw+avx512bitalg", "x86_64+avx2"))]
 pub fn excess(a: &Bits, b: &Bits) -> (Excess, u32) {
     let mut counts = [[0u32; 32]; 2];
     for (counts, (a, b)) in counts.iter_mut().zip(a.0.iter().zip(&b.0)) {
-        for (a, b) in a.iter().zip(b) {
-            for bit in 0..32 {
-                counts[bit] += (a[bit] ^ b[bit]).count_ones();
+        // AVX2 counts the ones of bytes much faster than those of words.
+        let mut bytes: Group = [[0; 4]; 32];
+        for (place, count) in bytes.as_flattened_mut().iter_mut().enumerate() {
+            for (a, b) in a.iter().zip(b) {
+                *count += (a.as_flattened()[place] ^ b.as_flattened()[place]).count_ones() as u8;
             }
+        }
+        for (count, bytes) in counts.iter_mut().zip(bytes) {
+            let word = u32::from_ne_bytes(bytes);
+            let halves = (word & 0x00ff_00ff) + (word >> 8 & 0x00ff_00ff);
+            *count = (halves & 0xffff) + (halves >> 16);
         }
     }
     let (mut excess, mut largest) = ([0; 32], 0);
@@ -67,7 +75,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(words: &'a [u32]) -> Self {
-        let bits = vec![Bits([[[0; 32]; TRACES / 32]; 2]); words.len()];
+        let bits = vec![Bits([[[[0; 4]; 32]; TRACES / 32]; 2]); words.len()];
         Self { bits, words, batch: 0, next: 0 }
     }
 
@@ -105,7 +113,7 @@ fn transpose(lanes: &[u32; PER_CLASS], groups: &mut [Group; MATRICES]) {
     swap_squares::<1>(&mut words, 0x5555_5555);
     for (matrix, group) in groups.iter_mut().enumerate() {
         for (bit, history) in group.iter_mut().enumerate() {
-            *history = words[bit * MATRICES + matrix];
+            *history = words[bit * MATRICES + matrix].to_ne_bytes();
         }
     }
 }

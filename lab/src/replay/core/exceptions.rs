@@ -62,6 +62,7 @@ impl<'a> Exceptions<'a> {
         let everywhere = pairs.len();
         if !processor.is_arm() {
             for (place, &first) in saved.iter().enumerate() {
+                pairs.extend([(first, Neighbour::Stored), (first, Neighbour::Loaded)]);
                 pairs.extend(
                     saved[place..].iter().skip(2).map(|&next| (next, Neighbour::Register(first))),
                 );
