@@ -23,7 +23,7 @@ const BUILD: [&str; 6] = ["core", "opt_level", "lto", "generator", "key_bytes", 
 pub struct Options {
     #[command(flatten)]
     pub filter: Filter,
-    /// Test the ciphers on 1,024 traces a class, and leave out the rarer types unless named
+    /// Test the ciphers on up to 1,024 traces a class, and leave out the rarer types unless named
     #[arg(long)]
     pub quick: bool,
     /// Make the published run, which varies every build choice but the core

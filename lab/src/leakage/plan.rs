@@ -6,7 +6,7 @@ use common::properties::Purpose;
 use super::claims::LONGEST_IN_PAIRS;
 use super::options::Options;
 use super::setting::{KeyLength, Setting};
-use super::target::{PORTABLE, Target};
+use super::target::{NO_ROTATION, PORTABLE, Target};
 use super::{correlation, modes};
 use crate::firmware::{Generator, Processor};
 use crate::subject::{Cipher, Subject, Variant};
@@ -34,6 +34,7 @@ impl Stage {
         let is_brief = self.is_variation && reach(target) > Reach::Fragile;
         options.traces.unwrap_or(match target.subject {
             Some(_) if target.claims.is_control() => CONTROL_TRACES,
+            Some(_) if options.quick && reach(target) == Reach::Long => QUICK_TRACES / 2,
             Some(_) if options.quick => QUICK_TRACES,
             Some(_) if is_brief || target.is_mode() => BRIEF_TRACES,
             _ => FULL_TRACES,
@@ -56,7 +57,7 @@ enum Reach {
     /// The gadgets, and the types that claim transitions with two shares. No proof backs those,
     /// so every build counts.
     Fragile,
-    /// Rijndael and Serpent with two and three shares.
+    /// Rijndael and Serpent with two and three shares, and Serpent under `Checked`.
     Short,
     /// The same for the other ciphers, whose traces are up to 30 times as long.
     Long,
@@ -76,6 +77,11 @@ fn reach(target: &Target) -> Reach {
         _ if target.is_mode() => Reach::OnRequest,
         Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. } => Reach::All,
         _ if target.cfg == Some(PORTABLE) => Reach::All,
+        // What `Checked` and the missing rotation add is the same for every cipher.
+        Subject { cipher: Cipher::Serpent, variant: Variant::Checked, .. } => Reach::Short,
+        Subject { variant: Variant::Checked, .. } => Reach::All,
+        Subject { cipher: Cipher::Serpent, .. } if target.cfg == Some(NO_ROTATION) => Reach::Quick,
+        _ if target.cfg == Some(NO_ROTATION) => Reach::All,
         Subject { cipher: Cipher::Rijndael, .. } if is_for_study => Reach::Quick,
         _ if is_for_study => Reach::All,
         Subject { block: 32, .. } => Reach::Quick,

@@ -19,6 +19,7 @@ const UNMASKED_CIPHER: Tests =
     FIRST_ORDER.but(Tests::first_order(&[Channel::Multiplier, Channel::Flash]));
 
 pub const PORTABLE: &str = "portable";
+pub const NO_ROTATION: &str = "no_rotation";
 
 type MakeJob = dyn Fn(&Image) -> Result<Box<dyn Job>> + Sync;
 
@@ -45,7 +46,10 @@ impl Target {
             let words = vec![cipher.name().into(), "zero-masks".into()];
             all.push(Self { words, ..Self::control(plain, None, setting) });
             for &subject in masked.iter().filter(|subject| subject.cipher == cipher) {
-                if claims::of(subject.variant).include_pairs() {
+                // The type inside `Checked` has its own controls.
+                if claims::of(subject.variant).include_pairs()
+                    && subject.variant != Variant::Checked
+                {
                     all.extend(Self::rotation_controls(subject, setting));
                     all.push(Self::portable(subject, setting));
                 }
@@ -76,6 +80,9 @@ impl Target {
         match self.subject {
             Some(Subject { cipher, variant, .. }) if self.is_mode() => {
                 format!("`modes::masked` over `{}::{}`", cipher.name(), variant.title())
+            }
+            Some(Subject { cipher, variant: Variant::Checked, .. }) => {
+                format!("`Checked<{}::Hardened>`", cipher.name())
             }
             Some(subject @ Subject { block: 16, .. }) => {
                 let build = if self.cfg == Some(PORTABLE) { " without assembly" } else { "" };
@@ -127,7 +134,7 @@ impl Target {
     /// For a type that keeps one share rotated: the same code without masks, and without rotation.
     fn rotation_controls(subject: Subject, setting: &Setting) -> [Self; 2] {
         let unrotated = Self {
-            cfg: Some("no_rotation"),
+            cfg: Some(NO_ROTATION),
             masking: Masking::Fresh,
             claims: Claims::control(ANY_PAIR.and(Tests::first_order(&[Channel::Register]))),
             ..Self::control(subject, Some("no-rotation"), setting)

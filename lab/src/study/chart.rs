@@ -10,7 +10,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::measure::{Row, Rows};
 use super::{MOST_SHARES, report};
 use crate::plot::{self, Area, COLOURS, FONT, GREY, GRID, swatch};
-use crate::subject::Cipher;
+use crate::subject::{Cipher, Variant};
 use crate::table::grouped;
 
 pub fn draw(rows: &Rows, folder: &Path) -> Result<()> {
@@ -20,12 +20,9 @@ pub fn draw(rows: &Rows, folder: &Path) -> Result<()> {
 
 fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
     const BAR: f64 = 0.29;
-    let cheapest = |&cipher| {
-        let rows = rows.first_order().filter(|row| row.subject.cipher == cipher);
-        rows.min_by_key(|row| row.encrypt.cycles)
-    };
-    let rows: Vec<_> = Cipher::ALL.iter().filter_map(cheapest).collect();
-    let name = |row: &Row| format!("{} {}", row.subject.cipher, row.subject.variant.title());
+    let hardened = |&cipher| rows.get(cipher, Variant::Hardened)?.all_in.as_ref();
+    let rows: Vec<_> = Cipher::ALL.iter().filter_map(hardened).collect();
+    let name = |row: &Row| row.subject.cipher.to_string();
     let each = |cycles: fn(&Row) -> u64| rows.iter().map(|row| cycles(row)).collect::<Vec<_>>();
     let series = [
         (
@@ -42,7 +39,7 @@ fn against_messerges(rows: &Rows, page: &Area) -> Result<()> {
     ];
     let top = series.iter().flat_map(|it| &it.2).fold(1, |top, &cycles| cycles.max(top));
     let mut chart = ChartBuilder::on(page)
-        .caption("The cheapest type with two shares, MaskRng included", (FONT, 22))
+        .caption("Hardened, MaskRng included", (FONT, 22))
         .margin(12)
         .x_label_area_size(30)
         .y_label_area_size(76)

@@ -11,7 +11,7 @@ mod report;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use common::properties::{Addresses, Power, Purpose};
+use common::properties::{Power, Purpose};
 
 use crate::filter::Filter;
 use crate::firmware::{Build, Generator, Images, Interface, Processor, Program};
@@ -69,7 +69,7 @@ impl Options {
     }
 
     /// The whole baseline takes long to build. Its check leaves out the images that add least:
-    /// those with over four shares, and those with `MaskRng` and over two.
+    /// those with over four shares, those with `MaskRng` and over two, and `Checked` but for AES.
     fn is_short_check(&self) -> bool {
         self.check_baseline
             && self.filter.is_empty()
@@ -91,16 +91,21 @@ impl Options {
         let variants: Vec<_> = Variant::ALL.iter().copied().chain(more).collect();
         let mut subjects = Subject::all(&variants);
         subjects.retain(|&subject| self.core.supports(subject));
+        subjects.retain(|it| {
+            !self.is_short_check()
+                || it.variant != Variant::Checked
+                || it.cipher == Cipher::Rijndael
+        });
         self.filter.select(subjects, Subject::tags)
     }
 
-    /// The types that the firmware guide offers. The short check takes only AES with two shares.
+    /// The types that the firmware guide offers. The short check takes only the cheapest AES.
     fn seals_packets(&self, subject: Subject) -> bool {
         let (properties, is_aes) =
             (subject.variant.properties(), subject.cipher == Cipher::Rijndael);
         let is_framed = properties.power == Power::Frames && properties.purpose == Purpose::Defence;
         match self.is_short_check() {
-            true => is_aes && is_framed,
+            true => is_aes && subject.variant == Variant::Hardened,
             false => is_framed || (is_aes && subject.variant == Variant::Masked(3)),
         }
     }
@@ -199,7 +204,6 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// Fixsliced AES works on two blocks at once, and that is how others publish its cost.
 fn is_measured_in_pairs(subject: &Subject) -> bool {
-    let is_masked_circuit = subject.variant.shares() == 2
-        && subject.variant.properties().addresses == Addresses::Public;
+    let is_masked_circuit = matches!(subject.variant, Variant::Masked(2) | Variant::Hardened);
     subject.cipher == Cipher::Rijndael && (subject.variant == Variant::Default || is_masked_circuit)
 }

@@ -10,7 +10,7 @@ use crate::coverage::Coverage;
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::filter::Filter;
-use crate::firmware::{Build, Image, Interface, Program};
+use crate::firmware::{Build, Image, Interface, Processor, Program};
 use crate::machine::Masks;
 use crate::machine::effects::EffectsTable;
 use crate::random::Random;
@@ -20,7 +20,7 @@ use crate::table::{Table, grouped};
 use crate::threads::Threads;
 use record::{Channel, Record};
 
-const CORTEX_M0: &str = "thumbv6m-none-eabi";
+const CORTEX_M0: &str = Processor::CortexM0.build().target;
 const BUILDS: [Build; 4] = [
     Build::CORTEX_M4,
     Build { opt_level: "s", ..Build::CORTEX_M4 },
@@ -55,6 +55,8 @@ impl Target {
         subjects.retain(|it| {
             it.variant.properties().purpose != Purpose::Study && it.variant.shares() <= 3
         });
+        // `Checked` is the same code over every cipher.
+        subjects.retain(|it| it.variant != Variant::Checked || it.cipher == Cipher::Serpent);
         // Serpent's classic form is already a circuit, so it is no control.
         subjects.retain(|&subject| subject != Subject::new(Cipher::Serpent, Table));
         for block in [20, 24, 28, 32] {
@@ -218,6 +220,12 @@ fn build_tags(build: Build) -> [String; 2] {
 pub fn run(options: &Options) -> Result<()> {
     options.threads.start()?;
     let all = BUILDS.iter().flat_map(|&build| Target::all().into_iter().map(move |it| (build, it)));
+    let all = all.filter(|(build, target)| match *target {
+        Target::Cipher(subject) if build.target == CORTEX_M0 => {
+            Processor::CortexM0.supports(subject)
+        }
+        _ => true,
+    });
     let tags =
         |&(build, target): &(Build, Target)| [&target.words()[..], &build_tags(build)].concat();
     let chosen = options.filter.select(all.collect(), tags)?;
