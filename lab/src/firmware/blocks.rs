@@ -17,6 +17,8 @@ const DOUBTFUL: Range<u32> = 0..64 << 10;
 
 const PRIMASK: u8 = 16;
 const RA: u32 = 1;
+/// ChaCha's assembly is one block, from `push {r4-r11, lr}` to `pop {r4-r11, pc}`.
+const CHACHA: [[u16; 2]; 2] = [[0xe92d, 0x4ff0], [0xe8bd, 0x8ff0]];
 
 /// In order, and without overlaps.
 pub fn of(image: &Image, records: &[u8]) -> Vec<Range<u32>> {
@@ -38,6 +40,9 @@ fn is_the_crates(image: &Image, block: &Range<u32>) -> bool {
             .collect::<Vec<_>>()
     };
     if image.processor.is_arm() {
+        if [block.start, block.end.saturating_sub(4)].map(|at| image.encoding(at)) == CHACHA {
+            return true;
+        }
         let addresses = addresses(&|at| Some(Insn::width_of(image.encoding(at)[0])));
         let code: Vec<_> = addresses.into_iter().map(|at| image.instruction(at)).collect();
         let restores = |it: &Insn| matches!(it, Insn::Msr { sysm: PRIMASK, .. });

@@ -14,7 +14,7 @@ use super::setting::Setting;
 use super::t_tests::TTests;
 use super::target::Target;
 use super::{export, hold_off, pairs, report};
-use crate::firmware::{Generator, Image};
+use crate::firmware::{Generator, Image, Processor};
 use crate::replay::Watch;
 use crate::table::grouped;
 
@@ -26,8 +26,10 @@ pub fn target(
     traces: u32,
 ) -> Result<Outcome> {
     let (name, folder, started) = (target.name(), options.folder(setting), Instant::now());
-    // ChaCha's own words would crowd the cipher's out of the window.
-    let has_room = setting.generator == Generator::Pool || target.claims.is_control();
+    // ChaCha's own words would crowd the cipher's out of the window, unless it is assembly.
+    let has_room = setting.generator == Generator::Pool
+        || image.processor == Processor::CortexM4
+        || target.claims.is_control();
     let window =
         (options.pairs || (target.claims.include_pairs() && has_room)).then(|| options.window());
     let interrupts = options.interrupts || target.claims.include_any(INTERRUPTS);

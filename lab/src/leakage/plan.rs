@@ -120,7 +120,7 @@ fn matrix(core: Processor) -> Result<Vec<(Setting, Reach)>> {
 pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     // Their traces are long, so a filter for a cipher or a type leaves them out.
     let names_modes = options.filter.names(modes::WORD);
-    let skips_portable = options.quick && !options.filter.names(PORTABLE);
+    let skips_portable = !options.filter.is_empty() && !options.filter.names(PORTABLE);
     let skips_longest = options.quick && !options.filter.names(LONGEST_IN_PAIRS.cipher.name());
     let is_wanted = |it: &Target| {
         (!it.is_mode() || names_modes || options.filter.is_empty())
