@@ -54,8 +54,8 @@ pub(super) fn later<const BLOCK: usize>(first: &[u8; BLOCK], distance: usize) ->
 #[inline]
 pub(super) fn count<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLOCK]]) {
     match first.as_slice().try_into() {
-        Ok(first) => count_128(first, run.as_flattened_mut().as_chunks_mut().0),
-        Err(_) => count_one_by_one(first, run),
+        Ok(first) => count_after(first, 0, run.as_flattened_mut().as_chunks_mut().0),
+        Err(_) => count_one_by_one(first, 0, run),
     }
 }
 
@@ -65,19 +65,25 @@ fn last_word<const BLOCK: usize>(block: &[u8; BLOCK]) -> u32 {
 }
 
 #[inline]
-fn count_one_by_one<const BLOCK: usize>(first: &[u8; BLOCK], run: &mut [[u8; BLOCK]]) {
+fn count_one_by_one<const BLOCK: usize>(
+    first: &[u8; BLOCK],
+    skipped: usize,
+    run: &mut [[u8; BLOCK]],
+) {
     for (distance, block) in run.iter_mut().enumerate() {
-        *block = later(first, distance);
+        *block = later(first, skipped + distance);
     }
 }
 
+/// [`count`] from the counter that stands `skipped` blocks after `first`.
 #[cfg_attr(aes_finalists_on_demand, inline)]
-fn count_128(first: &Block, run: &mut [Block]) {
-    dispatch(Count { first, run });
+pub(super) fn count_after(first: &Block, skipped: usize, run: &mut [Block]) {
+    dispatch(Count { first, skipped, run });
 }
 
 struct Count<'a> {
     first: &'a Block,
+    skipped: usize,
     run: &'a mut [Block],
 }
 
@@ -86,7 +92,7 @@ impl Kernel for Count<'_> {
 
     #[inline(always)]
     fn vector<S: Simd>(self, simd: S) {
-        let mut counters = Counters::new(simd, self.first, 0);
+        let mut counters = Counters::new(simd, self.first, self.skipped);
         let mut groups = self.run.chunks_exact_mut(S::SEGMENTS);
         for blocks in &mut groups {
             counters.take().store(blocks);
@@ -95,7 +101,7 @@ impl Kernel for Count<'_> {
     }
 
     fn portable(self) {
-        count_one_by_one(self.first, self.run);
+        count_one_by_one(self.first, self.skipped, self.run);
     }
 }
 

@@ -8,6 +8,7 @@ use super::fused;
 use super::scratch::{self, with_scratch};
 use super::tweak::{advance, double, whiten};
 use crate::direction::{AnyDirection, Decrypt, Direction, Encrypt};
+use crate::low::compiler::in_one_piece;
 use crate::low::memory::{FixedTiming, Secret};
 use crate::words::Block;
 use crate::{BlockCipher, Error, Sealed};
@@ -130,7 +131,7 @@ impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {
     /// Fills `seeds` with the encryptions of the numbers from `first`.
     fn seed(&self, first: u128, seeds: &mut [Block]) {
         if let [seed] = seeds {
-            *seed = first.to_le_bytes();
+            *seed = in_one_piece(first.to_le_bytes());
             return self.tweak_cipher.encrypt(seed);
         }
         for (distance, seed) in (0..).zip(&mut *seeds) {
@@ -167,14 +168,14 @@ impl Pass<'_> {
         if !(BLOCK..=MAX_SECTOR_LEN).contains(&sector_len) {
             return Err(Error::SectorLength { given: sector_len, min: BLOCK, max: MAX_SECTOR_LEN });
         }
-        if !bytes.len().is_multiple_of(sector_len) {
-            return Err(Error::PartialSector { given: bytes.len(), sector_len });
-        }
         if bytes.len() == sector_len {
             let mut seed = Secret::new([[0; BLOCK]]);
             (self.seed)(first, &mut *seed);
             self.seeded_sectors(&mut *seed, sector_len, bytes);
             return Ok(());
+        }
+        if !bytes.len().is_multiple_of(sector_len) {
+            return Err(Error::PartialSector { given: bytes.len(), sector_len });
         }
         let mut number = first;
         for group in bytes.chunks_mut(sector_len.saturating_mul(scratch::MAX_LEN / BLOCK)) {
@@ -240,6 +241,9 @@ fn runs_in_batches(
         cipher(blocks);
         whiten(seeds, run_len, blocks);
     };
+    if blocks.len() <= BATCH {
+        return batch(seeds, run_len, blocks);
+    }
     if run_len <= BATCH {
         let runs = BATCH / run_len;
         for (seeds, blocks) in seeds.chunks(runs).zip(blocks.chunks_mut(runs * run_len)) {

@@ -53,8 +53,7 @@ pub(crate) type Keys = [Block; 15];
 
 /// An expanded key for 16-byte blocks, and the instructions that can use it.
 ///
-/// Kernels borrow it: a copy just after it is made would be slow, as [`AesInstructions::in_one_piece`]
-/// explains.
+/// Kernels borrow it, since a copy would load whole what was just stored in pieces, which is slow.
 ///
 /// It is `pub` only because a sealed method returns it. Other crates cannot name it.
 #[derive(Clone, Copy)]

@@ -4,7 +4,6 @@ use super::BLOCK;
 use super::format::{authenticate, first_counter};
 use super::hash_key::HashKey;
 use crate::Error;
-use crate::low::memory::Secret;
 use crate::modes::counter;
 use crate::modes::scratch::with_scratch;
 use crate::modes::xor::{xor, xor_short};
@@ -56,7 +55,7 @@ impl Batched<'_> {
             let (mut rest, batch_len) = (&mut *bytes, scratch.len());
             for done in (0..total).step_by(batch_len) {
                 let mut keystream = &mut scratch[..batch_len.min(total - done)];
-                counter::count(&Secret::new(counter::later(&first, done)), keystream);
+                counter::count_after(&first, done, keystream);
                 (self.cipher)(keystream);
                 if done == 0 {
                     outcome = accept(&keystream[0]);

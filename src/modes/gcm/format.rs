@@ -5,6 +5,7 @@ use subtle::ConstantTimeEq;
 use super::BLOCK;
 use super::hash_key::HashKey;
 use crate::Error;
+use crate::low::compiler::in_one_piece;
 use crate::low::memory::Secret;
 use crate::modes::xor::xor_short;
 use crate::words::Block;
@@ -43,17 +44,12 @@ pub(super) fn check_tag_length(given: usize) -> Result<(), Error> {
 /// on the hash key.
 #[inline]
 pub(super) fn first_counter(key: &HashKey, nonce: &[u8]) -> Secret<Block> {
-    match nonce.try_into() {
-        Ok(nonce) => Secret::new(usual_first_counter(nonce)),
-        Err(_) => key.hash(&[], nonce),
+    if nonce.len() != 12 {
+        return key.hash(&[], nonce);
     }
-}
-
-#[inline(always)]
-pub(super) fn usual_first_counter(nonce: &[u8; 12]) -> Block {
     let mut counter = 1u128.to_be_bytes();
     counter[..12].copy_from_slice(nonce);
-    counter
+    Secret::new(in_one_piece(counter))
 }
 
 /// Whether `tag` is the start of `digest` under `mask`. It spends the digest.

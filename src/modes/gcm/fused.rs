@@ -4,7 +4,7 @@
 //! may write no plaintext before it has checked the tag.
 
 use super::BLOCK;
-use super::format::{authenticate, first_counter, usual_first_counter};
+use super::format::{authenticate, first_counter};
 use super::hash_key::{HashKey, lengths};
 use super::products::{GROUP, Powers, Sum, each_of_step, load_digest, registers, store_digest};
 use crate::Error;
@@ -27,7 +27,7 @@ impl Fused<'_> {
     #[cfg_attr(aes_finalists_on_demand, inline)]
     pub fn seal(&self, nonce: &[u8], aad: &[u8], bytes: &mut [u8]) -> Block {
         let Self { hash_key, keys } = *self;
-        let first = self.first_counter(nonce);
+        let first = first_counter(hash_key, nonce);
         let mut digest = hash_key.begin(aad);
         let (mut encrypted, mut hashed) = (0, 0);
         let (groups, _) = bytes.as_chunks_mut().0.as_chunks_mut::<GROUP>();
@@ -56,19 +56,11 @@ impl Fused<'_> {
         bytes: &mut [u8],
         tag: &[u8],
     ) -> Result<(), Error> {
-        let first = self.first_counter(nonce);
+        let first = first_counter(self.hash_key, nonce);
         let mut digest = self.hash_key.hash(aad, bytes);
         authenticate(&mut digest, &Secret::new(self.keys.crypt_block::<Encrypt>(*first)), tag)?;
         self.apply_keystream(&first, 0, bytes);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn first_counter(&self, nonce: &[u8]) -> Secret<Block> {
-        Secret::new(match nonce.try_into() {
-            Ok(nonce) => self.keys.instructions.in_one_piece(usual_first_counter(nonce)),
-            Err(_) => *first_counter(self.hash_key, nonce),
-        })
     }
 
     /// XORs all but the first `done` blocks of a message with its keystream.

@@ -42,12 +42,6 @@ impl AesInstructions {
         self.run(kernel);
     }
 
-    /// Only x86-64 needs this.
-    #[inline(always)]
-    pub fn in_one_piece(self, block: Block) -> Block {
-        block
-    }
-
     /// See [`RoundKeys::crypt_block`](crate::simd::aes::RoundKeys::crypt_block).
     #[inline(always)]
     #[allow(improper_ctypes_definitions, reason = "only Rust calls them")]

@@ -1,6 +1,5 @@
 //! AES-NI, and VAES on 256-bit and 512-bit vectors.
 
-use core::arch::asm;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -75,20 +74,6 @@ impl AesInstructions {
     pub fn run_narrow(self, kernel: impl AesKernel) {
         // SAFETY: as in `run`.
         unsafe { enter_128(kernel, self.narrow) }
-    }
-
-    /// Returns a block that was put together from words, in a vector register.
-    ///
-    /// A load of a whole block that was stored in pieces must wait until all earlier work is done.
-    /// With the AES instructions, that wait takes as long as a short message.
-    #[inline(always)]
-    pub fn in_one_piece(self, block: Block) -> Block {
-        // SAFETY: any 16 bytes are valid as either type, and the template holds no instruction.
-        unsafe {
-            let mut x = transmute::<Block, __m128i>(block);
-            asm!("/* {0} */", inout(xmm_reg) x, options(pure, nomem, nostack, preserves_flags));
-            transmute::<__m128i, Block>(x)
-        }
     }
 
     /// See [`RoundKeys::crypt_block`](crate::simd::aes::RoundKeys::crypt_block).
