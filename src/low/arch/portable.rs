@@ -38,10 +38,6 @@ impl AesInstructions {
         match self {}
     }
 
-    pub fn in_one_piece(self, _: Block) -> Block {
-        match self {}
-    }
-
     pub fn crypt_block<D: Direction>(self, _: &Keys, _: usize, _: Block) -> Block {
         match self {}
     }

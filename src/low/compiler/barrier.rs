@@ -45,3 +45,22 @@ pub(crate) fn write_alone(place: &mut u32, word: u32) {
     // SAFETY: a mutable reference is valid and aligned for writing.
     unsafe { core::ptr::write_volatile(place, word) };
 }
+
+/// Returns a block that was put together from words, in a form that is stored at one stroke.
+///
+/// On x86-64, a load of a whole block that was stored in pieces waits until all earlier work is
+/// done. That can take as long as a short message.
+#[inline(always)]
+#[allow(unreachable_code, reason = "one of the two forms returns")]
+pub(crate) fn in_one_piece(block: [u8; 16]) -> [u8; 16] {
+    #[cfg(all(not(miri), target_arch = "x86_64", target_feature = "sse2"))]
+    // SAFETY: any 16 bytes are valid as either type, and the template holds no instruction.
+    unsafe {
+        use core::arch::{asm, x86_64::__m128i};
+
+        let mut vector = core::mem::transmute::<[u8; 16], __m128i>(block);
+        asm!("/* {0} */", inout(xmm_reg) vector, options(pure, nomem, nostack, preserves_flags));
+        return core::mem::transmute::<__m128i, [u8; 16]>(vector);
+    }
+    block
+}
