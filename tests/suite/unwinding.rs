@@ -66,6 +66,8 @@ fn a_mode_wipes_its_keystream_if_the_cipher_panics() {
 
 #[test]
 fn a_masked_key_schedule_is_wiped_if_the_generator_panics() {
-    let left = left_by(|key| drop(rc6::Hardened::with_key(key, Masks::panicking_after(1500))));
+    // With fewer shares, the unwinder's own frames would overwrite all the words of the key.
+    let left =
+        left_by(|key| drop(rc6::Masked::<8, _>::with_key(key, Masks::panicking_after(20_000))));
     assert!(left <= REGISTERS, "{left} bytes");
 }

@@ -1,7 +1,6 @@
 //! Wiping the stack and the registers after a whole job.
 
-use core::hint::black_box;
-
+use super::scrub::below_a_gap;
 use super::stack::HAS_ROOM;
 use super::{FixedTiming, registers};
 
@@ -45,14 +44,5 @@ pub fn with_clean_stack<T>(job: impl FnOnce() -> T) -> T {
     }
 
     let (_timing, _clean) = (FixedTiming::begin(), Clean);
-    below_a_gap(job)
-}
-
-/// The calls that lead to the wipe have frames too, and those have padding that nothing writes.
-/// They come to lie on this gap, and not on the top of `job`'s frame.
-#[inline(never)]
-fn below_a_gap<T>(job: impl FnOnce() -> T) -> T {
-    let gap = [0_u8; 256];
-    black_box(&gap);
-    super::scrub::in_own_frame(job)
+    below_a_gap::<256, T>(job)
 }

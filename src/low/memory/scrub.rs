@@ -85,8 +85,8 @@ pub(crate) fn set_up_key<T>(spills: Spills, make: impl FnOnce() -> T) -> T {
         #[inline(always)]
         fn drop(&mut self) {
             match below_this_frame().wrapping_sub(self.floor) {
-                0..=128 => zeroize::zeroize_stack::<{ 128 + FEW_SPILLS }>(),
-                129..=1408 => zeroize::zeroize_stack::<{ 1408 + FEW_SPILLS }>(),
+                0..=256 => zeroize::zeroize_stack::<{ 256 + FEW_SPILLS }>(),
+                257..=1408 => zeroize::zeroize_stack::<{ 1408 + FEW_SPILLS }>(),
                 _ => wipe_frame_of::<T>(),
             }
         }
@@ -101,7 +101,7 @@ pub(crate) fn set_up_key<T>(spills: Spills, make: impl FnOnce() -> T) -> T {
         return without_copies(make);
     }
     let mut frame = Frame::<T> { floor: 0, result: PhantomData };
-    in_own_frame(inlined!(|| {
+    below_a_gap::<96, T>(inlined!(|| {
         frame.floor = below_this_frame();
         make()
     }))
@@ -120,7 +120,18 @@ fn wipe_frame_of<T>() {
     zero(&mut MaybeUninit::<(T, [u8; 3072])>::uninit());
 }
 
+/// Runs `job` at least `GAP` bytes further down the stack.
+///
+/// The calls that lead to a wipe have frames too, and those have padding that nothing writes. They
+/// come to lie on this gap, and not on the top of `job`'s frame.
 #[inline(never)]
-pub(super) fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
+pub(super) fn below_a_gap<const GAP: usize, T>(job: impl FnOnce() -> T) -> T {
+    let gap = MaybeUninit::<[u8; GAP]>::uninit();
+    core::hint::black_box(&gap);
+    in_own_frame(job)
+}
+
+#[inline(never)]
+fn in_own_frame<T>(job: impl FnOnce() -> T) -> T {
     job()
 }

@@ -48,7 +48,13 @@ impl<T: Copy> Secret<T> {
             blank: impl FnOnce() -> T,
             fill: impl FnOnce(&mut T),
         ) {
-            fill(place.write(blank()));
+            fill(write_blank(place, blank));
+        }
+
+        /// Small builds make copies of the blank, which would push `fill` below what is wiped.
+        #[inline(never)]
+        fn write_blank<T>(place: &mut MaybeUninit<T>, blank: impl FnOnce() -> T) -> &mut T {
+            place.write(blank())
         }
 
         if !super::stack::HAS_ROOM {
