@@ -6,7 +6,7 @@ use super::expand_masked;
 use crate::direction::Direction;
 use crate::key::KeyLengths;
 use crate::low::arch::frames::FRAME;
-use crate::low::compiler::{in_registers, opaque};
+use crate::low::compiler::{apart, in_registers, opaque};
 use crate::low::memory::Secret;
 use crate::masking::frames::{Framed, Rotated};
 use crate::masking::{Boolean, KeyShares, MaskedWord, Scheme, WordIo};
@@ -149,7 +149,7 @@ impl<W: MaskedPlane, R: CryptoRng> State for MaskedState<'_, W, R> {
     #[inline(always)]
     fn sub_bytes(&mut self) {
         if W::INLINE_SBOX {
-            sub_bytes_inline(self.planes, self.rng)
+            apart(inlined!(|| sub_bytes_inline(self.planes, self.rng)))
         } else {
             sub_bytes(self.planes, self.rng)
         }
@@ -159,7 +159,7 @@ impl<W: MaskedPlane, R: CryptoRng> State for MaskedState<'_, W, R> {
     fn linear(&mut self, layer: impl Layer, round: usize) {
         let key = &mut self.keys[round];
         refresh(key, self.rng);
-        W::linear(self.planes, layer, key);
+        apart(inlined!(|| W::linear(self.planes, layer, key)));
     }
 }
 
