@@ -103,6 +103,8 @@ processors_cross() {
     own_build_folder
     QEMU_LD_PREFIX=$(dirname "$("$cpu-linux-gnu-gcc" -print-file-name=libc.so.6)")/..
     export QEMU_LD_PREFIX RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT --cfg tests_only"
+    # QEMU 7.2 has the DIT bit, but does not report it.
+    [ "$cpu" != aarch64 ] || RUSTFLAGS+=" -C target-feature=+dit"
     # The probing checks are proofs about the gadgets, whatever the processor.
     cargo test --quiet --locked --target "$triple" --lib --test suite \
         --config "target.$triple.linker='$cpu-linux-gnu-gcc'" \

@@ -74,21 +74,25 @@ macro_rules! unmasked {
         impl<$($generics)*> $crate::BlockCipher<$block> for $type {
             #[$inline]
             fn encrypt(&self, block: &mut [u8; $block]) {
+                let _timing = $crate::low::memory::FixedTiming::begin();
                 Variant::crypt::<$crate::direction::Encrypt>(self, block);
             }
 
             #[$inline]
             fn decrypt(&self, block: &mut [u8; $block]) {
+                let _timing = $crate::low::memory::FixedTiming::begin();
                 Variant::crypt::<$crate::direction::Decrypt>(self, block);
             }
 
             #[$inline]
             fn encrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                let _timing = $crate::low::memory::FixedTiming::begin();
                 self.crypt_batch::<$crate::direction::Encrypt>(blocks);
             }
 
             #[$inline]
             fn decrypt_batch(&self, blocks: &mut [[u8; $block]]) {
+                let _timing = $crate::low::memory::FixedTiming::begin();
                 self.crypt_batch::<$crate::direction::Decrypt>(blocks);
             }
 
