@@ -5,7 +5,7 @@
 use super::shares::{BLANK_LINE, Unit};
 
 #[inline(always)]
-pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
+pub(super) fn read<const BY: u32, U: Unit>(from: &U, offset: u32, mut sum: u32) -> u32 {
     // SAFETY: the block reads only through its three references, each access is aligned, and the
     // mask of interrupts is restored.
     unsafe {
@@ -19,15 +19,14 @@ pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
             ".else"
             "ldrb r2, [r0]"
             ".endif"
-            "movs r0, #(32 - {by}) % 32"
-            "rors r2, r0"
+            "rors r2, {by}"
             "eors {sum}, r2"
             "ldr r2, [r3]"
             "ldr r2, [r1]"
             "ldr r2, [r1, #4]"
             "adds r2, r2, r2";
-            sum = inout(reg) sum, by = const BY, size = const size_of::<U>(),
-            inout("r0") from => _, in("r1") &mut [0u32; 2], out("r2") _, in("r3") &BLANK_LINE,
+            sum = inout(reg) sum, by = in(reg) 64 - BY - offset, size = const size_of::<U>(),
+            in("r0") from, in("r1") &mut [0u32; 2], out("r2") _, in("r3") &BLANK_LINE,
             options(readonly, nostack),
         );
     }
@@ -35,7 +34,7 @@ pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, to: &mut U) {
+pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, offset: u32, to: &mut U) {
     // SAFETY: the block writes only through its two references, each access is aligned, and the
     // mask of interrupts is restored.
     unsafe {
@@ -53,7 +52,7 @@ pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, to: &mut U) {
             "str r1, [r1]"
             "str r1, [r1, #4]";
             mask = in(reg) mask, size = const size_of::<U>(),
-            in("r0") to, in("r1") &mut [0u32; 2], inout("r2") share => _, in("r3") BY,
+            in("r0") to, in("r1") &mut [0u32; 2], inout("r2") share => _, in("r3") BY + offset,
             options(nostack),
         );
     }

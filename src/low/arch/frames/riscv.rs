@@ -5,12 +5,13 @@
 //! order. Share 1 passes through `ra` and `t6` and share 0 through neither, so a second trap does not
 //! save one over the other.
 //!
-//! `sll` of zeros clears the operand latches, the shifter and the result latch.
+//! Only a byte has an offset. `sll` of zeros clears the operand latches, the shifter and the result
+//! latch.
 
 use super::shares::{BLANK_LINE, Unit};
 
 #[inline(always)]
-pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
+pub(super) fn read<const BY: u32, U: Unit>(from: &U, offset: u32, mut sum: u32) -> u32 {
     // SAFETY: the block reads only through its three references, and each access is aligned.
     unsafe {
         block!(
@@ -22,14 +23,16 @@ pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
             "lw {t}, 0({from})"
             ".elseif {by} == 0"
             "lbu {t}, 0({from})"
+            "sll {t}, {t}, {left}"
             ".else"
             ".if {size} == 4"
             "lw ra, 0({from})"
             ".else"
             "lbu ra, 0({from})"
             ".endif"
-            "slli {t}, ra, {by}"
-            "srli ra, ra, 32 - {by}"
+            "sll {t}, ra, {left}"
+            "neg t6, {left}"
+            "srl ra, ra, t6"
             "or {t}, {t}, ra"
             ".endif"
             "xor {sum}, {sum}, {t}"
@@ -38,7 +41,7 @@ pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
             "lw {t}, 4({zeros})"
             "sll ra, {t}, {t}";
             sum = inout(reg) sum, t = out(reg) _, from = in(reg) from,
-            line = in(reg) &BLANK_LINE, zeros = in(reg) &mut [0u32; 2],
+            left = in(reg) BY + offset, line = in(reg) &BLANK_LINE, zeros = in(reg) &mut [0u32; 2],
             by = const BY, size = const size_of::<U>(), out("ra") _, out("t6") _,
             options(readonly, nostack),
         );
@@ -47,7 +50,7 @@ pub(super) fn read<const BY: u32, U: Unit>(from: &U, mut sum: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, to: &mut U) {
+pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, offset: u32, to: &mut U) {
     // SAFETY: the block writes only through its two references, and each access is aligned.
     unsafe {
         block!(
@@ -59,10 +62,12 @@ pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, to: &mut U) {
             ".if {by} == 0 && {size} == 4"
             "sw {t}, 0({to})"
             ".elseif {by} == 0"
+            "srl {t}, {t}, {right}"
             "sb {t}, 0({to})"
             ".else"
-            "srli ra, {t}, {by}"
-            "slli t6, {t}, 32 - {by}"
+            "neg t6, {right}"
+            "srl ra, {t}, {right}"
+            "sll t6, {t}, t6"
             "or ra, ra, t6"
             ".if {size} == 4"
             "sw ra, 0({to})"
@@ -76,7 +81,7 @@ pub(super) fn write<const BY: u32, U: Unit>(share: u32, mask: u32, to: &mut U) {
             "sw zero, 0({spare})"
             "sw zero, 4({spare})";
             t = inout(reg) share => _, mask = in(reg) mask, to = in(reg) to,
-            spare = in(reg) &mut [0u32; 2],
+            right = in(reg) BY + offset, spare = in(reg) &mut [0u32; 2],
             by = const BY, size = const size_of::<U>(), out("ra") _, out("t6") _,
             options(nostack),
         );

@@ -6,9 +6,13 @@
 //! or a fault, so it goes byte by byte.
 //!
 //! The fresh mask is applied inside the block. Compiled code thus never holds a share as the caller
-//! has it. `BY` is the rotation of the share's frame, in which the masks are too.
+//! has it. Bytes are moved to their place there too, or a cipher's move by one bit would add up with
+//! that to the frame. `BY` is the rotation of the share's frame, in which the masks are too.
 
 use super::access;
+
+/// The bit of a word at which each byte starts.
+const BYTE_OFFSETS: [u32; 4] = [0, 8, 16, 24];
 
 /// `mask`, XORed with the first four of `bytes` as a little-endian word that is padded with zeros.
 #[inline(never)]
@@ -16,29 +20,22 @@ pub(crate) fn read_share<const BY: u32>(bytes: &[u8], mask: u32) -> u32 {
     let word = bytes.as_ptr().cast::<u32>();
     if bytes.len() >= 4 && word.is_aligned() {
         // SAFETY: the word is aligned and lies within `bytes`, and any bits are valid.
-        return access::read::<BY, u32>(unsafe { &*word }, mask);
+        return access::read::<BY, u32>(unsafe { &*word }, 0, mask);
     }
-    let mut sum = mask;
-    for place in 0..4 {
-        if let Some(byte) = bytes.get(place) {
-            sum = access::read::<BY, u8>(byte, sum);
-        }
-        sum = sum.rotate_right(8);
-    }
-    sum
+    let add = |sum, (byte, offset)| access::read::<BY, u8>(byte, offset, sum);
+    bytes.iter().zip(BYTE_OFFSETS).fold(mask, add)
 }
 
 /// Writes `share ^ mask` as a little-endian word.
 #[inline(never)]
-pub(crate) fn write_share<const BY: u32>(mut share: u32, mut mask: u32, bytes: &mut [u8; 4]) {
+pub(crate) fn write_share<const BY: u32>(share: u32, mask: u32, bytes: &mut [u8; 4]) {
     let word = bytes.as_mut_ptr().cast::<u32>();
     if word.is_aligned() {
         // SAFETY: the word is aligned and is all of `bytes`, and any bits are valid.
-        return access::write::<BY, u32>(share, mask, unsafe { &mut *word });
+        return access::write::<BY, u32>(share, mask, 0, unsafe { &mut *word });
     }
-    for byte in bytes {
-        access::write::<BY, u8>(share, mask, byte);
-        (share, mask) = (share.rotate_right(8), mask.rotate_right(8));
+    for (byte, offset) in bytes.iter_mut().zip(BYTE_OFFSETS) {
+        access::write::<BY, u8>(share, mask, offset, byte);
     }
 }
 
