@@ -51,7 +51,7 @@ impl<R: CryptoRng> FramedWords<'_, R> {
             );
         }
         let (mask, cover) = (masks.draw(), masks.draw());
-        let (remasked, covered) = (x1.xor(mask), mask.xor(cover.rol(FRAME)));
+        let (remasked, covered) = (x1.xor(mask), mask.xor(cover));
         FramedNumber([frames::to_arithmetic([x0, remasked], covered, cover), mask])
     }
 

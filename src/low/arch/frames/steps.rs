@@ -21,12 +21,12 @@ pub(crate) fn sub(a: u32, b: u32) -> u32 {
 }
 
 /// Goubin's conversion (2001): the secret less a fresh mask `s`, from its Boolean shares
-/// `[x0, x1 ^ s]`. `covered` is `s ^ cover`, and `cover` is an unrotated mask.
+/// `[x0, x1 ^ s]`. `covered` is `s ^ cover`, and `cover` is another mask.
 #[inline(always)]
 pub(crate) fn to_arithmetic([x0, x1]: [u32; 2], covered: u32, cover: u32) -> u32 {
     let psi = |a: u32, b: u32| opaque(opaque(a ^ b).wrapping_sub(b));
     let masked = opaque(x0 ^ unrotate(x1));
-    opaque(opaque(psi(masked, cover) ^ masked) ^ psi(masked, unrotate(covered)))
+    opaque(opaque(psi(masked, unrotate(cover)) ^ masked) ^ psi(masked, unrotate(covered)))
 }
 
 /// The product of two arithmetic sharings, less `mask`. `cover` is an unrotated mask.

@@ -3,6 +3,9 @@
 //! `orr t, n, n` puts the harmless `n` in `t`, in both operand latches, in the shifter and in the
 //! result latch. A load of a table's guard does the same for the bus, and a product of a mask for
 //! the multiplier. Without `.w`, the assembler may swap operands.
+//!
+//! The products and rotations remask the shares that they align. An exception that cannot be masked
+//! stacks those over old words, among which the partner of a bare share 1 might be.
 
 use core::arch::asm;
 
@@ -61,8 +64,8 @@ pub(crate) fn to_arithmetic([x0, x1]: [u32; 2], covered: u32, cover: u32) -> u32
             // r2 has the result's mask and then the cover's, so it may never meet either.
             "orr.w r2, r3, r3"
             "eor.w r2, r0, r1, ror #{F}"
-            "eor.w {t}, r2, {r}"
-            "sub.w {t}, {t}, {r}"
+            "eor.w {t}, r2, {r}, ror #{F}"
+            "sub.w {t}, {t}, {r}, ror #{F}"
             "eor.w {t}, {t}, r2"
             "eor.w r2, r2, r3, ror #{F}"
             "sub.w r2, r2, r3, ror #{F}"
@@ -89,11 +92,13 @@ pub(crate) fn mul([a0, a1]: [u32; 2], [b0, b1]: [u32; 2], mask: u32, cover: u32)
             // r3 is `b + cover`.
             "add.w r3, {r}, r1, ror #{F}"
             "add.w r3, {b0}, r3"
-            "mla {c}, {a0}, r3, {c}"
+            // r2 is each share of `a` in turn, with the mask moved from the one to the other.
+            "sub.w r2, {a0}, lr"
+            "mla {c}, r2, r3, {c}"
+            "mul r1, lr, lr"
+            "mls {c}, r2, {r}, {c}"
             "mul r2, lr, lr"
-            "mls {c}, {a0}, {r}, {c}"
-            "mul r2, lr, lr"
-            "mov.w r2, r0, ror #{F}"
+            "add.w r2, lr, r0, ror #{F}"
             "mla {c}, r2, r3, {c}"
             "mul r3, lr, lr"
             "mls {c}, r2, {r}, {c}"
@@ -101,7 +106,7 @@ pub(crate) fn mul([a0, a1]: [u32; 2], [b0, b1]: [u32; 2], mask: u32, cover: u32)
             "add.w {c}, {c}, #1"
             "orr.w r3, lr, lr";
             c = out(reg) result, r = in(reg) cover, a0 = in(reg) a0, b0 = in(reg) b0, F = const FRAME,
-            in("r0") a1, in("r1") b1, out("r2") _, out("r3") _, in("lr") mask,
+            in("r0") a1, inout("r1") b1 => _, out("r2") _, out("r3") _, in("lr") mask,
             options(nomem, nostack, preserves_flags),
         );
     }
@@ -117,12 +122,13 @@ pub(crate) fn rotate_right([mut x0, mut x1]: [u32; 2], [k0, k1]: [u32; 2], mask:
             // So they stay inside, at the two ends of an exception's frame.
             "orr.w r0, r0, r0"
             "eor.w r0, r0, r1"
-            "ror.w r0, r0, {k0}"
+            "sub.w r2, {k0}, r1"
+            "ror.w r0, r0, r2"
             "orr.w lr, lr, lr"
             "eor.w lr, lr, r1, ror #(32 - {F}) % 32"
-            "ror.w lr, lr, {k0}"
+            "ror.w lr, lr, r2"
             "orr.w r2, r3, r3"
-            "mov.w r2, r3, ror #{F}"
+            "add.w r2, r1, r3, ror #{F}"
             "ror.w r0, r0, r2"
             "ror.w lr, lr, r2"
             "orr.w r2, r3, r3";
