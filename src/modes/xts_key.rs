@@ -1,5 +1,7 @@
 //! XTS from one key of double length.
 
+use core::mem;
+
 use subtle::ConstantTimeEq;
 
 use super::Xts;
@@ -45,22 +47,27 @@ impl<C: BlockCipher> Xts<C> {
         }
         // The ciphers come first, so that a wrong length is reported as that. They stay in their
         // results: in a debug build, each `?` on one would take the room of three more.
-        let data = cipher(data_key);
+        let mut data = cipher(data_key);
         data.as_ref().map_err(|&error| error)?;
-        let tweak = cipher(tweak_key);
+        let mut tweak = cipher(tweak_key);
         tweak.as_ref().map_err(|&error| error)?;
         if data_key.ct_eq(tweak_key).into() {
             return Err(Error::EqualXtsKeys);
         }
-        Self::join(data, tweak)
+        Self::join(&mut data, &mut tweak)
     }
 
-    /// A function of its own, so that a debug build's copies are not on the stack while a key is set
-    /// up. One match on both results would make more of them.
+    /// Takes both results, and leaves errors in their places. It is a function of its own, so that a
+    /// debug build's copies are not on the stack while a key is set up.
     #[inline]
-    fn join(data: Result<C, Error>, tweak: Result<C, Error>) -> Result<Self, Error> {
-        match data {
-            Ok(data_cipher) => match tweak {
+    fn join(data: &mut Result<C, Error>, tweak: &mut Result<C, Error>) -> Result<Self, Error> {
+        fn take<C>(result: &mut Result<C, Error>) -> Result<C, Error> {
+            mem::replace(result, Err(Error::EqualXtsKeys))
+        }
+
+        // `?`, or one match on both, would make more copies.
+        match take(data) {
+            Ok(data_cipher) => match take(tweak) {
                 Ok(tweak_cipher) => Ok(Self { data_cipher, tweak_cipher }),
                 Err(error) => Err(error),
             },
