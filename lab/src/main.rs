@@ -1,4 +1,4 @@
-//! Checks and measurements on the compiled crate, in an emulated Cortex-M. See `docs/lab.md`.
+//! Checks and measurements on the compiled crate, on emulated cores. See `docs/lab.md`.
 
 mod coverage;
 mod device;
@@ -27,7 +27,7 @@ use common::{filter, plot, subject, table};
 /// Checks and measurements on the compiled code of aes-finalists
 #[derive(Parser)]
 enum Command {
-    /// Count cycles, random bytes, RAM and ROM on an emulated Cortex-M4
+    /// Count cycles, random bytes, RAM and ROM on an emulated core
     Study(study::Options),
     /// Test simulated power traces of the masked types, or of your own code, for leaks
     Leakage(leakage::Options),
