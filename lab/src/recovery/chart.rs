@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use common::axis::Axis;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::figure::Figure;
 use super::noise::Snr;
@@ -121,10 +122,19 @@ fn panel(points: &[Point], all: &[Point], area: &Area) -> Result<()> {
         };
         // A bound is hollow.
         let style = if point.traces.found().is_some() { colour.filled() } else { colour.into() };
+        let is_in_the_way = |other: &Point| {
+            let ((x, y), (other_x, other_y)) = (place(point), place(other));
+            (1.1..5.0).contains(&(other_x / x)) && (0.6..1.7).contains(&(other_y / y))
+        };
+        // The unmasked types lie at the left edge, and have short names.
+        let goes_left =
+            point.target.subject.variant.is_masked() && points.iter().any(is_in_the_way);
+        let (side, offset) = if goes_left { (HPos::Right, -9) } else { (HPos::Left, 9) };
+        let font = TextStyle::from((FONT, 15)).pos(Pos::new(side, VPos::Top));
         let mark = EmptyElement::at(place(point))
             + Circle::new((0, 0), 5, style)
-            + Text::new(name, (9, -12), (FONT, 15))
-            + Text::new(point.traces.to_string(), (9, 2), (FONT, 15).into_font().color(&colour));
+            + Text::new(name, (offset, -12), font.clone())
+            + Text::new(point.traces.to_string(), (offset, 2), font.color(&colour));
         chart.plotting_area().draw(&mark)?;
     }
     Ok(())
