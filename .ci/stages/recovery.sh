@@ -22,8 +22,8 @@ check_scalib() {
     local key=2b7e151628aed2a6abf7158809cf4f3c
     local export=(leakage rijndael masked-2 --results "$results" --export
         --export-call encrypt --export-steps 0..1500 --export-channels value,register)
-    lab "${export[@]}" --traces 10000
-    lab "${export[@]}" --traces 1000 --export-one-key --fixed-key $key
+    lab "${export[@]}" --traces 20000
+    lab "${export[@]}" --traces 4000 --export-one-key --fixed-key $key
     local recover=("$tools/bin/python" lab/scalib/recover.py "$results"/{,fixed-$key/}rijndael-masked-2)
     "${recover[@]}" | grep -F "give $key"
     # The control: no single value depends on the key.

@@ -18,8 +18,8 @@ from scalib.modeling import Lda, LdaAcc
 Bytes = NDArray[np.uint8]
 
 RANDOM_CLASS = 1
-POINTS_FOR_A_BYTE = 48
-DIMENSIONS = 12
+POINTS_FOR_A_BYTE = 24
+DIMENSIONS = 8
 # The variance of the noise, which gives a random word's weight an SNR of 1. Without any, the
 # covariance of samples that repeat each other would be singular.
 NOISE = 8.0
