@@ -8,14 +8,14 @@ mod stack;
 use std::process::ExitCode;
 
 use aes_finalists::lab::Backend;
-use aes_finalists::masking::MaskRng;
+use aes_finalists::masking::{Checked, MaskRng};
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
-use aes_finalists::{BlockCipher, Error, with_clean_stack};
-use common::subject::{Subject, Variant};
+use aes_finalists::{BlockCipher, Error, rijndael, serpent, with_clean_stack};
+use common::subject::{Cipher, Subject, Variant};
 use stack::Stack;
 
-/// What `with_clean_stack` wipes, less what it leaves for the job's own variables.
-const LIMIT: usize = (96 - 8) << 10;
+/// What `with_clean_stack` wipes, less a margin for other variables of the job.
+const LIMIT: usize = (112 - 4) << 10;
 
 /// Takes a key of double length, and a message there and back.
 type Job = fn(&[u8], &mut [u8]) -> Result<(), Error>;
@@ -113,12 +113,32 @@ fn main() -> ExitCode {
     let control = [37, 101].map(|seed| residue(stack, ctr::<aes_finalists::Rc6>, 16, seed, false));
     assert!(control[0] != control[1], "the control, without `with_clean_stack`, left nothing");
 
+    // This is musl's default. An overflow aborts the program.
+    let small = std::thread::Builder::new().stack_size(128 << 10);
+    let job = || with_clean_stack(|| gcm::<aes_finalists::Serpent>(&[7; 32], &mut [0; 600]));
+    small.spawn(job).unwrap().join().unwrap().unwrap();
+
+    let checked = |cipher| Subject::new(cipher, Variant::Checked);
+    let largest = [
+        jobs!(
+            4,
+            checked(Cipher::Rijndael),
+            "Checked<rijndael::Masked<4>>",
+            Checked<rijndael::Masked<4>>
+        ),
+        jobs!(
+            4,
+            checked(Cipher::Serpent),
+            "Checked<serpent::Masked<4>>",
+            Checked<serpent::Masked<4>>
+        ),
+    ];
     let mut status = ExitCode::SUCCESS;
-    for (subject, name, jobs) in common::each_type!(jobs, MaskRng) {
+    for (subject, name, jobs) in common::each_type!(jobs, MaskRng).into_iter().chain(largest) {
         if !words.iter().all(|word| name.contains(word)) {
             continue;
         }
-        print!("{name:24}");
+        print!("{name:28}");
         for (mode, job) in MODES.into_iter().zip(jobs) {
             let mut deepest = 0;
             // Masked types have only scalar code here.

@@ -7,19 +7,19 @@ use crate::low::memory::stack::HAS_ROOM;
 ///
 /// Generic code is compiled with its user's settings, which no `cfg` of this crate shows. At
 /// opt-level 0, all that is inlined into one function adds up in its frame. Only an optimiser sees
-/// through the `dyn` here. Firmware, whose compiled code the lab examines, makes a plain call.
+/// through the pointers here. Firmware, whose compiled code the lab examines, makes a plain call.
 #[inline(always)]
 pub(crate) fn apart<F: FnOnce() -> T, T>(step: F) -> T {
-    trait Caller<F, T> {
-        fn call(&self, step: F) -> T;
+    #[inline(always)]
+    fn call<F: FnOnce() -> T, T>(step: F) -> T {
+        step()
     }
 
-    impl<F: FnOnce() -> T, T> Caller<F, T> for () {
-        #[inline(always)]
-        fn call(&self, step: F) -> T {
-            step()
-        }
+    // Were the pointer a constant in this function, the call would be inlined at opt-level 0 too.
+    #[inline]
+    fn pointer<F: FnOnce() -> T, T>() -> fn(F) -> T {
+        call
     }
 
-    if const { HAS_ROOM } { (&() as &dyn Caller<F, T>).call(step) } else { step() }
+    if const { HAS_ROOM } { (pointer as fn() -> fn(F) -> T)()(step) } else { step() }
 }

@@ -1,11 +1,14 @@
 //! Wiping the stack and the registers after a whole job.
 
 use super::scrub::below_a_gap;
-use super::stack::HAS_ROOM;
+use super::stack::{HAS_ROOM, is_optimised};
 use super::{FixedTiming, registers};
 
 /// The bytes that are wiped. A thread of 128 KiB, which is musl's default, must have room for them.
-pub(crate) const DEPTH: usize = if HAS_ROOM { 96 << 10 } else { 16 << 10 };
+const DEPTH: usize = if HAS_ROOM { 96 << 10 } else { 16 << 10 };
+
+/// The same where the job or this crate is not optimised.
+const DEBUG_DEPTH: usize = if HAS_ROOM { 112 << 10 } else { DEPTH };
 
 /// Runs `job` in a frame of its own, and then wipes the stack that this crate's types can have used.
 ///
@@ -27,22 +30,30 @@ pub(crate) const DEPTH: usize = if HAS_ROOM { 96 << 10 } else { 16 << 10 };
 ///
 /// # Stack
 ///
-/// **It writes to 96 KiB of stack, which must be free.** That covers every type with up to four
-/// shares under every mode, and 8 KiB of `job`'s own variables. On bare metal and real-time
-/// systems it writes to 16 KiB, which covers one such type in an optimised build.
+/// **It writes to 96 KiB of stack, or 112 KiB in a debug build, which must be free.** That covers
+/// every type with up to four shares under every mode. Keep large buffers of your own outside `job`,
+/// since they count too. On bare metal and real-time systems it writes to 16 KiB, which covers one
+/// such type in an optimised build.
 #[inline(always)]
-pub fn with_clean_stack<T>(job: impl FnOnce() -> T) -> T {
+pub fn with_clean_stack<T, F: FnOnce() -> T>(job: F) -> T {
     /// Cleans on drop, which comes after the result has reached the caller, or during unwinding.
-    struct Clean;
+    struct Clean {
+        is_optimised: bool,
+    }
 
     impl Drop for Clean {
         #[inline(always)]
         fn drop(&mut self) {
             registers::clear();
-            zeroize::zeroize_stack::<DEPTH>();
+            if self.is_optimised {
+                zeroize::zeroize_stack::<DEPTH>();
+            } else {
+                zeroize::zeroize_stack::<DEBUG_DEPTH>();
+            }
         }
     }
 
-    let (_timing, _clean) = (FixedTiming::begin(), Clean);
+    let is_optimised = !cfg!(aes_finalists_unoptimised) && is_optimised::<F>();
+    let (_timing, _clean) = (FixedTiming::begin(), Clean { is_optimised });
     below_a_gap::<256, T>(job)
 }

@@ -117,7 +117,8 @@ fn below_this_frame() -> usize {
 #[inline(never)]
 fn wipe_frame_of<T>() {
     // Rijndael's frame at opt-level z, with four copies, sets the margin.
-    zero(&mut MaybeUninit::<(T, [u8; 3072])>::uninit());
+    let mut frame = const { MaybeUninit::<(T, [u8; 3072])>::uninit() };
+    zero(&mut frame);
 }
 
 /// Runs `job` at least `GAP` bytes further down the stack.
