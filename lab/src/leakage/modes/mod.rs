@@ -9,7 +9,7 @@ mod tasks;
 
 use anyhow::Result;
 
-use super::claims::{self, Claims, VALUES};
+use super::claims::{self, ANY_PAIR, Claims, VALUES};
 use super::experiment::Job;
 use super::inputs::Masking;
 use super::setting::Setting;
@@ -92,6 +92,12 @@ fn target<J: Job + 'static>(
     program: Program,
     job: impl Fn() -> Result<J> + Sync + 'static,
 ) -> Target {
+    let mut claims = claims::of(subject.variant);
+    // Its traces would need up to 20 GiB there. The cipher takes the pair test alone, and the modes'
+    // own code takes it over the other ciphers.
+    if subject == claims::LONGEST_IN_PAIRS {
+        claims = Claims::clean(claims.clean.but(ANY_PAIR));
+    }
     Target {
         words: [WORD, name].map(String::from).into_iter().chain(subject.tags()).collect(),
         subject: Some(subject),
@@ -99,7 +105,7 @@ fn target<J: Job + 'static>(
         cfg: None,
         job: Box::new(move |_| Ok(Box::new(job()?))),
         masking: Masking::Fresh,
-        claims: claims::of(subject.variant),
+        claims,
     }
 }
 

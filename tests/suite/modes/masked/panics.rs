@@ -45,7 +45,7 @@ fn a_torn_cmac_refuses_to_go_on_and_its_cipher_stays_right() {
 
 /// With masks of zero, share 0 of each word is the plaintext, which can then be searched for.
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 fn unwinding_wipes_the_shares_of_a_block() {
     use std::hint::black_box;
     use std::os::unix::fs::FileExt;
