@@ -123,7 +123,9 @@ pub fn targets(is_sample: bool) -> Vec<Target> {
     for (words, rust_type, shares) in OTHER_TYPES.into_iter().filter(|_| !is_sample) {
         let other =
             Firmware::new(words, "blocks", &format!("masking::Checked<{rust_type}>"), shares);
-        targets.push(Target { one_in: 4, ..other.target(BLOCKS[0], 8, &[ReleasesNoDamage]) });
+        // MARS's job is over ten times as long as most.
+        let one_in = if words.starts_with("mars") { 32 } else { 4 };
+        targets.push(Target { one_in, ..other.target(BLOCKS[0], 8, &[ReleasesNoDamage]) });
     }
     for (call, thinning) in CHECKS {
         let mut claims = vec![FallsToSkips];
