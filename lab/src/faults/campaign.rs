@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::batch::{self, BATCH};
-use super::plan::{CleanRun, Effect, Effort};
+use super::plan::{CleanRun, Effect, Effort, Step};
 use super::probe::Probe;
 use super::program::Program;
 use super::stage::{Device, Draw, Expected, Outcome, Stage};
@@ -34,6 +34,7 @@ pub enum Kind {
 pub struct Site {
     pub outcome: Outcome,
     pub kind: Kind,
+    /// Whether it computes a subkey or a round.
     pub is_in_cipher: bool,
     pub address: u32,
 }
@@ -102,8 +103,10 @@ pub fn run(name: &str, program: &Program, job: &dyn Job, effort: Effort) -> Resu
         tally.instructions_in_cipher = steps.iter().filter(|step| step.is_in_cipher).count();
         for Trial { fault, outcome, .. } in trials {
             let kind = if fault.effect == Effect::Skip { Kind::Skip } else { Kind::Flip };
-            let (address, is_in_cipher) =
-                (steps[fault.step].address, steps[fault.step].is_in_cipher);
+            let Step { address, is_in_cipher, .. } = steps[fault.step];
+            let keeps_registers =
+                stage.board.instruction(address).is_some_and(|it| it.keeps_registers());
+            let is_in_cipher = is_in_cipher && !keeps_registers;
             *tally.sites.entry(Site { outcome, kind, is_in_cipher, address }).or_default() += 1;
         }
     }

@@ -133,7 +133,9 @@ impl<'s> CleanRun<'s> {
     }
 }
 
-/// The key schedule and the rounds of one masked type. `Checked` only calls them.
+/// The key schedule and the rounds of one masked type. MARS's rounds are a method of its own,
+/// and `Checked` only calls them.
 fn is_cipher(name: &str) -> bool {
-    name.contains("::Scheme<") && !name.contains("checked::")
+    let is_mars = name.contains("mars::masked::SharedKeys<");
+    (is_mars || name.contains("::Scheme<")) && !name.contains("checked::")
 }

@@ -282,6 +282,11 @@ impl<'b, const N: usize> Cpu<'b, N> {
 }
 
 impl Instruction {
+    /// Whether it is a `push` or a `pop`, which moves the caller's registers.
+    pub fn keeps_registers(&self) -> bool {
+        matches!(self.decoded, Insn::LoadStoreMultiple { rn: SP, wback: true, .. })
+    }
+
     /// Whether skipping it may change which instructions follow, or on what condition.
     pub fn steers(&self) -> bool {
         matches!(
