@@ -5,8 +5,8 @@ A comment above a table names the figure in each cell after the first column:
 
     <!-- baseline.tsv rows: rijndael hardened, serpent hardened; columns: {} ram, {} rom, - -->
 
-A row's words take the place of `{}` in a column's. A column `-` stays as it was typed, and a figure
-that the baseline lacks leaves its cell empty.
+A row's words take the place of `{}` in a column's. `a or b` takes the first that the baseline has.
+If it has none, the cell is empty. A column `-` stays as it was typed.
 """
 
 import argparse
@@ -26,17 +26,21 @@ def read_baseline() -> dict[str, str]:
     return {name: f"{int(value):,}" for name, value in (line.split("\t") for line in lines)}
 
 
+def look_up(names: str, figures: dict[str, str]) -> str:
+    return next((figures[name] for name in names.split(" or ") if name in figures), "")
+
+
 def fill(table: re.Match[str], figures: dict[str, str]) -> str:
     rows, columns = table["rows"].split(", "), table["columns"].split(", ")
     lines = []
     for row, line in zip(rows, table["body"].splitlines(), strict=True):
         label, *typed = (cell.strip() for cell in line.split("|")[1:-1])
-        names = [column.replace("{}", row) for column in columns]
-        if not any(name in figures for name in names):
+        found = [look_up(column.replace("{}", row), figures) for column in columns]
+        if not any(found):
             sys.exit(f"error: lab/baseline.tsv has no figure for the row `{row}`")
         cells = (
-            cell if name == "-" else figures.get(name, "")
-            for name, cell in zip(names, typed, strict=True)
+            old if column == "-" else new
+            for column, old, new in zip(columns, typed, found, strict=True)
         )
         lines.append(f"| {' | '.join([label, *cells])} |\n")
     return table["head"] + "".join(lines)

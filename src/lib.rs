@@ -28,11 +28,11 @@
 //! | A safe, fast default | [`Rijndael`], [`Serpent`], [`Twofish`], [`Rc6`], [`Mars`] | timing and cache attacks |
 //! | The least RAM and code | [`Compact`](serpent::Compact) (Rijndael, Serpent, Twofish) | the same |
 //! | Firmware that an attacker can measure | [`Masked<3>`](rc6::Masked) | also power analysis, in the [stated model](masking) |
-//! | The same for far fewer cycles | [`Hardened`](rijndael::Hardened) (all but MARS) | the same at first order, by a design of our own that is only simulated |
+//! | The same for far fewer cycles, on Cortex-M and RV32IMC | [`Hardened`](rijndael::Hardened) | the same at first order, by a design of our own that is only simulated |
 //!
 //! The variants live in each cipher's module. All implement [`BlockCipher`], and all variants of a
 //! cipher give the same bytes. `with_key` returns an [`Error`] for a length that the type does not
-//! take.
+//! take. Against glitches, wrap a masked type in [`Checked`](masking::Checked).
 //!
 //! `Serpent256`, `Aes128` and so on are default types with the key size in their name, and
 //! [`rijndael::wide`] has blocks of up to 256 bits. `Bitsliced` needs no multiplier or shifter.

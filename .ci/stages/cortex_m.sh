@@ -23,6 +23,7 @@ cortex_m() {
     [[ $(rustc --version) == "$pinned "* ]] ||
         skip "the cycle baseline" "it holds for $pinned, and this is $(rustc --version)"
     lab study --check-baseline
+    python3 lab/tables.py --check
     lab timing opt-3
     lab generator
     lab leakage --quick

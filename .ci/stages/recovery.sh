@@ -13,10 +13,10 @@ check_scalib() {
     python3 -m venv "$tools"
     "$tools/bin/pip" install --quiet --no-compile -r lab/scalib/requirements.txt ruff==0.17.8 mypy==2.5.0
     (
-        cd lab/scalib
+        cd lab
         "$tools/bin/ruff" check --no-cache
         "$tools/bin/ruff" format --no-cache --check
-        "$tools/bin/mypy" --cache-dir "$tools/mypy" .
+        "$tools/bin/mypy" --cache-dir "$tools/mypy" scalib tables.py
     )
 
     local key=2b7e151628aed2a6abf7158809cf4f3c
