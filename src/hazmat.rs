@@ -8,7 +8,8 @@
 //! The functions exist for data that other software wrote. They return the default types, and run
 //! in constant time.
 //!
-//! This feature also gives Rijndael, Twofish and MARS a [`MaskedTable`](crate::rijndael::MaskedTable),
+//! This module needs the feature `hazmat`, which also
+//! gives Rijndael, Twofish and MARS a [`MaskedTable`](crate::rijndael::MaskedTable),
 //! which is Messerges' method.
 
 pub use crate::mars::hazmat::{ReducedMars, mars_1998};

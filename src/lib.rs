@@ -21,6 +21,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! There are guides to [firmware](guides::firmware) and to [matching other libraries](guides::interop).
+//!
 //! # Which type do I want?
 //!
 //! | You need | Use | It resists |
@@ -147,6 +149,7 @@
 //! ```
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
@@ -201,10 +204,12 @@ pub use serpent::Serpent;
 pub use simd::lab;
 pub use twofish::Twofish;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/interop.md")]
-struct InteropPage;
+/// Two pages of the manual. The others, to which their links lead, are in the repository's `docs/`.
+#[cfg(any(doc, doctest))]
+pub mod guides {
+    #[doc = include_str!("../docs/firmware.md")]
+    pub mod firmware {}
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/firmware.md")]
-struct FirmwarePage;
+    #[doc = include_str!("../docs/interop.md")]
+    pub mod interop {}
+}

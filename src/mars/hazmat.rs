@@ -81,6 +81,8 @@ impl Variant for ReducedMars {
 
 /// Messerges' masked MARS, to reproduce his figures. **It does not protect a key.**
 ///
+/// It needs the feature `hazmat`.
+///
 /// It has two shares. For every block, and for the key schedule, it copies the S-box to 2 KiB of
 /// stack under fresh masks. Filling that table gives its masks away in one power trace, and a cache
 /// shows whether two look-ups are close. For protection, use [`Masked<3>`](super::Masked).

@@ -11,7 +11,7 @@ use super::masked::Ccm;
 use crate::masking::MaskedCipher;
 
 /// A masked [`Ccm`] whose tags and nonces have fixed sizes, as RustCrypto's `AeadInOut` asks.
-/// [`Ccm::sized`] makes one.
+/// [`Ccm::sized`] makes one. Both need the feature `aead`.
 ///
 /// After an error the output buffer holds the input.
 pub struct SizedCcm<'c, C, const SHARES: usize, TagSize, NonceSize> {

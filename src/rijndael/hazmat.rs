@@ -54,6 +54,8 @@ impl Variant for ReducedRijndael {
 
 /// Messerges' masked Rijndael, to reproduce his figures. **It does not protect a key.**
 ///
+/// It needs the feature `hazmat`.
+///
 /// It has two shares and 16-byte blocks, and recomputes the S-box in RAM under fresh masks for every
 /// block. Filling that table gives its masks away in one power trace, and a cache shows whether two
 /// look-ups are close. For protection, use [`Hardened`](super::Hardened) or [`Masked<3>`](super::Masked).

@@ -14,22 +14,6 @@
 //! assert_eq!(block, 0x69c4e0d8_6a7b0430_d8cdb780_70b4c55a_u128.to_be_bytes());
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
-//!
-//! # Kernels
-//!
-//! The names are those of the source files that run.
-//!
-//! | Type | With AES instructions | With vectors only | Without vectors |
-//! |---|---|---|---|
-//! | [`Rijndael`] | `kernels/aes_instructions` | `kernels/bit_planes` | `kernels/fixsliced` |
-//! | [`Table`] | `kernels/tables` | the same | the same |
-//! | [`Bitsliced`] | `kernels/bit_planes` | `kernels/bit_planes` | `kernels/fixsliced` |
-//! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
-//! | [`Masked`] | `masked/vector`, or `masked/circuit` if short | the same | `masked/circuit` |
-//! | [`Hardened`] | `masked/circuit` | the same | the same |
-//! | `MaskedTable` | `masked/table` | the same | the same |
-//!
-//! With AES instructions and 16-byte blocks, [`modes`](crate::modes) run their own `fused` kernels.
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;

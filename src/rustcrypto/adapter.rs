@@ -8,7 +8,7 @@ use crate::block_cipher::forward;
 
 /// Gives RustCrypto's block cipher traits to any [`BlockCipher`] with 16-byte blocks, such as an
 /// enum of your own, a `Box` or an `Arc`. Where a mode takes several blocks at once, they reach
-/// the cipher as a batch.
+/// the cipher as a batch. It needs the feature `cipher`.
 ///
 /// ```
 /// use aes_finalists::{Adapter, BlockCipher, Twofish};

@@ -17,19 +17,6 @@
 //! assert_eq!(u128::from_be_bytes(block), 0x4c7d8a32_8072a22c_823e4a1f_3acda16d);
 //! # Ok::<(), aes_finalists::Error>(())
 //! ```
-//!
-//! # Kernels
-//!
-//! The names are those of the source files that run.
-//!
-//! | Type | One block, and batches without vectors | A batch on AVX-512 | A batch on other vectors |
-//! |---|---|---|---|
-//! | [`Serpent`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/even_odd_bits`, or `kernels/word_lanes` if short |
-//! | [`Table`] | `kernels/one_block` | the same | the same |
-//! | [`Bitsliced`] | `kernels/one_block` | `kernels/word_lanes` | `kernels/word_lanes` |
-//! | [`Compact`] | `kernels/on_the_fly` | the same | the same |
-//! | [`Masked`] | `masked` | `masked/vector` | `masked/vector` |
-//! | [`Hardened`] | `masked` | the same | the same |
 
 #[cfg(feature = "hazmat")]
 pub(crate) mod hazmat;

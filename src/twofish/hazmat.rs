@@ -63,6 +63,8 @@ impl Variant for ReducedTwofish {
 
 /// Messerges' masked Twofish, to reproduce his figures. **It does not protect a key.**
 ///
+/// It needs the feature `hazmat`.
+///
 /// It has two shares. For every block, and for the key schedule, it copies `q0` and `q1` to 512 bytes
 /// of stack under fresh masks. Filling those tables gives their masks away in one power trace, and a
 /// cache shows whether two look-ups are close. For protection, use [`Masked<3>`](super::Masked).

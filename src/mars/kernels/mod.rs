@@ -1,6 +1,18 @@
 //! The kernels, a file for each layout of the data, and the choice among them.
 //!
 //! The crossovers were measured on a Skylake Xeon.
+//!
+//! | Type | One block | A batch |
+//! |---|---|---|
+//! | `Mars`, on AVX-512 with VBMI | `word_permute` | `byte_planes`, or `word_permute` if short |
+//! | `Mars`, on other AVX-512 | `word_permute` | `word_permute` |
+//! | `Mars`, on other vectors | `unmasked` with `sbox/rows` | `byte_planes` |
+//! | `Mars`, on Cortex-M4 and M7 | `unmasked` with `sbox/selects` | `bit_planes` |
+//! | `Mars` elsewhere, and `Bitsliced` | `unmasked` with `sbox/diagonals` | `bit_planes` |
+//! | `Table` | `unmasked`, indexing the S-box | the same |
+//! | `Masked` | `masked/circuit` | `masked/vector`, if there are vectors |
+//! | `Hardened` | `masked/hardened` | the same |
+//! | `MaskedTable` | `masked/table` | the same |
 
 pub(super) mod bit_planes;
 pub(super) mod by_gates;

@@ -25,6 +25,8 @@ const BLOCK: usize = size_of::<Block>();
 
 /// GCM: encrypts a message in place, and gives a tag that shows any change to it.
 ///
+/// It needs the feature `gcm`.
+///
 /// *Associated data*, such as a header, is covered by the tag but not encrypted.
 ///
 /// **Never use a nonce twice under one key:** that reveals the XOR of two messages, and lets

@@ -1,6 +1,15 @@
 //! The kernels, a file for each layout of the data, and the choice among them.
 //!
 //! The crossovers were measured on a Skylake Xeon.
+//!
+//! | Type | One block, and batches without vectors | A batch on AVX-512 | A batch on other vectors |
+//! |---|---|---|---|
+//! | `Serpent` | `one_block` | `word_lanes` | `even_odd_bits`, or `word_lanes` if short |
+//! | `Table` | `one_block` | the same | the same |
+//! | `Bitsliced` | `one_block` | `word_lanes` | `word_lanes` |
+//! | `Compact` | `on_the_fly` | the same | the same |
+//! | `Masked` | `masked` | `masked/vector` | `masked/vector` |
+//! | `Hardened` | `masked` | the same | the same |
 
 pub(super) mod even_odd_bits;
 pub(super) mod on_the_fly;

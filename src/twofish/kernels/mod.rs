@@ -1,6 +1,16 @@
 //! The kernels, a file for each layout of the data, and the choice among them.
 //!
 //! The crossovers were measured on a Skylake Xeon.
+//!
+//! | Type | A few blocks | A batch |
+//! |---|---|---|
+//! | `Twofish`, with vectors | `few_blocks` | `byte_planes` |
+//! | `Twofish` without, and `Bitsliced` | `nibble_sliced` | `bit_planes` |
+//! | `Table` | `tables` | the same |
+//! | `Compact` | `on_the_fly` | the same |
+//! | `Masked` | `masked/circuit` | `masked/vector`, if there are vectors |
+//! | `Hardened` | `masked/hardened` | the same |
+//! | `MaskedTable` | `masked/table` | the same |
 
 pub(super) mod bit_planes;
 pub(super) mod byte_planes;
