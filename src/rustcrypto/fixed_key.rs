@@ -22,7 +22,7 @@ macro_rules! fixed_key {
         ///
         #[doc = concat!(
             "This is the constant-time [`", stringify!($inner), "`] with [`KeyInit`] for ",
-            $key, "-byte keys, so that RustCrypto's modes can build it.\n\n",
+            $key, "-byte keys, so that RustCrypto's modes can build it. It needs the feature `cipher`.\n\n",
             "```\n",
             "use aes_finalists::", stringify!($name), ";\n",
             "use cbc::cipher::{BlockModeEncrypt, KeyIvInit, block_padding::Pkcs7};\n\n",

@@ -46,7 +46,7 @@ recognisable! {
 impl MaskRng {
     /// Seeds a generator from the operating system.
     ///
-    /// It exists on Windows, and on each Unix that the `getrandom` crate supports.
+    /// It needs the feature `getrandom`, and Windows or a Unix that the crate of that name supports.
     ///
     /// # Errors
     ///
