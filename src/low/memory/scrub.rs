@@ -35,8 +35,9 @@ pub(crate) fn scrubbed(job: impl FnOnce()) {
 
 /// Returns what `make` does, and then wipes the frame in which it ran.
 ///
-/// [`Secret::build`](super::Secret::build) wipes its own copy, but whether the compiler makes others depends on the
-/// opt-level and on the width of the registers. Like [`scrubbed`], this does nothing on firmware.
+/// [`Secret::build`](super::Secret::build) wipes its own copy, but whether the compiler makes
+/// others depends on the opt-level and on the width of the registers. Like [`scrubbed`], this does
+/// nothing on firmware.
 #[inline(always)]
 pub(crate) fn without_copies<T>(make: impl FnOnce() -> T) -> T {
     without_copies_of::<T, T>(make)
