@@ -5,6 +5,7 @@ use core::mem;
 use subtle::ConstantTimeEq;
 
 use super::Xts;
+use crate::low::compiler::apart;
 use crate::low::memory::{FixedTiming, without_copies_of};
 use crate::{BlockCipher, Error};
 
@@ -54,7 +55,7 @@ impl<C: BlockCipher> Xts<C> {
         if data_key.ct_eq(tweak_key).into() {
             return Err(Error::EqualXtsKeys);
         }
-        Self::join(&mut data, &mut tweak)
+        apart(inlined!(|| Self::join(&mut data, &mut tweak)))
     }
 
     /// Takes both results, and leaves errors in their places. It is a function of its own, so that a
