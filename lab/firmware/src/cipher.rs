@@ -156,7 +156,8 @@ macro_rules! batch {
 #[inline(always)]
 pub fn split<const SHARES: usize>(key: &[u8]) -> [&[u8]; SHARES] {
     let len = key.len() / SHARES;
-    core::array::from_fn(|share| &key[share * len..][..len])
+    // Indexing would add the formatting of its panic to every figure of ROM.
+    core::array::from_fn(|share| key.get(share * len..(share + 1) * len).unwrap_or_default())
 }
 
 /// Drawing from `MaskRng`, to price a random word.
