@@ -133,14 +133,8 @@ const MOVED: Subject = subject!(
     |cipher: &mut Rijndael, way, bytes| crypt_blocks(cipher, way, bytes)
 );
 
-/// It copies its key to the stack, and wipes itself with stores that the compiler removes.
+/// It copies its key to the stack, and does not wipe itself.
 struct Careless([u8; 32]);
-
-impl Drop for Careless {
-    fn drop(&mut self) {
-        self.0 = [0; 32];
-    }
-}
 
 const CARELESS: Subject = subject!(
     USUAL,

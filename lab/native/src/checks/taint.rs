@@ -72,6 +72,7 @@ pub fn run(subjects: &[&Subject]) -> Result<()> {
 fn restart_under_valgrind(log: &Path) -> Result<()> {
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--quiet", "--error-limit=no", "--leak-check=no"]);
+    valgrind.arg(concat!("--suppressions=", env!("CARGO_MANIFEST_DIR"), "/valgrind.supp"));
     valgrind.arg(format!("--log-file={}", log.display()));
     valgrind.arg(env::current_exe()?).args(env::args_os().skip(1));
     let status = valgrind.status().context("cannot run valgrind; is it installed?")?;
@@ -100,7 +101,11 @@ impl Check<'_> {
         let mut mark = self.mark();
         subject.scope(&key, masks, &mut |mut cipher| {
             let may_decide = matches!(subject.verdicts, Verdicts::InSetup | Verdicts::Anywhere);
-            self.judge(mark, may_decide, &format!("setup of a {len}-byte key"));
+            self.judge(
+                mark,
+                if may_decide { MOST_VERDICTS } else { 0 },
+                &format!("setup of a {len}-byte key"),
+            );
 
             // With public data, only a key schedule that kept the marks can taint the output.
             let mut block = random_bytes(subject.block, 2);
@@ -113,7 +118,7 @@ impl Check<'_> {
             }
             mark = self.mark();
         });
-        self.judge(mark, false, "drop");
+        self.judge(mark, 0, "drop");
     }
 
     fn round_trip(&mut self, cipher: &mut Live, public_key: &[u8], len: usize) {
@@ -136,8 +141,13 @@ impl Check<'_> {
         let step = format!("{direction:?} of {} bytes", bytes.len());
         let mark = self.mark();
         (cipher.crypt)(direction, bytes);
-        let may_decide = matches!(self.subject.verdicts, Verdicts::InUse | Verdicts::Anywhere);
-        self.judge(mark, may_decide, &step);
+        let allowed = match self.subject.verdicts {
+            Verdicts::InUse => MOST_VERDICTS,
+            // A checked cipher decides twice on each pair of blocks.
+            Verdicts::Anywhere => MOST_VERDICTS.max(2 * bytes.len().div_ceil(32)),
+            _ => 0,
+        };
+        self.judge(mark, allowed, &step);
         // An entry of a public table counts as public, so look-ups lose the marks.
         self.require(self.subject.leaks || is_secret(bytes), || format!("{step} lost the marks"));
         mark_public(bytes);
@@ -148,7 +158,7 @@ impl Check<'_> {
         (valgrind::reports(), fs::metadata(self.log).map_or(0, |file| file.len() as usize))
     }
 
-    fn judge(&mut self, (reports, logged): (usize, usize), may_decide: bool, step: &str) {
+    fn judge(&mut self, (reports, logged): (usize, usize), allowed: usize, step: &str) {
         let count = valgrind::reports() - reports;
         if count == 0 {
             return;
@@ -156,7 +166,7 @@ impl Check<'_> {
         let text = fs::read_to_string(self.log).unwrap_or_default();
         let text = text.get(logged..).unwrap_or_default();
         let has_address = text.contains("Use of uninitialised value");
-        if may_decide && count <= MOST_VERDICTS && !has_address {
+        if count <= allowed && !has_address {
             self.verdicts = self.verdicts.max(count);
             return;
         }

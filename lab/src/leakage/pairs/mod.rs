@@ -8,11 +8,11 @@ mod search;
 
 use anyhow::{Result, ensure};
 
-use super::claims::{Claim, Claims, Test};
+use super::claims::{Claim, Claims, Order, Test};
 use super::experiment::{Experiment, Seed};
 use super::outcome::Finding;
 use super::sites::{self, Leak};
-use crate::replay::Recording;
+use crate::replay::{Channel, Recording};
 use crate::table::grouped;
 use bits::{Bits, Excess, TRACES, Table};
 use search::Suspect;
@@ -34,9 +34,21 @@ pub fn run(experiment: &Experiment, claims: Claims, window: usize) -> Result<Vec
     let words = Vec::from_iter(0..recording.words as u32);
     let mut table = Table::new(&words);
     table.fill(experiment, Seed::First, 0)?;
-    let (nearby, pairs) = search::nearby(&table.bits, &recording.sightings, window);
-    let equal = search::equal_masks(&table.bits);
+    let (mut nearby, pairs) = search::nearby(&table.bits, &recording.sightings, window);
+    let mut equal = search::equal_masks(&table.bits);
     drop(table);
+    // Code that claims one bus only is not held to words that just the banks would show.
+    if claims.clean.contains(Test::Pairs)
+        && !claims.clean.contains(Test::Welch(Order::First, Channel::Bank))
+    {
+        let mut counts = vec![false; recording.words];
+        for sighting in recording.sightings.iter().filter(|it| it.wire.channel() != Channel::Bank) {
+            counts[sighting.word as usize] = true;
+        }
+        for suspects in [&mut nearby, &mut equal] {
+            suspects.retain(|suspect| suspect.words.iter().all(|&word| counts[word as usize]));
+        }
+    }
 
     let mut again = repeat(experiment, &[&nearby[..], &equal].concat())?.into_iter();
     let conclude = |(test, suspects, tested): (_, Vec<Suspect>, _)| {

@@ -48,6 +48,8 @@ const fn variant(family: Subject, variant: Variant) -> Subject {
         kind: Kind::Cipher(properties.batches),
         leaks: family.leaks && matches!(properties.addresses, Addresses::Secret),
         stack_kib: properties.stack_kib,
+        // A word of state leaves `Checked` with padding, which nothing writes.
+        has_public_fields: family.has_public_fields || matches!(variant, Variant::Checked),
         verdicts: if matches!(variant, Variant::Checked) {
             Verdicts::Anywhere
         } else {
@@ -172,6 +174,7 @@ const OTHERS_MASKED: &[Subject] = &[
     Subject {
         verdicts: Verdicts::Anywhere,
         stack_kib: 48 + 32,
+        has_public_fields: true,
         ..other!(RC6, Masked(2), Checked<rc6::Masked<2>>)
     },
     // Some gadgets take another form with many shares.
