@@ -4,13 +4,13 @@
 //! each bit of the ciphertext with probability one half. That is 128 x 128 probabilities, which
 //! this program estimates over random keys and plaintexts.
 
+use catalogue::Cipher;
 use chacha20::ChaCha8Rng;
 use clap::Parser;
-use common::subject::Cipher;
-use common::{axis::Axis, chart::Chart, table::Table, units};
 use contenders::{Contender, ours};
 use indicatif::ProgressBar;
 use rand_core::{Rng, SeedableRng};
+use results::{Axis, Chart, Table, units};
 use std::array;
 
 const BITS: usize = 128;

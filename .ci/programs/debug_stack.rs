@@ -3,16 +3,14 @@
 //! A job must fit the part of the stack that `with_clean_stack` promises to the crate, must give
 //! its message back, and must leave nothing there. Words choose types by name.
 
-mod stack;
-
 use std::process::ExitCode;
 
 use aes_finalists::lab::Backend;
 use aes_finalists::masking::{Checked, MaskRng};
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
 use aes_finalists::{BlockCipher, Error, rijndael, serpent, with_clean_stack};
-use common::subject::{Cipher, Subject, Variant};
-use stack::Stack;
+use catalogue::{Cipher, Subject, Variant};
+use probes::Stack;
 
 /// What `with_clean_stack` wipes, less a margin for other variables of the job.
 const LIMIT: usize = (112 - 4) << 10;
@@ -134,7 +132,7 @@ fn main() -> ExitCode {
         ),
     ];
     let mut status = ExitCode::SUCCESS;
-    for (subject, name, jobs) in common::each_type!(jobs, MaskRng).into_iter().chain(largest) {
+    for (subject, name, jobs) in catalogue::each_type!(jobs, MaskRng).into_iter().chain(largest) {
         if !words.iter().all(|word| name.contains(word)) {
             continue;
         }

@@ -2,7 +2,8 @@
 
 # One release build serves the lab, its tests and the native checks. Another choice of packages
 # would give the dependencies other features, and compile the library again.
-lab_packages=(--quiet --locked --release -p lab -p native -p common)
+lab_packages=(--quiet --locked --release -p lab -p host
+    -p catalogue -p emulator -p faults -p power -p results)
 
 build_lab() {
     cargo build "${lab_packages[@]}" --bins --tests

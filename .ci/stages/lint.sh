@@ -7,7 +7,7 @@ lint_host() {
     cargo fmt --all --check
     # Every feature but `peers/aead-crates`, which compiles C for minutes.
     cargo clippy --quiet --locked --workspace --all-targets \
-        --features native/key-setup-only,weights/all-ciphers -- -D warnings
+        --features host/key-setup-only,weights/all-ciphers -- -D warnings
     RUSTDOCFLAGS='-D warnings' cargo doc --quiet --locked --no-deps --all-features
 }
 
@@ -23,7 +23,7 @@ lint_targets() {
         cargo clippy --quiet --all-features --target thumbv7em-none-eabi -- -D warnings)
     (cd examples/mask_your_own/firmware && cargo fmt --check &&
         cargo clippy --quiet --target thumbv7em-none-eabi --features flaw -- -D warnings)
-    cd lab/native/guest
+    cd lab/host/guest
     cargo fmt --check
     cargo clippy --quiet --locked --target aarch64-unknown-linux-gnu --target riscv32imac-unknown-none-elf \
         -- -D warnings

@@ -22,13 +22,13 @@ build_native() {
         if [[ $build == *-assertions* ]]; then
             export CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS=true CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=true
         fi
-        cargo build --quiet --locked --release -p native --no-default-features --features "$features"
+        cargo build --quiet --locked --release -p host --no-default-features --features "$features"
     fi
-    program=$CARGO_TARGET_DIR/release/native
+    program=$CARGO_TARGET_DIR/release/host
 }
 
 check_native() {
-    printf '\n### native %s (build %s)\n\n' "$*" "$build"
+    printf '\n### host %s (build %s)\n\n' "$*" "$build"
     "$program" "$@"
 }
 
@@ -67,7 +67,7 @@ emulated_branches() {
     build_native 3
     own_build_folder
     RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT -C target-feature=+crt-static" \
-        cargo build --quiet --release --manifest-path lab/native/guest/Cargo.toml --target "$triple" \
+        cargo build --quiet --release --manifest-path lab/host/guest/Cargo.toml --target "$triple" \
         --config 'target.aarch64-unknown-linux-gnu.linker="aarch64-linux-gnu-gcc"'
     check_native emulate "${qemu[@]}" "$CARGO_TARGET_DIR/$triple/release/guest"
 }

@@ -1,11 +1,12 @@
 //! Schneier and Whiting's gateway: short packets, each under one of very many keys.
 
+use catalogue::{Cipher, Variant};
 use chacha20::ChaCha8Rng;
-use common::subject::{Cipher, Variant};
-use common::{options::Options, race::Race, stopwatch::Job, table::Table, units};
 use contenders::{Keyring, ours};
 use rand_core::{Rng, SeedableRng};
+use results::{Table, units};
 use std::time::Duration;
+use stopwatch::{Job, Options, Race};
 
 const KEYS: usize = 100_000;
 const PACKET_BLOCKS: usize = 4;

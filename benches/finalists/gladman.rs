@@ -3,12 +3,12 @@
 
 use crate::message_length::{self, Version};
 use aes_finalists::hazmat::mars_1998;
-use common::race::{Race, Times};
-use common::subject::Cipher::{Mars, Rc6, Rijndael, Serpent, Twofish};
-use common::subject::{Cipher, Variant};
-use common::{host, options::Options, table::Table, units};
+use catalogue::Cipher::{self, Mars, Rc6, Rijndael, Serpent, Twofish};
+use catalogue::Variant;
 use contenders::Direction::{Decrypt, Encrypt};
 use contenders::{Contender, Work, ours};
+use results::{Table, units};
+use stopwatch::{Options, Race, Times, host};
 
 const WORKS: [Work; 3] = [Work::KeySetup, Work::Block(Encrypt), Work::Block(Decrypt)];
 

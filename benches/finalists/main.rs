@@ -6,8 +6,8 @@ mod gladman;
 mod message_length;
 mod modes;
 
-use common::options::Options;
 use contenders::ours;
+use stopwatch::Options;
 
 fn main() {
     let options = Options::of_bench();

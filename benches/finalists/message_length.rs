@@ -1,12 +1,10 @@
 //! Schneier and Whiting, "A Performance Comparison of the Five AES Finalists": the cost per byte
 //! of a message that brings its own key.
 
-use common::race::{Race, Times};
-use common::subject::Cipher;
-use common::{
-    axis::Axis, chart::Chart, host, options::Options, stopwatch::Job, table::Table, units,
-};
+use catalogue::Cipher;
 use contenders::{Contender, Direction, Message, ours};
+use results::{Axis, Chart, Table, units};
+use stopwatch::{Job, Options, Race, Times, host};
 
 const KEY_BITS: [usize; 2] = [128, 256];
 const LENGTHS: [usize; 9] = [16, 64, 256, 1 << 10, 4 << 10, 16 << 10, 64 << 10, 256 << 10, 1 << 20];

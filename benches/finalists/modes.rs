@@ -2,13 +2,14 @@
 //! each mode, here for all five ciphers and with the parallel CTR that the study predicts.
 
 use aes_finalists::{BlockCipher, modes::Ctr};
+use catalogue::Cipher;
 use cbc::cipher::consts::U16;
 use cbc::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, InnerIvInit, StreamCipherCore};
 use cbc::cipher::{BlockModeDecrypt, BlockModeEncrypt};
-use common::subject::Cipher;
-use common::{host, options::Options, race::Race, stopwatch::Job, table::Table, units};
 use contenders::{BULK, Message, with_default_type};
+use results::{Table, units};
 use std::thread;
+use stopwatch::{Job, Options, Race, host};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {

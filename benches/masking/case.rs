@@ -2,10 +2,9 @@
 
 use crate::generators;
 use aes_finalists::masking::MaskRng;
-use common::properties::{Batches, Purpose};
-use common::stopwatch::Job;
-use common::subject::{Cipher, Variant};
+use catalogue::{Batches, Cipher, Purpose, Variant};
 use contenders::{BULK, Contender, Direction::Encrypt, Work, ours};
+use stopwatch::Job;
 
 pub const KEY_BITS: usize = 128;
 

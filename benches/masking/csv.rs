@@ -1,7 +1,7 @@
 //! Every row in a file, and how the rows agree with those of the run before.
 
 use crate::{randomness, turns::Row};
-use common::{chart, plot};
+use results::{chart, plot};
 use std::fs;
 
 const HEADER: &str = "cipher,variant,task,nanoseconds,overhead,spread,random_bytes\n";

@@ -2,8 +2,8 @@
 //! system call, is no part of the key schedule: it happens while the clock is stopped.
 
 use aes_finalists::masking::MaskRng;
-use common::stopwatch::Job;
 use std::cell::RefCell;
+use stopwatch::Job;
 
 /// Few enough to stay in the first-level cache.
 const STOCK: usize = 16;

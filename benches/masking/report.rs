@@ -2,9 +2,9 @@
 
 use crate::case::{self, BATCH, Case, KEY_BITS, SCALAR_BATCH, Task};
 use crate::{csv, randomness, turns::Row};
-use common::subject::{Cipher, Variant};
-use common::{axis::Axis, chart::Chart, messerges, table::Table, units};
+use catalogue::{Cipher, Variant, messerges};
 use contenders::ours;
+use results::{Axis, Chart, Table, units};
 
 /// A figure with a wider spread is marked, and should not be quoted.
 const NOISY: f64 = 0.1;

@@ -2,8 +2,8 @@
 //! on through every selected case, round after round.
 
 use crate::case::Case;
-use common::race::Race;
 use std::time::{Duration, Instant};
+use stopwatch::Race;
 
 const TURN: Duration = Duration::from_micros(1500);
 

@@ -1,10 +1,11 @@
 //! Looks for cliffs: batches that take longer than a larger batch does.
 
 use aes_finalists::masking::MaskRng;
-use common::subject::{Cipher, Variant};
-use common::{axis::Axis, chart::Chart, options::Options, race::Race, table::Table, units};
+use catalogue::{Cipher, Variant};
 use contenders::{Contender, Direction, Work, ours};
+use results::{Axis, Chart, Table, units};
 use std::time::Duration;
+use stopwatch::{Options, Race};
 
 const MOST_BLOCKS: usize = 64;
 

@@ -6,8 +6,8 @@ mod modes;
 mod sizes;
 mod speeds;
 
-use common::options::Options;
 use contenders::ours;
+use stopwatch::Options;
 
 fn main() {
     let options = Options::of_bench();

@@ -2,12 +2,13 @@
 
 use aes_finalists::BlockCipher;
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
+use catalogue::Cipher;
 use cbc::cipher::{Array, BlockCipherDecrypt, BlockModeDecrypt, InnerIvInit, consts::U16};
-use common::subject::Cipher;
-use common::{options::Options, race::Race, stopwatch::Job, table::Table};
 use contenders::Direction::{Decrypt, Encrypt};
 use contenders::{BULK, Direction, Message, Work, ours, with_default_type};
+use results::Table;
 use std::hint::black_box;
+use stopwatch::{Job, Options, Race};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {

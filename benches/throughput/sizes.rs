@@ -1,9 +1,10 @@
 //! The size of each type, which is all the memory that it holds.
 
 use aes_finalists::masking::MaskRng;
-use common::subject::{Cipher, Variant};
-use common::{options::Options, table::Table, units};
+use catalogue::{Cipher, Variant};
 use contenders::ours;
+use results::{Table, units};
+use stopwatch::Options;
 
 pub fn run(options: &Options) {
     let types = Variant::ALL.iter().map(|variant| variant.title());

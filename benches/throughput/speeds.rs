@@ -1,10 +1,10 @@
 //! Every unmasked type beside RustCrypto's, from one block to 16 KiB.
 
-use common::race::{Race, Times};
-use common::subject::{Cipher, Variant};
-use common::{options::Options, table::Table, units};
+use catalogue::{Cipher, Variant};
 use contenders::Direction::{Decrypt, Encrypt};
 use contenders::{BULK, Work, ours, rustcrypto};
+use results::{Table, units};
+use stopwatch::{Options, Race, Times};
 
 const KEY_BITS: [usize; 2] = [128, 256];
 

@@ -1,5 +1,5 @@
 /* The linker gives the source lines and the blocks of a function that it drops the addresses from
-   0 on, so no code may lie there. The lab's buffers and the stack are in lab/src/machine/map.rs. */
+   0 on, so no code may lie there. The rest of the map is in lab/emulator/src/machine/map.rs. */
 MEMORY
 {
   CODE      : ORIGIN = 0x08000000, LENGTH = 4M

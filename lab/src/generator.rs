@@ -3,12 +3,12 @@
 use anyhow::{Result, ensure};
 use chacha20::rand_core::{Rng, SeedableRng};
 use chacha20::{ChaCha8Rng, ChaCha12Rng};
-
-use crate::device::{DATA, Device};
-use crate::firmware::{Build, Contents, Image, Program};
-use crate::machine::{Masks, Observer, Step};
-use crate::random::Random;
-use crate::table::{Table, grouped};
+use emulator::Random;
+use emulator::device::{DATA, Device};
+use emulator::firmware::{Build, Contents, Image, Program};
+use emulator::machine::{Masks, Observer, Step};
+use results::Table;
+use results::units::grouped;
 
 const BUILDS: [Build; 4] = [
     Build::CORTEX_M4,

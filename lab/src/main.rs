@@ -1,20 +1,7 @@
 //! Checks and measurements on the compiled crate, on emulated cores. See `docs/lab.md`.
 
-mod coverage;
-mod device;
-mod faults;
-mod firmware;
 mod generator;
-mod hardware;
-mod leakage;
-mod machine;
-mod paths;
-mod random;
-mod recovery;
-mod reference;
-mod replay;
 mod study;
-mod threads;
 mod timing;
 
 use std::ffi::OsString;
@@ -22,7 +9,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use common::{filter, plot, subject, table};
+use emulator::firmware;
+use power::{leakage, recovery};
+use results::paths;
 
 /// Checks and measurements on the compiled code of aes-finalists
 #[derive(Parser)]

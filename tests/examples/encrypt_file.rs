@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use aes::Aes128;
 use aes::cipher::block_padding::Pkcs7;
 use aes::cipher::{BlockModeEncrypt, KeyInit, KeyIvInit, StreamCipher};
-use common::subject::{Cipher, Variant};
+use catalogue::{Cipher, Variant};
 use tempfile::TempDir;
 
 use crate::PROGRAMS;

@@ -1,10 +1,10 @@
-//! The list of types in `lab/common`, from which the benches and the lab work, is complete, and
+//! The list of types in `lab/catalogue`, from which the benches and the lab work, is complete, and
 //! each type on it goes through the conformance suite. `tests/examples` checks `encrypt_file`.
 
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::subject::{Cipher, Subject, Variant};
+use catalogue::{Cipher, Subject, Variant};
 
 fn source(path: &str) -> String {
     let text = fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
@@ -40,7 +40,7 @@ fn the_list_has_every_public_cipher_type() {
         assert_eq!(
             public_types(&source(&format!("src/{}/mod.rs", cipher.name()))),
             listed.map(|subject| subject.type_name()).collect(),
-            "the library (left) and lab/common/src/list.rs (right) differ for {cipher}"
+            "the library (left) and lab/catalogue/src/list.rs (right) differ for {cipher}"
         );
     }
 }

@@ -5,9 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use aes_finalists::modes::Ctr;
 use aes_finalists::{BlockCipher, Serpent, rc6, with_clean_stack};
+use probes::Stack;
 
 use crate::support::rng::{self, Masks};
-use crate::support::stack::Stack;
 
 /// The unwinder saves a few registers on the stack.
 const REGISTERS: usize = 64;

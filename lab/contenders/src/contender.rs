@@ -1,9 +1,10 @@
 //! An implementation under test, and the work that it can be given.
 
 use aes_finalists::BlockCipher;
-use common::{stopwatch::Job, units};
+use results::units;
 use std::ops::{Deref, DerefMut};
 use std::{fmt, hint::black_box, mem::ManuallyDrop, rc::Rc};
+use stopwatch::Job;
 
 /// The length of a message "in bulk".
 pub const BULK: usize = 16 << 10;

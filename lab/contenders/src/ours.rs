@@ -2,9 +2,9 @@
 
 use crate::Contender;
 use aes_finalists::{hazmat, masking::MaskRng};
-use common::subject::{Cipher, Subject, Variant};
-use common::{each_type, host};
+use catalogue::{Cipher, Subject, Variant, each_type};
 use rand_core::CryptoRng;
+use stopwatch::host;
 
 /// Evaluates `$body` with `$Type` as the default type of `$cipher`.
 #[macro_export]
@@ -14,7 +14,7 @@ macro_rules! with_default_type {
     };
     ($cipher:expr, $Type:ident, $body:expr, $($Name:ident)*) => {
         match $cipher {
-            $(::common::subject::Cipher::$Name => {
+            $(::catalogue::Cipher::$Name => {
                 type $Type = ::aes_finalists::$Name;
                 $body
             })*

@@ -4,7 +4,7 @@ use crate::Contender;
 use aes::cipher::consts::{U16, U20, U32};
 use aes::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt, KeyInit};
 use aes_finalists::BlockCipher;
-use common::subject::Cipher;
+use catalogue::Cipher;
 
 /// RustCrypto's type for a key of 128 or 256 bits. It has no MARS.
 #[inline]

@@ -1,4 +1,4 @@
-//! Entry points for one cipher type. `lab/src/device.rs` is the calling side.
+//! Entry points for one cipher type. `lab/emulator/src/device.rs` is the calling side.
 
 use aes_finalists::masking::{MaskedCipher, MaskedKey};
 use aes_finalists::modes::masked::Ccm;

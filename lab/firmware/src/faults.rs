@@ -1,4 +1,4 @@
-//! The jobs of `lab faults`. `lab/src/faults/targets/library.rs` is the calling side.
+//! The jobs of `lab faults`. `lab/faults/src/targets/library.rs` is the calling side.
 //!
 //! Each check is used as the docs advise: the code that needs a genuine input follows it directly.
 

@@ -2,9 +2,9 @@
 
 use crate::native::Features;
 use aes_finalists::rijndael::wide;
-use common::stopwatch::Job;
-use common::subject::Cipher::{self, Mars, Rc6, Rijndael, Twofish};
+use catalogue::Cipher::{self, Mars, Rc6, Rijndael, Twofish};
 use contenders::{BULK, Contender, Direction, Work, ours};
+use stopwatch::Job;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Group {

@@ -5,11 +5,11 @@ use crate::aead_crates::{self, AeadCrate};
 use crate::native::{Library, Peer, Route};
 use aes_finalists::BlockCipher;
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
-use common::race::{Race, Times};
-use common::{axis::Axis, chart::Chart, host, options::Options, stopwatch::Job};
-use common::{subject::Cipher, table::Table, units};
+use catalogue::Cipher;
 use contenders::{Direction, Message, with_default_type};
+use results::{Axis, Chart, Table, units};
 use std::{fmt, hint::black_box};
+use stopwatch::{Job, Options, Race, Times, host};
 
 const LENGTHS: [usize; 5] = [64, 256, 512, 1500, 16384];
 

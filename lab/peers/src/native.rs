@@ -1,6 +1,6 @@
 //! Safe handles on the ciphers of the C++ bridge.
 
-use common::subject::Cipher;
+use catalogue::Cipher;
 use contenders::Direction;
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::{fmt, ptr::NonNull};

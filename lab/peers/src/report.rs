@@ -2,10 +2,10 @@
 
 use crate::cases::{Case, Group};
 use crate::{native::Features, rivals};
-use common::race::{Race, Times};
-use common::subject::Cipher;
-use common::{axis::Axis, chart::Chart, host, options::Options, table::Table, units};
+use catalogue::Cipher;
 use contenders::Work;
+use results::{Axis, Chart, Table, units};
+use stopwatch::{Options, Race, Times, host};
 
 /// A case and a rival's name, or `None` for this crate.
 type Label = (Case, Option<String>);

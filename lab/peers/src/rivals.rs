@@ -2,9 +2,9 @@
 
 use crate::native::{Features, Library, Peer, Route};
 use aes_finalists::BlockCipher;
-use common::stopwatch::Job;
-use common::subject::Cipher;
+use catalogue::Cipher;
 use contenders::{Direction, Message, Work, ours, rustcrypto};
+use stopwatch::Job;
 
 /// CBC encryption is one block at a time too. On this many it hides a library's cost per call.
 const CBC_BLOCKS: usize = 256;

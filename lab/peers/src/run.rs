@@ -1,15 +1,16 @@
 //! The command line, and the processes that the comparison needs.
 
-use crate::native::{self, Features};
-use aes_finalists::lab::Backend;
-
-use crate::{cases::Group, messages, report};
-use clap::{Parser, ValueEnum};
-use common::options::Options;
-use common::subject::Cipher;
-use contenders::ours;
 use std::env;
 use std::process::{Command, ExitCode};
+
+use aes_finalists::lab::Backend;
+use catalogue::Cipher;
+use clap::{Parser, ValueEnum};
+use contenders::ours;
+use stopwatch::Options;
+
+use crate::native::{self, Features};
+use crate::{cases::Group, messages, report};
 
 /// Compares this crate's speed with other libraries'
 #[derive(Parser)]

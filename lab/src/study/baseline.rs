@@ -5,11 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use emulator::firmware::{self, Build, Processor};
+use results::paths;
 
 use super::measure::Rows;
 use super::report::{ALL_IN_COLUMNS, COLUMNS, all_in_figures, main_figures};
-use crate::firmware::{self, Build, Processor};
-use crate::paths;
 
 const ALLOWED_RISE_PERCENT: u64 = 5;
 

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::Result;
-use common::messerges;
+use catalogue::{Cipher, Variant, messerges};
+use emulator::cost::Row;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use results::plot::{self, Area, COLOURS, FONT, GREY, GRID, swatch};
+use results::units::grouped;
 
-use super::measure::{Row, Rows};
+use super::measure::Rows;
 use super::{MOST_SHARES, report};
-use crate::plot::{self, Area, COLOURS, FONT, GREY, GRID, swatch};
-use crate::subject::{Cipher, Variant};
-use crate::table::grouped;
 
 pub fn draw(rows: &Rows, folder: &Path) -> Result<()> {
     plot::svg(&folder.join("study.svg"), (860, 420), |page| against_messerges(rows, page))?;

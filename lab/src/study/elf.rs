@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-
-use super::measure::Cost;
-use crate::device::DATA;
-use crate::firmware::{Contents, Image};
-use crate::machine::{Machine, Masks, Observer, POOL, Step};
-use crate::random::Random;
-use crate::table::{Table, grouped};
+use emulator::Random;
+use emulator::cost::Cost;
+use emulator::device::DATA;
+use emulator::firmware::{Contents, Image};
+use emulator::machine::{Machine, Masks, Observer, POOL, Step};
+use results::Table;
+use results::units::grouped;
 
 /// As much as `leakage --elf` gives to each of its input and its output.
 const BUFFER_LEN: u32 = 64 << 10;

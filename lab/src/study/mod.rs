@@ -11,17 +11,14 @@ mod report;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use common::properties::{Power, Purpose};
+use catalogue::{Cipher, Filter, Power, Purpose, Subject, Variant};
+use emulator::cost::{self, Row};
+use emulator::firmware::{Build, Generator, Images, Interface, Processor, Program};
+use results::paths;
 
-use crate::filter::Filter;
-use crate::firmware::{Build, Generator, Images, Interface, Processor, Program};
 use crate::generator;
-use crate::paths;
-use crate::subject::{Cipher, Subject, Variant};
 use measure::{MaskRng, Rows};
 use packet::Packet;
-
-pub use measure::{Cost, Row};
 
 const MOST_SHARES: usize = 8;
 const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
@@ -96,7 +93,7 @@ impl Options {
                 || it.variant != Variant::Checked
                 || it.cipher == Cipher::Rijndael
         });
-        self.filter.select(subjects, Subject::tags)
+        Ok(self.filter.select(subjects, Subject::tags)?)
     }
 
     /// The types that the firmware guide offers. The short check takes only the cheapest AES.
@@ -146,7 +143,7 @@ impl Job {
         let firmware = (image, programs.get(1).map(|it| images.get(it)).transpose()?);
         match self {
             Self::Cipher(subject, Interface::Batch) => {
-                rows.pairs.push((subject, measure::pair(subject, firmware)?));
+                rows.pairs.push((subject, cost::pair(subject, firmware)?));
             }
             Self::Cipher(subject, _) => rows.cost.push(Row::measure(subject, firmware)?),
             Self::Packet(subject) => rows.packets.push(Packet::measure(subject, image)?),

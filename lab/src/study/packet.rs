@@ -2,15 +2,13 @@
 
 use aes_finalists::BlockCipher;
 use anyhow::{Result, ensure};
+use catalogue::Subject;
 use ccm::consts::{U8, U13};
 use ccm::{AeadInOut, Ccm};
-
-use super::measure::{self, Cost, INPUT, MASKS, key_shares};
-use crate::device::{DATA, Device};
-use crate::firmware::Image;
-use crate::random::Random;
-use crate::reference::Reference;
-use crate::subject::Subject;
+use emulator::cost::{self, Cost, INPUT, MASKS, key_shares};
+use emulator::device::{DATA, Device};
+use emulator::firmware::Image;
+use emulator::{Random, Reference};
 
 const HEADER_LEN: usize = 8;
 const PAYLOAD_LEN: usize = 32;
@@ -41,7 +39,7 @@ impl Packet {
             let output = device.machine.bus.load(DATA, packet.len());
             ensure!(output == sealed(&reference, packet)?, "the sealed packet is wrong");
         }
-        let ram = measure::size(&device, image)? + key.stack.max(seal.stack);
+        let ram = cost::size(&device, image)? + key.stack.max(seal.stack);
         Ok(Self { subject, cycles: seal.cycles.div_ceil(PACKETS), ram, rom: image.rom() as u64 })
     }
 

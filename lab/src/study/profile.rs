@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-
-use super::measure::{INPUT, MASKS, key_shares};
-use crate::device::Direction::{Decrypt, Encrypt};
-use crate::device::{Device, Operation};
-use crate::firmware::{Image, Interface};
-use crate::machine::{Observer, SP, STACK_TOP, Step};
-use crate::subject::Subject;
-use crate::table::{Table, grouped};
+use catalogue::Subject;
+use emulator::cost::{INPUT, MASKS, key_shares};
+use emulator::device::Direction::{Decrypt, Encrypt};
+use emulator::device::{Device, Operation};
+use emulator::firmware::{Image, Interface};
+use emulator::machine::{Observer, SP, STACK_TOP, Step};
+use results::Table;
+use results::units::grouped;
 
 const MOST_FUNCTIONS: usize = 25;
 

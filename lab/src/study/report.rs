@@ -1,12 +1,13 @@
 //! The study's tables.
 
-use common::{messerges, units};
+use catalogue::{Cipher, Variant, messerges};
+use emulator::cost::{Both, Row};
+use emulator::firmware::{Build, Processor};
+use results::Table;
+use results::units::{self, grouped};
 
 use super::MOST_SHARES;
-use super::measure::{Both, MaskRng, Row, Rows};
-use crate::firmware::{Build, Processor};
-use crate::subject::{Cipher, Variant};
-use crate::table::{Table, grouped};
+use super::measure::{MaskRng, Rows};
 
 pub const COLUMNS: [&str; 5] = ["block_cycles", "key_cycles", "random_bytes", "ram", "rom"];
 pub const ALL_IN_COLUMNS: [&str; 4] =

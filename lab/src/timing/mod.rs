@@ -3,21 +3,17 @@
 mod record;
 
 use anyhow::{Result, ensure};
-use common::properties::{Addresses, Batches, Properties, Purpose};
+use catalogue::{Addresses, Batches, Cipher, Filter, Properties, Purpose, Subject, Variant};
+use emulator::device::Direction::{Decrypt, Encrypt};
+use emulator::device::{Device, Operation};
+use emulator::firmware::{Build, Image, Interface, Processor, Program};
+use emulator::machine::Masks;
+use emulator::machine::effects::EffectsTable;
+use emulator::{Coverage, Random, Reference, Threads};
 use rayon::prelude::*;
+use results::Table;
+use results::units::grouped;
 
-use crate::coverage::Coverage;
-use crate::device::Direction::{Decrypt, Encrypt};
-use crate::device::{Device, Operation};
-use crate::filter::Filter;
-use crate::firmware::{Build, Image, Interface, Processor, Program};
-use crate::machine::Masks;
-use crate::machine::effects::EffectsTable;
-use crate::random::Random;
-use crate::reference::Reference;
-use crate::subject::{Cipher, Subject, Variant};
-use crate::table::{Table, grouped};
-use crate::threads::Threads;
 use record::{Channel, Record};
 
 const CORTEX_M0: &str = Processor::CortexM0.build().target;

@@ -1,7 +1,7 @@
 //! Everything about a run that must not depend on a secret.
 
-use crate::machine::effects::{EffectsTable, Slow};
-use crate::machine::{Observer, PC, Step};
+use emulator::machine::effects::{EffectsTable, Slow};
+use emulator::machine::{Observer, PC, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Channel {

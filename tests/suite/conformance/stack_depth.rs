@@ -1,8 +1,9 @@
 //! The stack that a masked type's batches take.
 
+use probes::Stack;
+
 use super::Subject;
 use crate::support::cipher::Direction::{Decrypt, Encrypt};
-use crate::support::stack::Stack;
 
 /// 48 KiB, less the buffer that a mode adds.
 const LIMIT: usize = (48 - 8) << 10;

@@ -6,9 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use aes_finalists::cipher::KeyInit;
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
 use aes_finalists::{BlockCipher, Rijndael, Serpent, Serpent256};
+use probes::Stack;
 
 use super::message;
-use crate::support::stack::Stack;
 
 /// Whether any of `secrets` is on the stack after `job`.
 fn leaves(secrets: &[[u8; 8]], mut job: impl FnMut()) -> bool {

@@ -4,9 +4,6 @@ pub mod cipher;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod forced_backend;
 pub mod rng;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-#[path = "../../../lab/native/src/checks/stack.rs"]
-pub mod stack;
 pub mod vectors;
 
 use aes_finalists::Rc6;

@@ -2,7 +2,7 @@
 //! for `lab recovery` to compare with masking. It needs Thumb-2.
 //!
 //! Every word that it handles has a constant weight, and replaces zero wherever it goes. Key setup
-//! is not balanced. Blocks come and go encoded: `lab/src/recovery/balanced.rs` is the other side.
+//! is not balanced. `lab/power/src/recovery/balanced.rs` encodes and decodes its blocks.
 
 mod slice;
 

@@ -1,4 +1,4 @@
-//! Entry points for the modes over one masked type. `lab/src/leakage/modes/` is the calling side.
+//! Entry points for the modes over one masked type. `lab/power/src/leakage/modes/` calls them.
 
 pub mod keys;
 pub mod on_shares;

@@ -2,26 +2,23 @@
 
 mod inputs;
 mod probe;
-#[path = "../../../native/src/checks/report.rs"]
-mod report;
 mod subjects;
 mod t_test;
-#[path = "../../../native/src/checks/trap.rs"]
-mod trap;
 
 use std::collections::BTreeSet;
 use std::ffi::{CStr, c_void};
 
 use anyhow::{Context, Result, ensure};
+use catalogue::Filter;
 use clap::Parser;
-use common::filter::Filter;
-use common::table::grouped;
-use common::welch::FEWEST_TRACES;
 use indicatif::ProgressBar;
+use probes::trap;
+use results::Report;
+use results::units::grouped;
+use results::welch::FEWEST_TRACES;
 
 use inputs::Masking;
 use probe::{Point, Probe};
-use report::Report;
 use subjects::Subject;
 use t_test::{Finding, Outcome, TTest};
 

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 
 use iced_x86::{Instruction, InstructionInfoFactory, Mnemonic, OpAccess, Register};
 use libc::mcontext_t;
-
-use super::trap::{self, AVX_STATE, OPMASK_STATE, SSE_STATE, TRAP_FLAG};
+use probes::trap::{self, AVX_STATE, OPMASK_STATE, SSE_STATE, TRAP_FLAG};
 
 /// Components of the saved state: the upper halves of `zmm0` to `zmm15`, and all of the others.
 const ZMM_UPPER_STATE: u32 = 6;

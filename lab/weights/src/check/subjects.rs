@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::iter::zip;
 
 use aes_finalists::BlockCipher;
-use common::subject::Variant;
+use catalogue::Variant;
 use rand_core::Rng;
 
 use super::inputs::Sharing::{self, Arithmetic, Boolean};

@@ -4,8 +4,8 @@ use std::iter::zip;
 
 use anyhow::{Result, ensure};
 use chacha20::ChaCha8Rng;
-use common::welch;
 use rand_core::{Rng, SeedableRng};
+use results::welch;
 
 use super::inputs::{Class, Masking, Masks};
 use super::probe::{Point, Probe, Trace, Weights};

@@ -1,0 +1,15 @@
+//! Firmware that links the library, and the emulated cores that run it.
+
+pub mod cost;
+mod coverage;
+pub mod device;
+pub mod firmware;
+pub mod machine;
+mod random;
+mod reference;
+mod threads;
+
+pub use coverage::Coverage;
+pub use random::Random;
+pub use reference::Reference;
+pub use threads::Threads;

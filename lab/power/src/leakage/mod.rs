@@ -1,0 +1,143 @@
+//! Leakage tests on simulated power traces of the compiled code.
+
+mod bootloader;
+mod ciphers;
+mod claims;
+mod controls;
+mod correlation;
+mod experiment;
+mod export;
+mod foreign;
+mod gadgets;
+mod hold_off;
+mod inputs;
+mod measure;
+mod modes;
+mod options;
+mod outcome;
+mod pairs;
+mod plan;
+mod plots;
+mod report;
+mod samples;
+mod setting;
+mod sites;
+mod t_tests;
+mod target;
+mod welch;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use emulator::firmware::{Build, Image, Images};
+
+use outcome::Outcome;
+use plan::Stage;
+use setting::Setting;
+use target::Target;
+
+pub use inputs::unshare;
+pub use options::Options;
+
+/// What a run has found so far. One target that fails does not stop the others.
+#[derive(Default)]
+struct Results {
+    stages: Vec<(Setting, Vec<Outcome>)>,
+    failed: Vec<String>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    options.threads.start()?;
+    let mut results = Results::default();
+    if let Some(path) = &options.elf {
+        let image = Image::load(path)?;
+        results.add_image(options, &image, &foreign::targets(&image, options)?)?;
+    } else if let Some(path) = &options.bootloader {
+        let targets = bootloader::targets(&options.setting.fixed_key);
+        results.add_image(options, &bootloader::load(path)?, &targets)?;
+    } else {
+        plan::stages(options)?.iter().try_for_each(|it| results.add(options, it))?;
+    }
+
+    match &results.stages[..] {
+        stages if options.matrix => report::print_summary(stages),
+        stages => stages.iter().for_each(|(_, outcomes)| report::print_channels(outcomes)),
+    }
+    if let Some((setting, outcomes)) = results.stages.first() {
+        // The published plots leave out the gadgets and the wide blocks, which have longer names.
+        let is_shown = |it: &&Outcome| !options.matrix || it.name.split(' ').count() == 2;
+        let shown: Vec<_> = outcomes.iter().filter(is_shown).collect();
+        plots::draw(&shown, &options.charts.clone().unwrap_or_else(|| options.folder(setting)))?;
+    }
+    ensure!(results.failed.is_empty(), "not passed: {}", results.failed.join(", "));
+    Ok(())
+}
+
+impl Results {
+    fn add(&mut self, options: &Options, stage: &Stage) -> Result<()> {
+        let Stage { setting, targets, correlates, .. } = stage;
+        let folder = options.folder(setting);
+        let builds = (!options.report).then(|| compile(stage)).transpose()?;
+        let mut outcomes = Vec::new();
+        for target in targets {
+            let outcome = match &builds {
+                Some(builds) => builds[&target.cfg].get(&target.program).and_then(|image| {
+                    measure::target(options, setting, target, image, stage.traces(options, target))
+                }),
+                None => saved(&folder, &target.name()),
+            };
+            if let Ok(outcome) = &outcome {
+                report::print_leaks(outcome, &folder)?;
+            }
+            outcomes.extend(self.judge(&target.name(), setting, outcome, Outcome::passes));
+        }
+        self.stages.push((setting.clone(), outcomes));
+
+        if *correlates {
+            self.judge(correlation::NAME, setting, correlation::run(), |()| true);
+        }
+        Ok(())
+    }
+
+    /// Here any error ends the run, since it is in the user's file.
+    fn add_image(&mut self, options: &Options, image: &Image, targets: &[Target]) -> Result<()> {
+        let (setting, mut outcomes) = (&options.setting, Vec::new());
+        for target in targets {
+            let traces = plan::traces_of_image(options, target);
+            let outcome = measure::target(options, setting, target, image, traces)?;
+            report::print_leaks(&outcome, &options.folder(setting))?;
+            outcomes.extend(self.judge(&target.name(), setting, Ok(outcome), Outcome::passes));
+        }
+        self.stages.push((setting.clone(), outcomes));
+        Ok(())
+    }
+
+    fn judge<T>(
+        &mut self,
+        name: &str,
+        setting: &Setting,
+        result: Result<T>,
+        passes: impl Fn(&T) -> bool,
+    ) -> Option<T> {
+        let result = result.inspect_err(|error| eprintln!("{name}: {error:#}")).ok();
+        if !result.as_ref().is_some_and(passes) {
+            self.failed.push(format!("{name} {}", setting.folder()).trim_end().into());
+        }
+        result
+    }
+}
+
+/// The images of a stage, by their extra `cfg`.
+fn compile(stage: &Stage) -> Result<BTreeMap<Option<&'static str>, Images>> {
+    let programs: Vec<_> = stage.targets.iter().map(|it| (it.cfg, it.program.clone())).collect();
+    let images = |cfg| {
+        let programs = programs.iter().filter(|it| it.0 == cfg).map(|it| it.1.clone());
+        Ok((cfg, Build { cfg, ..stage.setting.build() }.compile(programs)?))
+    };
+    programs.iter().map(|it| it.0).collect::<BTreeSet<_>>().into_iter().map(images).collect()
+}
+
+fn saved<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
+    outcome::load(folder, name)?.context("no result is saved")
+}

@@ -1,0 +1,17 @@
+//! How the benches and the checks judge, show and save what they measure.
+
+#[cfg(feature = "charts")]
+mod axis;
+#[cfg(feature = "charts")]
+pub mod chart;
+pub mod paths;
+#[cfg(feature = "charts")]
+pub mod plot;
+mod report;
+mod table;
+pub mod units;
+pub mod welch;
+
+#[cfg(feature = "charts")]
+pub use {axis::Axis, chart::Chart};
+pub use {report::Report, table::Table};
