@@ -199,10 +199,14 @@ pub use rijndael::Rijndael;
 #[cfg(feature = "cipher")]
 pub use rustcrypto::{Adapter, fixed_key::*};
 pub use serpent::Serpent;
+pub use twofish::Twofish;
+
 #[cfg(feature = "lab")]
 #[doc(hidden)]
-pub use simd::lab;
-pub use twofish::Twofish;
+pub mod lab {
+    pub use crate::masking::vector::lab::GadgetCall;
+    pub use crate::simd::lab::Backend;
+}
 
 /// Two pages of the manual. The others, to which their links lead, are in the repository's `docs/`.
 #[cfg(any(doc, doctest))]

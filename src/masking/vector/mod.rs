@@ -5,6 +5,8 @@
 
 mod batch;
 mod engine;
+#[cfg(feature = "lab")]
+pub(crate) mod lab;
 mod lanes;
 mod passes;
 pub(crate) mod pool;

@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::iter::zip;
 
 use aes_finalists::BlockCipher;
+use aes_finalists::lab::{Backend, GadgetCall};
 use catalogue::Variant;
 use rand_core::Rng;
 
@@ -75,19 +76,16 @@ const SHARED_REGISTER: Gadget = ("shared-register", Boolean, Boolean, |a, _| a);
 const MASK_BLOCKS: usize = 256;
 
 fn gadget((name, operand, result, plain): Gadget, shares: usize, width: Width) -> Subject {
-    macro_rules! from {
-        ($build:ident) => {
-            Box::new(move |first, second, mut rng, step| {
-                let mut masks = [[0; 16]; MASK_BLOCKS];
-                rng.fill_bytes(masks.as_flattened_mut());
-                let (mut blocks, second) =
-                    (to_blocks(&first.concat()), &to_blocks(&second.concat()));
-                let (gadget, backend, masks) = (name, width.name, &masks);
-                $build::Call { gadget, backend, first: &mut blocks, second, masks, step }.run();
-                *first = blocks.chunks(width.lanes / 4).map(to_words).collect();
-            })
-        };
-    }
+    let code = |barriers| -> Masked {
+        Box::new(move |first, second, mut rng, step| {
+            let mut masks = [[0; 16]; MASK_BLOCKS];
+            rng.fill_bytes(masks.as_flattened_mut());
+            let (mut blocks, second) = (to_blocks(&first.concat()), &to_blocks(&second.concat()));
+            let (gadget, backend, masks) = (name, width.name, &masks);
+            GadgetCall { gadget, backend, barriers, first: &mut blocks, second, masks }.run(step);
+            *first = blocks.chunks(width.lanes / 4).map(to_words).collect();
+        })
+    };
     Subject {
         tags: tags(["gadget", name], shares, width),
         width,
@@ -95,8 +93,8 @@ fn gadget((name, operand, result, plain): Gadget, shares: usize, width: Width) -
         operands: [(operand, width.lanes); 2],
         result,
         plain: Box::new(move |a, b| zip(a, b).map(|(&a, &b)| plain(a, b)).collect()),
-        masked: from!(gadgets),
-        without_barriers: Some(from!(gadgets_no_barriers)),
+        masked: code(true),
+        without_barriers: Some(code(false)),
     }
 }
 
@@ -152,7 +150,7 @@ fn as_blocks<const N: usize>(data: &mut Shares, body: impl FnOnce(&mut [[Block; 
 /// Every subject on every back end of this processor, from the narrowest.
 pub fn all() -> Vec<Subject> {
     let mut all = Vec::new();
-    for width in WIDTHS.into_iter().filter(|width| gadgets::has_backend(width.name)) {
+    for width in WIDTHS.into_iter().filter(|width| Backend::all().any(|it| it.name == width.name)) {
         all.extend(
             [2, 3].map(|shares| GADGETS.map(|it| gadget(it, shares, width))).into_iter().flatten(),
         );
