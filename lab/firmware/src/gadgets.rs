@@ -1,4 +1,4 @@
-//! Entry points for the public gadgets. `lab/power/src/leakage/gadgets.rs` is the calling side.
+//! Entry points for the public gadgets. `power`'s `targets/gadgets.rs` is the calling side.
 
 /// One gadget. It reads two operands' shares from a buffer and writes the result's after them.
 #[macro_export]

@@ -1,4 +1,4 @@
-//! Routines with one planted flaw each. `lab/power/src/leakage/controls.rs` says what must find it.
+//! Routines with one planted flaw each. `power`'s `targets/controls.rs` says what must find it.
 //!
 //! They are assembly, so that no compiler can move a flaw or add another. Each gets the address of
 //! two shares, which zeros follow, and the pool.

@@ -1,4 +1,4 @@
-//! Entry points for the modes over one masked type. `lab/power/src/leakage/modes/` calls them.
+//! Entry points for the modes over one masked type. `power`'s `targets/modes/` calls them.
 
 pub mod keys;
 pub mod on_shares;

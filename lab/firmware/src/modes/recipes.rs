@@ -16,7 +16,7 @@ pub mod masked_3 {
     pub mod recipes;
 }
 
-/// `$module` is one of those above. `lab/power/src/leakage/modes/tasks/recipes.rs` has the layout.
+/// `$module` is one of those above. `power`'s `targets/modes/tasks/recipes.rs` has the layout.
 #[macro_export]
 macro_rules! recipes {
     ($module:ident, $rng:expr) => {

@@ -1,43 +1,29 @@
 //! Leakage tests on simulated power traces of the compiled code.
 
-mod bootloader;
-mod ciphers;
 mod claims;
-mod controls;
 mod correlation;
 mod experiment;
 mod export;
-mod foreign;
-mod gadgets;
-mod hold_off;
-mod inputs;
 mod measure;
-mod modes;
 mod options;
-mod outcome;
-mod pairs;
 mod plan;
-mod plots;
 mod report;
-mod samples;
 mod setting;
-mod sites;
-mod t_tests;
-mod target;
-mod welch;
+mod targets;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use emulator::firmware::{Build, Image, Images};
+use targets::{Target, bootloader, foreign};
 
-use outcome::Outcome;
 use plan::Stage;
+use report::outcome::{self, Outcome};
+use report::plots;
 use setting::Setting;
-use target::Target;
 
-pub use inputs::unshare;
+pub use experiment::inputs::unshare;
 pub use options::Options;
 
 /// What a run has found so far. One target that fails does not stop the others.

@@ -8,8 +8,8 @@ use emulator::Threads;
 use results::paths;
 use results::welch::FEWEST_TRACES;
 
+use super::measure::welch::MOST_TRACES;
 use super::setting::Setting;
-use super::welch::MOST_TRACES;
 use crate::replay::Channel;
 
 // In words.

@@ -5,10 +5,10 @@ use catalogue::{Cipher, Purpose, Subject, Variant};
 use emulator::firmware::{Generator, Processor};
 
 use super::claims::LONGEST_IN_PAIRS;
+use super::correlation;
 use super::options::Options;
 use super::setting::{KeyLength, Setting};
-use super::target::{NO_ROTATION, PORTABLE, Target};
-use super::{correlation, modes};
+use super::targets::{NO_ROTATION, PORTABLE, Target, modes};
 
 // Traces in each class.
 const FULL_TRACES: u32 = 10_000;

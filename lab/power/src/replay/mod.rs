@@ -7,29 +7,23 @@
 
 mod channel;
 mod core;
-mod flags;
-mod function;
-mod lanes;
-mod memory;
 mod path;
-mod probes;
 mod recorder;
 mod tape;
 #[cfg(test)]
 mod tests;
-mod words;
 
 use anyhow::{Result, bail, ensure};
 use emulator::firmware::Image;
 use emulator::machine::{Map, Masks};
 
-use lanes::{Start, Stop};
+use tape::lanes::{self, Start, Stop};
 use tape::{Decision, Tape};
 
 pub use channel::Channel;
 pub use path::Path;
-pub use probes::Point;
-pub use words::Sighting;
+pub use recorder::probes::Point;
+pub use recorder::words::Sighting;
 
 pub const LANES: usize = 256;
 

@@ -14,10 +14,10 @@ use indicatif::HumanBytes;
 use results::paths;
 use results::units::grouped;
 
+use super::experiment::inputs::Class;
+use super::experiment::samples::Samples;
 use super::experiment::{self, Job, PER_CLASS, Seed, class_of};
-use super::inputs::Class;
-use super::samples::Samples;
-use super::target::Target;
+use super::targets::Target;
 use crate::replay::{Channel, LANES, Point, Recording, Trace, Watch};
 use npy::{Element, Rows};
 

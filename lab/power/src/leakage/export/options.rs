@@ -7,7 +7,7 @@ use catalogue::Filter;
 use clap::ValueEnum;
 use clap::builder::EnumValueParser;
 
-use crate::leakage::target::Target;
+use crate::leakage::targets::Target;
 use crate::replay::{Channel, Point, Recording};
 
 #[derive(clap::Args)]

@@ -3,11 +3,11 @@
 use emulator::machine::PC;
 use rsemu::cpu::arm::v7m::isa::{BitfieldOp, DpOp, Insn, MiscOp, Operand, Shift, ShiftType};
 
+use super::flags::Flag;
 use super::{Core, Unsupported};
 use crate::replay::channel::Wire;
-use crate::replay::flags::Flag;
-use crate::replay::function::Function::{self, *};
 use crate::replay::tape::Value;
+use crate::replay::tape::function::Function::{self, *};
 
 impl Core<'_> {
     pub(super) fn arithmetic(&mut self, instruction: Insn) -> Result<(), Unsupported> {

@@ -6,8 +6,8 @@ use emulator::machine::CALLERS_BUFFERS;
 
 use super::Core;
 use crate::replay::channel::{Bank, Parity, Traffic, Wire};
-use crate::replay::function::Function::Xor;
 use crate::replay::tape::Value;
+use crate::replay::tape::function::Function::Xor;
 
 impl Core<'_> {
     /// Sends the aligned `word` at `address` from its memory to the core.

@@ -5,21 +5,22 @@
 mod arithmetic;
 mod buses;
 mod exceptions;
+mod flags;
 mod packed;
 mod riscv;
 mod transfers;
 
 use emulator::machine::{LR, PC, ROLES, Step};
+use flags::Flags;
 use rsemu::cpu::arm::v7m::Regs;
 use rsemu::cpu::arm::v7m::isa::{Cond, Insn};
 
 use super::channel::{Wire, X0};
-use super::flags::Flags;
-use super::function::Function;
-use super::memory::{Held, Memory};
-use super::probes::Probes;
+use super::recorder::memory::{Held, Memory};
+use super::recorder::probes::Probes;
+use super::recorder::words::Words;
+use super::tape::function::Function;
 use super::tape::{Decision, Value, Writer};
-use super::words::Words;
 
 pub use exceptions::Exceptions;
 

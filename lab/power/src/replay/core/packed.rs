@@ -6,10 +6,10 @@ use rsemu::cpu::arm::v7m::isa::{
     DualMulOp, ExtendOp, HalfMulOp, Insn, SatQOp, Shift, ShiftType, SimdMode, SimdShape,
 };
 
+use super::flags::Flag;
 use super::{Core, Unsupported};
-use crate::replay::flags::Flag;
-use crate::replay::function::Function::{self, *};
 use crate::replay::tape::Value;
+use crate::replay::tape::function::Function::{self, *};
 
 /// In the place of an accumulator, it means that there is none.
 const NO_REGISTER: u8 = 15;

@@ -7,7 +7,7 @@ use rsemu::cpu::riscv::isa::{self, Fmt, Op};
 
 use super::{Core, Unsupported};
 use crate::replay::channel::{Wire, X0};
-use crate::replay::function::Function::*;
+use crate::replay::tape::function::Function::*;
 use crate::replay::tape::{Decision, Value};
 
 impl Core<'_> {
