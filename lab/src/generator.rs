@@ -3,12 +3,11 @@
 use anyhow::{Result, ensure};
 use chacha20::rand_core::{Rng, SeedableRng};
 use chacha20::{ChaCha8Rng, ChaCha12Rng};
-use emulator::Random;
 use emulator::device::{DATA, Device};
 use emulator::firmware::{Build, Contents, Image, Program};
 use emulator::machine::{Masks, Observer, Step};
-use results::Table;
 use results::units::grouped;
+use results::{Random, Table};
 
 const BUILDS: [Build; 4] = [
     Build::CORTEX_M4,

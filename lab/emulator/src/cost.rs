@@ -44,6 +44,7 @@ pub struct Cost {
 }
 
 impl Observer for Cost {
+    #[inline]
     fn step(&mut self, step: &Step) {
         self.instructions += 1;
         self.cycles += step.cycles;

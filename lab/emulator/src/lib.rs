@@ -5,11 +5,9 @@ mod coverage;
 pub mod device;
 pub mod firmware;
 pub mod machine;
-mod random;
 mod reference;
 mod threads;
 
 pub use coverage::Coverage;
-pub use random::Random;
 pub use reference::Reference;
 pub use threads::Threads;

@@ -1,7 +1,7 @@
 //! The run without a fault, and the faults that are chosen along it.
 
 use anyhow::Result;
-use emulator::Random;
+use results::Random;
 use rsemu::cpu::arm::v7m::isa::Insn;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
-use emulator::Random;
+use results::Random;
 
 use super::cpu::{Board, Cpu, Halt, LR, SP, Trap};
 use super::program::{Program, SCRATCH};

@@ -4,8 +4,7 @@ use std::fmt;
 
 use aes_finalists::{BlockCipher, Rijndael};
 use anyhow::{Result, ensure};
-use chacha20::ChaCha8Rng;
-use rand_core::{Rng, SeedableRng};
+use results::Random;
 
 /// FIPS 197, appendix C.1.
 const EXAMPLE_KEY: u128 = 0x000102030405060708090a0b0c0d0e0f;
@@ -60,8 +59,8 @@ impl Script {
         let answers = script.results().eq([EXAMPLE_CIPHERTEXT, EXAMPLE_PLAINTEXT]);
         ensure!(answers, "the crate disagrees with FIPS 197");
 
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let mut draw = || u128::from(random.next_u64()) << 64 | u128::from(random.next_u64());
+        let mut random = Random::new(seed);
+        let mut draw = || u128::from(random.word()) << 64 | u128::from(random.word());
         for index in 0..keys {
             // Runs of four steady keys and four stalling ones.
             let stalls = index / 4 % 2 == 1;

@@ -1,4 +1,4 @@
-//! How the benches and the checks judge, show and save what they measure.
+//! How the benches and the checks seed, judge, show and save what they measure.
 
 #[cfg(feature = "charts")]
 mod axis;
@@ -7,6 +7,7 @@ pub mod chart;
 pub mod paths;
 #[cfg(feature = "charts")]
 pub mod plot;
+mod random;
 mod report;
 mod table;
 pub mod units;
@@ -14,4 +15,4 @@ pub mod welch;
 
 #[cfg(feature = "charts")]
 pub use {axis::Axis, chart::Chart};
-pub use {report::Report, table::Table};
+pub use {random::Random, report::Report, table::Table};

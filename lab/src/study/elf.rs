@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use emulator::Random;
 use emulator::cost::Cost;
 use emulator::device::DATA;
 use emulator::firmware::{Contents, Image};
 use emulator::machine::{Machine, Masks, Observer, POOL, Step};
-use results::Table;
 use results::units::grouped;
+use results::{Random, Table};
 
 /// As much as `leakage --elf` gives to each of its input and its output.
 const BUFFER_LEN: u32 = 64 << 10;

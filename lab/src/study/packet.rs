@@ -5,10 +5,11 @@ use anyhow::{Result, ensure};
 use catalogue::Subject;
 use ccm::consts::{U8, U13};
 use ccm::{AeadInOut, Ccm};
+use emulator::Reference;
 use emulator::cost::{self, Cost, INPUT, MASKS, key_shares};
 use emulator::device::{DATA, Device};
 use emulator::firmware::Image;
-use emulator::{Random, Reference};
+use results::Random;
 
 const HEADER_LEN: usize = 8;
 const PAYLOAD_LEN: usize = 32;

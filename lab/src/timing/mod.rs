@@ -9,10 +9,10 @@ use emulator::device::{Device, Operation};
 use emulator::firmware::{Build, Image, Interface, Processor, Program};
 use emulator::machine::Masks;
 use emulator::machine::effects::EffectsTable;
-use emulator::{Coverage, Random, Reference, Threads};
+use emulator::{Coverage, Reference, Threads};
 use rayon::prelude::*;
-use results::Table;
 use results::units::grouped;
+use results::{Random, Table};
 
 use record::{Channel, Record};
 

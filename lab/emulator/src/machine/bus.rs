@@ -8,11 +8,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
+use results::Random;
 use rsemu::core::error::BusError;
 use rsemu::core::space::{AccessConstraints, MemAttrs, MemOps, MemResult};
 
 use super::map::{Map, POOL};
-use crate::random::Random;
 
 /// An instruction moves at most 16 words, and a fault then stacks 8 and reads its vector.
 pub const MOST_TRANSFERS: usize = 32;
@@ -31,6 +31,7 @@ pub enum Masks {
 
 impl Masks {
     /// The seed, and the bits of each word that are not blanked.
+    #[inline]
     pub fn parts(self) -> (u64, u32) {
         match self {
             Self::Seeded(seed) => (seed, u32::MAX),
@@ -38,6 +39,7 @@ impl Masks {
         }
     }
 
+    #[inline]
     pub fn word(self, position: u32) -> u32 {
         let (seed, bits) = self.parts();
         Self::word_of(seed, bits, position)

@@ -70,6 +70,7 @@ impl Map {
         })
     }
 
+    #[inline]
     pub fn is_writable(&self, address: u32) -> bool {
         self.find(address).is_some_and(|(area, _)| self.areas[area].writable)
     }

@@ -48,6 +48,7 @@ pub struct Step<'a> {
 }
 
 impl Step<'_> {
+    #[inline]
     pub fn address(&self) -> u32 {
         self.before.r[PC]
     }
@@ -72,6 +73,7 @@ impl fmt::Display for Abandoned {
 }
 
 impl Observer for () {
+    #[inline]
     fn step(&mut self, _: &Step) {}
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use emulator::Random;
+use results::Random;
 use rsemu::core::space::{AddressSpace, RamStore, Region};
 use rsemu::cpu::arm::v7m::isa::{Insn, SimdMode, SimdShape};
 use rsemu::cpu::arm::v7m::{ArmV7m, Config, Regs, xpsr};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use emulator::Random;
+use results::Random;
 use rsemu::cpu::arm::v7m::{isa, xpsr};
 
 use super::rare::Reference;

@@ -3,9 +3,8 @@
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use emulator::Random;
 use emulator::firmware::{self, Build, Image};
-use results::paths;
+use results::{Random, paths};
 
 use super::foreign::{Contents, WholeImage};
 use super::{Source, Target};

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use emulator::Random;
+use results::Random;
 
 use super::{Source, Target};
 use crate::campaign::Job;

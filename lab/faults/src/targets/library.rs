@@ -1,7 +1,8 @@
 //! The crate's own calls, each after its key setup. `lab/firmware/src/faults.rs` is the other side.
 
 use anyhow::{Result, ensure};
-use emulator::{Random, firmware};
+use emulator::firmware;
+use results::Random;
 
 use super::{Source, Target};
 use crate::campaign::Job;

@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result};
-use emulator::Random;
+use results::Random;
 
 /// Of the Hamming weight of a random 32-bit word.
 const SIGNAL_VARIANCE: f64 = 8.0;

@@ -3,12 +3,13 @@
 use std::array;
 
 use anyhow::{Result, ensure};
+use emulator::Reference;
 use emulator::device::Direction::Encrypt;
 use emulator::device::{DATA, Device, KEY, Operation, SLOT};
 use emulator::firmware::Image;
 use emulator::machine::{Masks, POOL};
-use emulator::{Random, Reference};
 use multiversion::multiversion;
+use results::Random;
 
 use super::balanced;
 use super::target::{Kind, Target};

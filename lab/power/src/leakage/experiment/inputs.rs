@@ -1,7 +1,7 @@
 //! The secrets and masks of one trace.
 
-use emulator::Random;
 use emulator::machine::Masks;
+use results::Random;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {

@@ -6,7 +6,8 @@ use emulator::device::Direction::{Decrypt, Encrypt};
 use emulator::device::{DATA, KEY, Operation, SLOT};
 use emulator::firmware::Image;
 use emulator::machine::POOL;
-use emulator::{Coverage, Random, Reference};
+use emulator::{Coverage, Reference};
+use results::Random;
 
 use crate::leakage::claims;
 use crate::leakage::experiment::Job;

@@ -7,7 +7,7 @@ mod screen;
 mod statistic;
 
 use anyhow::Result;
-use emulator::Random;
+use results::Random;
 
 use super::figure::{Figure, Finding, factor_between};
 use super::noise::Snr;

@@ -1,7 +1,6 @@
 //! One t-test, and what noise does to it.
 
-use emulator::Random;
-use results::welch;
+use results::{Random, welch};
 
 use crate::recovery::noise;
 

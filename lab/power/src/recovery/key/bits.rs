@@ -9,8 +9,8 @@ use std::array;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use emulator::Random;
 use multiversion::multiversion;
+use results::Random;
 
 use super::profile::{Label, Profiler};
 use crate::recovery::traces::Input;

@@ -13,8 +13,8 @@ mod success;
 
 use anyhow::Result;
 use catalogue::Variant;
-use emulator::Random;
 use ndarray::{Array2, Axis};
+use results::Random;
 
 use super::figure::{Figure, Finding, factor_between};
 use super::noise::{self, Snr};

@@ -1,9 +1,9 @@
 //! The mean and the covariance of some samples, which all templates share.
 
 use anyhow::Result;
-use emulator::Random;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, Axis, s};
+use results::Random;
 
 use super::Piece;
 use crate::recovery::traces::{Batch, Column, Input, Source};

@@ -6,9 +6,9 @@
 use std::array;
 
 use anyhow::{Context, Result};
-use emulator::Random;
 use emulator::machine::Masks;
 use ndarray::{Array1, Array2, ArrayView1, Axis};
+use results::Random;
 
 use super::bits::Bits;
 use super::means::Means;

@@ -1,7 +1,7 @@
 //! From the scores of single traces to the traces after which the right guess leads.
 
-use emulator::Random;
 use ndarray::ArrayView1;
+use results::Random;
 
 use crate::recovery::noise::pick;
 

@@ -5,9 +5,9 @@ mod riscv;
 
 use std::array;
 
-use emulator::Random;
 use emulator::firmware::Processor;
 use emulator::machine::{BUFFERS, Machine};
+use results::Random;
 
 use super::*;
 

@@ -137,7 +137,7 @@ mod tests {
     use std::array;
 
     use super::*;
-    use emulator::Random;
+    use results::Random;
 
     #[test]
     fn the_excess_counts_differing_bits_by_class() {

@@ -12,6 +12,7 @@ impl Random {
         Self(Self::word_at(seed, 0))
     }
 
+    #[inline]
     pub fn word_at(seed: u64, position: u64) -> u64 {
         let mut word = seed.wrapping_add(GAMMA.wrapping_mul(position.wrapping_add(1)));
         word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -19,6 +20,7 @@ impl Random {
         word ^ word >> 31
     }
 
+    #[inline]
     pub fn word(&mut self) -> u64 {
         let word = Self::word_at(self.0, 0);
         self.0 = self.0.wrapping_add(GAMMA);
