@@ -55,7 +55,7 @@ impl Observer for Trace {
     fn step(&mut self, step: &Step) {
         self.cycles += step.cycles;
         self.addresses.push(step.address());
-        self.addresses.extend(step.transfers.iter().map(|it| it.address));
+        self.addresses.extend(step.transfers);
     }
 }
 
@@ -123,7 +123,7 @@ pub fn run() -> Result<()> {
     let program = program();
     let mut table = Table::new("Build,next_u32,fill_bytes,Unaligned,Seeding,ROM".split(','));
     for build in BUILDS {
-        let images = build.compile([program.clone()].into_iter())?;
+        let images = build.compile([program.clone()])?;
         let image = images.get(&program)?;
         ensure!(draw(image, "words", &[7; 64]).is_err(), "a constant seed was accepted");
         ensure!(image.size(Contents::Constants) <= MOST_CONSTANTS, "{build} links a panic message");

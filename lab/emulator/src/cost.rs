@@ -6,13 +6,15 @@ use catalogue::{Cipher, Subject};
 use crate::device::Direction::{Decrypt, Encrypt};
 use crate::device::{Device, Operation};
 use crate::firmware::{Contents, Image};
-use crate::machine::{Masks, Observer, SP, STACK_TOP, Step};
+use crate::machine::{Machine, Masks, Observer, SP, STACK_TOP, Step};
 
 pub const MASKS: Masks = Masks::Seeded(1);
 
 /// `MaskRng` fills its buffer in one go, and the call that finds it empty pays for the whole refill.
 /// Over so many bytes, one refill more or less is under 1% of the generator's work.
 const BYTES_TO_AVERAGE: u64 = 64 << 10;
+/// The emulator gets through this many in about two seconds.
+const MOST_FOREIGN_INSTRUCTIONS: u64 = 10_000_000;
 
 /// Both the key and the plaintext.
 pub const INPUT: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -49,6 +51,37 @@ impl Observer for Cost {
         self.instructions += 1;
         self.cycles += step.cycles;
         self.stack = self.stack.max((STACK_TOP - step.after.r[SP]).into());
+    }
+}
+
+impl Cost {
+    /// Calls a function of somebody else's image, which may never return.
+    pub fn of_foreign_call(machine: &Machine, name: &str, arguments: &[u32]) -> Result<Self> {
+        let mut limited = Limited::default();
+        let returned = machine.call(name, arguments, &mut limited);
+        ensure!(
+            !limited.has_seen_enough(),
+            "`{name}` has not returned after {MOST_FOREIGN_INSTRUCTIONS} instructions, and is at {}",
+            machine.image.describe(limited.address)
+        );
+        returned.map(|_| Self { random_bytes: machine.bus.pool_read().into(), ..limited.cost })
+    }
+}
+
+#[derive(Default)]
+struct Limited {
+    cost: Cost,
+    address: u32,
+}
+
+impl Observer for Limited {
+    fn step(&mut self, step: &Step) {
+        self.cost.step(step);
+        self.address = step.address();
+    }
+
+    fn has_seen_enough(&self) -> bool {
+        self.cost.instructions >= MOST_FOREIGN_INSTRUCTIONS
     }
 }
 

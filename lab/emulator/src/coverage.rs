@@ -66,7 +66,7 @@ struct Reached<'a> {
 impl Observer for Reached<'_> {
     fn step(&mut self, step: &Step) {
         let stack = step.before.r[SP].min(step.after.r[SP]);
-        self.loaded |= step.transfers.iter().any(|transfer| transfer.address < stack);
+        self.loaded |= step.transfers.iter().any(|&address| address < stack);
         self.code[(step.address() - self.start) as usize / 2] |= self.loaded;
     }
 }

@@ -19,6 +19,7 @@ use anyhow::{Result, ensure};
 use catalogue::Filter;
 use clap::value_parser;
 use emulator::Threads;
+use emulator::firmware::Build;
 use results::paths;
 
 use campaign::Kind;
@@ -45,8 +46,9 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000))]
     sample: Option<u64>,
     /// How the crate's own calls are compiled, always with LTO
-    #[arg(long, default_value = "s", value_parser = ["1", "2", "3", "s", "z"], conflicts_with = "elf")]
-    opt_level: String,
+    #[arg(long, default_value = "s", conflicts_with = "elf")]
+    #[arg(value_parser = Build::opt_level_parser(&["1", "2", "3", "s", "z"]))]
+    opt_level: &'static str,
     /// Where the lists of source lines go [default: target/lab/faults]
     #[arg(long, value_name = "FOLDER")]
     results: Option<PathBuf>,
@@ -71,7 +73,8 @@ pub fn run(options: &Options) -> Result<()> {
         }
         None => targets::own(&options.filter, options.quick)?,
     };
-    let images = targets::build(&targets, &options.opt_level)?;
+    let build = Build { opt_level: options.opt_level, lto: true, ..Build::CORTEX_M4 };
+    let images = targets::Built::new(&targets, build)?;
     let folder = options.results.clone().unwrap_or_else(|| paths::output().join("faults"));
 
     let (mut table, mut objections) = (report::table(), Vec::new());

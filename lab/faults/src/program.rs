@@ -5,14 +5,14 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
 use emulator::firmware::{Contents, Image};
+use emulator::machine::BUFFERS;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{Endianness, Object, ObjectSymbol, SymbolKind, elf};
 
 use super::cpu::{Access, Board};
 
-/// RAM that the lab adds, away from where linker scripts put theirs. A function that the lab calls
-/// has its arguments at the start, and its stack at the end.
-pub const SCRATCH: Range<u32> = 0x2800_0000..0x2801_0000;
+/// A function that the lab calls has its arguments at the start, and its stack at the end.
+pub const SCRATCH: Range<u32> = BUFFERS..BUFFERS + (64 << 10);
 
 pub struct Symbol {
     /// Demangled, and without its hash.

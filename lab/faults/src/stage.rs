@@ -3,13 +3,12 @@
 use std::ops::Range;
 
 use anyhow::{Result, bail};
+use emulator::machine::POOL;
 use results::Random;
 
 use super::cpu::{Board, Cpu, Halt, LR, SP, Trap};
 use super::program::{Program, SCRATCH};
 
-/// Random words, as a generator that costs the trials no time.
-pub const POOL: u32 = 0x9800_0000;
 const POOL_BYTES: usize = 1 << 20;
 /// A call ends at this address, which holds no code.
 const RETURN: u32 = 0x2700_0000;

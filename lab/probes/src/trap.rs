@@ -3,6 +3,7 @@
 
 use std::arch::asm;
 use std::arch::x86_64::__cpuid_count;
+use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 
@@ -64,6 +65,16 @@ pub fn decode(address: u64) -> Instruction {
     let instruction = Decoder::with_ip(64, code, address, DecoderOptions::NONE).decode();
     assert!(!instruction.is_invalid(), "cannot decode {code:02x?}");
     instruction
+}
+
+/// The file that holds this code, and the address in it as `addr2line` takes it.
+pub fn place(address: u64) -> (String, u64) {
+    // SAFETY: all zeros is a valid `Dl_info`, and for loaded code `dladdr` fills in a C string.
+    unsafe {
+        let mut info = std::mem::zeroed();
+        assert_ne!(libc::dladdr(address as *const c_void, &mut info), 0);
+        (CStr::from_ptr(info.dli_fname).to_string_lossy().into(), address - info.dli_fbase as u64)
+    }
 }
 
 /// The value of a general register. Segments and vectors read as zero.

@@ -1,9 +1,8 @@
 //! What every chart has in common: the page, the font and the colours.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
@@ -39,9 +38,7 @@ pub fn svg(path: &Path, size: (u32, u32), draw: impl FnOnce(&Area) -> Result<()>
 
 /// Writes a result, making its folder if need be, and says where it is.
 pub fn save(path: &Path, text: &str) -> Result<()> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let written = folder.and_then(|()| fs::write(path, text));
-    written.with_context(|| format!("cannot write {}", path.display()))?;
+    crate::paths::write(path, text)?;
     eprintln!("Wrote {}", path.display());
     Ok(())
 }

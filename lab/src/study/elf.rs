@@ -2,19 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use emulator::cost::Cost;
 use emulator::device::DATA;
 use emulator::firmware::{Contents, Image};
-use emulator::machine::{Machine, Masks, Observer, POOL, Step};
+use emulator::machine::{Machine, Masks, POOL};
 use results::units::grouped;
 use results::{Random, Table};
 
 /// As much as `leakage --elf` gives to each of its input and its output.
 const BUFFER_LEN: u32 = 64 << 10;
 const RUNS: u64 = 4;
-/// The emulator gets through this many in about two seconds.
-const MOST_INSTRUCTIONS: u64 = 10_000_000;
 
 #[derive(clap::Args)]
 #[group(id = "Elf")]
@@ -67,28 +65,8 @@ fn report(image: &Image, entry: &str, is_tsv: bool) -> Result<()> {
 
 /// On a random input.
 fn call(image: &Image, entry: &str, seed: u64) -> Result<Cost> {
-    let (machine, mut limited) = (Machine::new(image)?, Limited::default());
-    let random = &mut Random::new(seed);
+    let (machine, mut random) = (Machine::new(image)?, Random::new(seed));
     machine.bus.store(DATA, &random.bytes(BUFFER_LEN as usize));
     machine.bus.set_masks(Masks::Seeded(random.word()));
-    let returned = machine.call(entry, &[DATA, DATA + BUFFER_LEN, POOL], &mut limited);
-    ensure!(
-        !limited.has_seen_enough(),
-        "`{entry}` has not returned after {MOST_INSTRUCTIONS} instructions"
-    );
-    returned?;
-    Ok(Cost { random_bytes: machine.bus.pool_read().into(), ..limited.0 })
-}
-
-#[derive(Default)]
-struct Limited(Cost);
-
-impl Observer for Limited {
-    fn step(&mut self, step: &Step) {
-        self.0.step(step);
-    }
-
-    fn has_seen_enough(&self) -> bool {
-        self.0.instructions >= MOST_INSTRUCTIONS
-    }
+    Cost::of_foreign_call(&machine, entry, &[DATA, DATA + BUFFER_LEN, POOL])
 }

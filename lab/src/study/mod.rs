@@ -21,7 +21,6 @@ use measure::{MaskRng, Rows};
 use packet::Packet;
 
 const MOST_SHARES: usize = 8;
-const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,8 +36,9 @@ pub struct Options {
     #[arg(long, value_enum, default_value_t)]
     core: Processor,
     /// Build the firmware for speed (3) or for size (s, z)
-    #[arg(long, value_name = "LEVEL", default_value = "3", value_parser = OPT_LEVELS)]
-    opt_level: String,
+    #[arg(long, value_name = "LEVEL", default_value = "3")]
+    #[arg(value_parser = Build::opt_level_parser(&["3", "s", "z"]))]
+    opt_level: &'static str,
     /// Build the firmware with link-time optimisation
     #[arg(long)]
     lto: bool,
@@ -59,12 +59,6 @@ pub struct Options {
 }
 
 impl Options {
-    fn build(&self) -> Build {
-        let opt_level = OPT_LEVELS.into_iter().find(|&level| level == self.opt_level);
-        let opt_level = opt_level.expect("the parser takes no other level");
-        Build { opt_level, lto: self.lto, ..self.core.build() }
-    }
-
     /// The whole baseline takes long to build. Its check leaves out the images that add least:
     /// those with over four shares, those with `MaskRng` and over two, and `Checked` but for AES.
     fn is_short_check(&self) -> bool {
@@ -122,11 +116,7 @@ impl Job {
         let (subject, interface) = match self {
             Self::Cipher(subject, interface) => (subject, interface),
             Self::Packet(subject) => {
-                return vec![Program::with_generator(
-                    subject,
-                    Interface::Packet,
-                    Generator::MaskRng,
-                )];
+                return vec![Program::cipher(subject, Interface::Packet, Generator::MaskRng)];
             }
             Self::MaskRng => {
                 return vec![Program::new("mask-rng", "mask_rng!();\n"), generator::program()];
@@ -134,7 +124,7 @@ impl Job {
         };
         let mask_rng = options.links_mask_rng(subject).then_some(Generator::MaskRng);
         let generators = [Generator::Pool].into_iter().chain(mask_rng);
-        generators.map(|it| Program::with_generator(subject, interface, it)).collect()
+        generators.map(|it| Program::cipher(subject, interface, it)).collect()
     }
 
     fn run(self, images: &Images, options: &Options, rows: &mut Rows) -> Result<()> {
@@ -160,7 +150,8 @@ pub fn run(options: &Options) -> Result<()> {
     if let Some(outcome) = options.elf.run(options.tsv) {
         return outcome;
     }
-    let (subjects, build) = (options.subjects()?, options.build());
+    let subjects = options.subjects()?;
+    let build = Build { opt_level: options.opt_level, lto: options.lto, ..options.core.build() };
     let pairs = subjects.iter().filter(|it| is_measured_in_pairs(it));
     let interface =
         |it: Subject| if it.variant.is_masked() { Interface::InPlace } else { Interface::OneBlock };

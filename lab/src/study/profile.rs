@@ -47,7 +47,7 @@ struct Profile(BTreeMap<u32, Use>);
 impl Observer for Profile {
     fn step(&mut self, step: &Step) {
         let stack = step.before.r[SP].min(step.after.r[SP])..STACK_TOP;
-        let on_stack = step.transfers.iter().filter(|transfer| stack.contains(&transfer.address));
+        let on_stack = step.transfers.iter().filter(|&address| stack.contains(address));
         self.0.entry(step.address()).or_default().add(Use {
             cycles: step.cycles,
             instructions: 1,

@@ -1,19 +1,20 @@
 //! Checks that the Cortex-M code does the same for every key and block.
 
+mod operands;
 mod record;
 
 use anyhow::{Result, ensure};
 use catalogue::{Addresses, Batches, Cipher, Filter, Properties, Purpose, Subject, Variant};
 use emulator::device::Direction::{Decrypt, Encrypt};
 use emulator::device::{Device, Operation};
-use emulator::firmware::{Build, Image, Interface, Processor, Program};
+use emulator::firmware::{Build, Generator, Image, Interface, Processor, Program};
 use emulator::machine::Masks;
-use emulator::machine::effects::EffectsTable;
 use emulator::{Coverage, Reference, Threads};
 use rayon::prelude::*;
 use results::units::grouped;
 use results::{Random, Table};
 
+use operands::OperandTable;
 use record::{Channel, Record};
 
 const CORTEX_M0: &str = Processor::CortexM0.build().target;
@@ -71,7 +72,7 @@ impl Target {
 
     fn program(self) -> Program {
         match self {
-            Self::Cipher(subject) => Program::cipher(subject, Interface::Batch),
+            Self::Cipher(subject) => Program::cipher(subject, Interface::Batch, Generator::Pool),
             Self::VariableTime => Program::new(
                 "variable-time",
                 "setup!(controls::VariableTime, |_key, _| Ok(controls::VariableTime));\n\
@@ -139,9 +140,10 @@ struct Comparison {
 impl Comparison {
     fn new(target: Target, image: &Image) -> Result<Self> {
         let mut comparison = Self::default();
-        let (effects, mut device) = (EffectsTable::new(image), Device::new(image)?);
+        let (operands, mut device) = (OperandTable::new(image), Device::new(image)?);
         for (key_len, operations) in target.calls(image)? {
-            let mut record = |run| record(target, &mut device, &effects, key_len, &operations, run);
+            let mut record =
+                |run| record(target, &mut device, &operands, key_len, &operations, run);
             let first = record(0)?;
             let length: usize = first.iter().map(|(_, record)| record.instructions()).sum();
             for run in 1..(INSTRUCTIONS_FOR_ALL_RUNS / length).clamp(FEWEST_RUNS, MOST_RUNS) as u64
@@ -180,7 +182,7 @@ impl Comparison {
 fn record<'a>(
     target: Target,
     device: &mut Device,
-    effects: &'a EffectsTable,
+    operands: &'a OperandTable,
     key_len: usize,
     operations: &[Operation],
     run: u64,
@@ -193,13 +195,13 @@ fn record<'a>(
         _ => random.bytes(len),
     };
     let key = secret(key_len);
-    let mut setup = Record::new(effects);
+    let mut setup = Record::new(operands);
     device.set_key(&key, masks, &mut setup)?;
     let mut records = vec![("key setup", setup)];
     for &operation in operations {
         let subject = if let Target::Cipher(subject) = target { Some(subject) } else { None };
         let data = secret(subject.map_or(16, |subject| subject.block) * operation.blocks());
-        let mut record = Record::new(effects);
+        let mut record = Record::new(operands);
         let output = device.run(operation, &data, &mut record)?;
         if let Some(subject) = subject {
             Reference::new(subject, &key)?.check(operation, &data, &output)?;

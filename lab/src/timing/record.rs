@@ -1,7 +1,8 @@
 //! Everything about a run that must not depend on a secret.
 
-use emulator::machine::effects::{EffectsTable, Slow};
 use emulator::machine::{Observer, PC, Step};
+
+use super::operands::OperandTable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Channel {
@@ -28,14 +29,14 @@ struct Event {
 }
 
 pub struct Record<'a> {
-    effects: &'a EffectsTable,
+    operands: &'a OperandTable,
     /// By `Channel`.
     events: [Vec<Event>; 5],
 }
 
 impl<'a> Record<'a> {
-    pub fn new(effects: &'a EffectsTable) -> Self {
-        Self { effects, events: Default::default() }
+    pub fn new(operands: &'a OperandTable) -> Self {
+        Self { operands, events: Default::default() }
     }
 
     pub fn instructions(&self) -> usize {
@@ -61,22 +62,14 @@ impl Observer for Record<'_> {
             self.events[channel as usize].push(Event { instruction, value });
         };
         note(Channel::Branches, step.after.r[PC]);
-        for transfer in step.transfers {
-            note(Channel::Addresses, transfer.address);
-        }
-        let effects = self.effects.at(instruction);
+        step.transfers.iter().for_each(|&address| note(Channel::Addresses, address));
         // The bus does not show a load from a table among the code, but its cycle does. A load that
         // an IT block skips has neither, and its registers may hold anything.
-        if step.transfers.is_empty() && step.cycles > 1 {
-            effects.addressing.for_each(|it| note(Channel::Addresses, step.before.r[it]));
-        }
-        if let Some((kind, operands)) = effects.slow {
-            let channel = match kind {
-                Slow::Multiply => Channel::Multiplies,
-                Slow::Divide => Channel::Divides,
-                Slow::Shift => Channel::Shifts,
-            };
-            operands.for_each(|register| note(channel, step.before.r[register]));
+        let loads_from_code = step.transfers.is_empty() && step.cycles > 1;
+        if let Some((channel, registers)) = self.operands.at(instruction)
+            && (channel != Channel::Addresses || loads_from_code)
+        {
+            registers.iter().for_each(|&it| note(channel, step.before.r[usize::from(it)]));
         }
     }
 }

@@ -58,11 +58,6 @@ impl Assembled {
     }
 }
 
-#[track_caller]
-fn assert_fails(run: Run, causes: &[&str]) {
-    assert!(!run.passed && causes.iter().all(|cause| run.log.contains(cause)), "{}", run.log);
-}
-
 /// Builds a package as its user would, and gives the folder of its binary. All share one build of
 /// the crate.
 fn build(package: &str, options: &[&str]) -> PathBuf {
@@ -83,7 +78,7 @@ fn the_example_passes_unless_its_flaw_is_planted() {
     };
     let sound = build_and_test("", "--pairs");
     assert!(sound.passed, "{}", sound.log);
-    assert_fails(build_and_test("flaw", "--pairs"), &["LEAKS", "with_two_shares", "main.rs:"]);
+    build_and_test("flaw", "--pairs").assert_fails(&["LEAKS", "with_two_shares", "main.rs:"]);
     assert!(build_and_test("flaw", "--channels value").passed);
 }
 
@@ -101,7 +96,7 @@ fn the_crates_own_assembly_passes_as_it_is_shipped() {
     bytes[at..][..name.len()].make_ascii_uppercase();
     let unrecorded = folder.join("unrecorded");
     fs::write(&unrecorded, bytes).unwrap();
-    assert_fails(test(&unrecorded, &folder, options), &["LEAKS: pairs"]);
+    test(&unrecorded, &folder, options).assert_fails(&["LEAKS: pairs"]);
 }
 
 #[test]
@@ -109,36 +104,36 @@ fn flash_and_interrupts_are_tested_when_asked() {
     let code = "ldr r2, [r0]; ldr r1, [sp, #-4]; ldr r3, [r0, #4]; bx lr";
     let image = Assembled::new("2, 4, 0", code);
     assert!(image.test("").passed);
-    assert_fails(image.test("--flash"), &["LEAKS: flash"]);
-    assert_fails(image.test("--interrupts"), &["LEAKS: interrupt", "saves r3 after r2"]);
-    assert_fails(Assembled::new("2, 4096, 0", code).test("--flash"), &["up to 4096 bytes"]);
+    image.test("--flash").assert_fails(&["LEAKS: flash"]);
+    image.test("--interrupts").assert_fails(&["LEAKS: interrupt", "saves r3 after r2"]);
+    Assembled::new("2, 4096, 0", code).test("--flash").assert_fails(&["up to 4096 bytes"]);
 }
 
 #[test]
 fn the_file_chooses_the_core() {
     let run = |target, code| Assembled::on(target, "2, 4, 0", code).test("");
     assert!(run(RISCV, "lw a2, 0(a0); lw a1, -4(sp); lw a3, 4(a0); ret").passed);
-    assert_fails(run(RISCV, "lw a2, 0(a0); lw a2, 4(a0); ret"), &["LEAKS: register", "lw a2"]);
-    assert_fails(run(RISCV, "lw a2, 1(a0); ret"), &["faulted at", "lw a2"]);
+    run(RISCV, "lw a2, 0(a0); lw a2, 4(a0); ret").assert_fails(&["LEAKS: register", "lw a2"]);
+    run(RISCV, "lw a2, 1(a0); ret").assert_fails(&["faulted at", "lw a2"]);
 
     let unaligned = "adds r0, #2; ldr r2, [r0]; bx lr";
     assert!(run(TARGET, unaligned).log.contains("code: 2 x"));
-    assert_fails(run(CORTEX_M0, unaligned), &["faulted at", "LDR r2"]);
+    run(CORTEX_M0, unaligned).assert_fails(&["faulted at", "LDR r2"]);
 }
 
 #[test]
 fn a_file_that_cannot_be_run_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let (text, folder) = (folder.path().join("text"), folder.path());
-    assert_fails(test(&text, folder, ""), &["cannot read"]);
+    test(&text, folder, "").assert_fails(&["cannot read"]);
     fs::write(&text, "Some notes on masking, which are not a program.").unwrap();
-    assert_fails(test(&text, folder, ""), &["is no ELF file"]);
+    test(&text, folder, "").assert_fails(&["is no ELF file"]);
     if cfg!(target_os = "linux") {
-        assert_fails(test(&env::current_exe().unwrap(), folder, ""), &["Cortex-M"]);
+        test(&env::current_exe().unwrap(), folder, "").assert_fails(&["Cortex-M"]);
     }
     let other = Assembled::of(TARGET, ".global other; other: bx lr");
-    assert_fails(other.test(""), &["does not export `leakage_entry`"]);
-    assert_fails(Assembled::new("0, 4, 4", "bx lr").test(""), &["gives 0 shares"]);
+    other.test("").assert_fails(&["does not export `leakage_entry`"]);
+    Assembled::new("0, 4, 4", "bx lr").test("").assert_fails(&["gives 0 shares"]);
 }
 
 #[test]
@@ -154,6 +149,6 @@ fn code_that_cannot_be_replayed_is_named() {
         ("bx lr", &["does not use its input"]),
     ];
     for (code, causes) in cases {
-        assert_fails(Assembled::new("2, 4, 4", code).test(""), causes);
+        Assembled::new("2, 4, 4", code).test("").assert_fails(causes);
     }
 }

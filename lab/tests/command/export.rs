@@ -31,7 +31,7 @@ fn the_classes_alternate_after_a_numpy_header() {
 fn an_export_that_would_fill_the_disk_is_refused() {
     let code = "ldr r3, [r0]; movw r2, #999; 2: add r3, r3; subs r2, #1; bne 2b; bx lr";
     let run = Assembled::new("1, 4, 0", code).test("--export --traces 4000000");
-    assert!(!run.passed && run.log.contains("lower `--traces`"), "{}", run.log);
+    run.assert_fails(&["lower `--traces`"]);
 }
 
 /// The rows of an array of bytes.

@@ -1,10 +1,9 @@
 //! `faults --elf`, on checks that are short enough to know every weak instruction of.
 
 use std::fs;
-use std::process::Command;
 
-use crate::Run;
 use crate::elf::Assembled;
+use crate::{Run, lab};
 
 /// Goes on to `install` only if the word at 0x9000 is `SEAL`.
 const CHECK: &str = "mov r1, #0x9000; ldr r0, [r1]; cmp r0, #0x69696969; bne 2f;";
@@ -23,11 +22,8 @@ fn image(checks: usize) -> Assembled {
 fn faults(image: &Assembled, input: &[u8], words: &str) -> Run {
     let folder = image.folder.path();
     fs::write(folder.join("input"), input).unwrap();
-    let mut lab = Command::new(env!("CARGO_BIN_EXE_lab"));
-    lab.current_dir(folder).args("faults --results . --elf code --load 0x9000=input".split(' '));
-    let output = lab.args(words.split(' ')).output().unwrap();
-    let [tables, log] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    Run { passed: output.status.success(), tables, log }
+    let words = format!("faults --results . --elf code --load 0x9000=input {words}");
+    Run::of(lab(&words).current_dir(folder))
 }
 
 const USUAL: &str = "--entry leakage_entry --never install";
@@ -66,7 +62,6 @@ fn a_run_that_tests_nothing_is_refused_with_the_cause() {
             "compares no tag",
         ),
     ] {
-        let run = faults(&image, input, words);
-        assert!(!run.passed && run.log.contains(cause), "{words}: {}", run.log);
+        faults(&image, input, words).assert_fails(&[cause]);
     }
 }

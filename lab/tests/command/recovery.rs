@@ -1,17 +1,7 @@
 //! Benefit and cost: `recovery`, and `study --elf`.
 
-use std::path::Path;
-use std::process::Command;
-
-use crate::Run;
 use crate::elf::Assembled;
-
-fn lab(words: &str, file: Option<&Path>) -> Run {
-    let mut lab = Command::new(env!("CARGO_BIN_EXE_lab"));
-    let output = lab.args(words.split(' ')).args(file).output().unwrap();
-    let [tables, log] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    Run { passed: output.status.success(), tables, log }
-}
+use crate::{Run, lab};
 
 #[test]
 fn recovery_refuses_bad_options_before_it_builds() {
@@ -22,14 +12,13 @@ fn recovery_refuses_bad_options_before_it_builds() {
         ("--traces 10", "4096"),
         ("masked-4", "the words are"),
     ] {
-        let run = lab(&format!("recovery {options}"), None);
-        assert!(!run.passed && run.log.contains(cause), "{options}: {}", run.log);
+        Run::of(&mut lab(&format!("recovery {options}"))).assert_fails(&[cause]);
     }
 }
 
 fn study(code: &str, options: &str) -> Run {
     let image = Assembled::new("1, 4, 0", code);
-    lab(&format!("study {options} --elf"), Some(&image.folder.path().join("code")))
+    Run::of(lab(&format!("study {options} --elf")).arg(image.folder.path().join("code")))
 }
 
 #[test]
@@ -48,8 +37,8 @@ fn the_study_counts_a_users_image() {
 
 #[test]
 fn the_study_says_what_is_wrong_with_a_users_image() {
-    let missing = study("bx lr", "--entry encrypt");
-    assert!(!missing.passed && missing.log.contains("no function `encrypt`"), "{}", missing.log);
+    study("bx lr", "--entry encrypt").assert_fails(&["no function `encrypt`"]);
+    study("2: adds r3, #1; b 2b", "").assert_fails(&["has not returned after"]);
     let varying = study("ldrb r3, [r0]; 2: subs r3, #1; bcs 2b; bx lr", "--tsv");
     assert!(varying.passed && varying.log.contains("the cycles vary"), "{}", varying.log);
 }

@@ -10,12 +10,13 @@ mod processor;
 mod program;
 mod riscv;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use results::paths;
 
 pub use image::{Contents, Image};
@@ -32,31 +33,49 @@ pub struct Build {
     pub target: &'static str,
     pub opt_level: &'static str,
     pub lto: bool,
-    /// A value for `--cfg aes_finalists_lab`, with which the crate builds a control.
-    pub cfg: Option<&'static str>,
 }
 
 impl Build {
     pub const CORTEX_M4: Self = Processor::CortexM4.build();
 
+    /// Reads one of these `levels` from the command line.
+    pub fn opt_level_parser(
+        levels: &'static [&str],
+    ) -> impl TypedValueParser<Value = &'static str> {
+        let find =
+            |text| *levels.iter().find(|&&level| level == text).expect("clap has checked it");
+        PossibleValuesParser::new(levels).map(find)
+    }
+
     /// Compiles `programs`. One that fails to compile does not hold back the others.
-    pub fn compile(self, programs: impl Iterator<Item = Program>) -> Result<Images> {
-        let mut programs: Vec<_> = programs.collect();
-        programs.sort();
-        programs.dedup();
+    pub fn compile(self, programs: impl IntoIterator<Item = Program>) -> Result<Images> {
+        let programs = Vec::from_iter(BTreeSet::from_iter(programs));
+        let mut images = BTreeMap::new();
+        for alike in programs.chunk_by(|a, b| a.cfg == b.cfg) {
+            let binaries = self.run_cargo(alike[0].cfg, alike)?;
+            for program in alike.iter().filter(|it| binaries.join(&it.name).exists()) {
+                images.insert(program.clone(), Image::load(&binaries.join(&program.name))?);
+            }
+        }
+        Ok(Images(images))
+    }
+
+    /// Gives the folder of the binaries.
+    fn run_cargo(self, cfg: Option<&str>, programs: &[Program]) -> Result<PathBuf> {
         let package = paths::output().join("firmware");
-        write_package(&package, &programs)?;
-        let words = [Some("opt"), Some(self.opt_level), self.lto.then_some("lto"), self.cfg];
+        write_package(&package, programs)?;
+        let words = [Some("opt"), Some(self.opt_level), self.lto.then_some("lto"), cfg];
         let target_dir = package.join(words.into_iter().flatten().collect::<Vec<_>>().join("-"));
         let binaries = target_dir.join(self.target).join("release");
 
-        eprintln!("Building {} images for {self}", programs.len());
+        let control = cfg.map(|value| format!(", {value}")).unwrap_or_default();
+        eprintln!("Building {} images for {self}{control}", programs.len());
         let mut cargo = cargo();
         cargo.current_dir(&package);
         cargo.args(["build", "--quiet", "--release", "--keep-going", "--target", self.target]);
-        cargo.args((self.cfg == Some(RUSTCRYPTO)).then_some("--features=firmware/rustcrypto"));
+        cargo.args((cfg == Some(RUSTCRYPTO)).then_some("--features=firmware/rustcrypto"));
         cargo.arg("--target-dir").arg(&target_dir);
-        cargo.env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(&package)?.join("\x1f"));
+        cargo.env("CARGO_ENCODED_RUSTFLAGS", self.rustflags(cfg, &package)?.join("\x1f"));
         // The counts must not depend on the caller's cargo settings.
         for (setting, value) in [
             ("OPT_LEVEL", self.opt_level),
@@ -69,19 +88,16 @@ impl Build {
         }
         cargo.env("CARGO_INCREMENTAL", "0");
         cargo.env("FIRMWARE_SOURCE", paths::root().join("lab/firmware/src"));
-        for program in &programs {
+        for program in programs {
             cargo.args(["--bin", &program.name]);
             // Cargo links the file again if it is up to date, and leaves it out if it fails.
             fs::remove_file(binaries.join(&program.name)).ok();
         }
         cargo.status().context("cannot run cargo")?;
-
-        let built = programs.into_iter().filter(|program| binaries.join(&program.name).exists());
-        let load = |Program { name, .. }| Image::load(&binaries.join(&name)).map(|it| (name, it));
-        Ok(Images(built.map(load).collect::<Result<_>>()?))
+        Ok(binaries)
     }
 
-    fn rustflags(self, package: &Path) -> Result<Vec<String>> {
+    fn rustflags(self, cfg: Option<&str>, package: &Path) -> Result<Vec<String>> {
         let sysroot = match env::var_os("FIRMWARE_SYSROOT") {
             Some(sysroot) => std::path::absolute(sysroot).context("FIRMWARE_SYSROOT is empty")?,
             None => PathBuf::from(rustc(&["--print", "sysroot"])?),
@@ -103,7 +119,7 @@ impl Build {
             format!("--remap-path-prefix={}=", root.display()),
             format!("--remap-path-prefix={}=", package.display()),
         ];
-        flags.extend(self.cfg.map(|value| format!("--cfg=aes_finalists_lab={value:?}")));
+        flags.extend(cfg.map(|value| format!("--cfg=aes_finalists_lab={value:?}")));
         Ok(flags)
     }
 }
@@ -111,17 +127,16 @@ impl Build {
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at opt-level {}", self.target, self.opt_level)?;
-        f.write_str(if self.lto { " with LTO" } else { "" })?;
-        self.cfg.map_or(Ok(()), |value| write!(f, ", {value}"))
+        f.write_str(if self.lto { " with LTO" } else { "" })
     }
 }
 
 /// The programs that compiled.
-pub struct Images(HashMap<String, Image>);
+pub struct Images(BTreeMap<Program, Image>);
 
 impl Images {
     pub fn get(&self, program: &Program) -> Result<&Image> {
-        self.0.get(&program.name).context("its firmware did not compile")
+        self.0.get(program).context("its firmware did not compile")
     }
 }
 

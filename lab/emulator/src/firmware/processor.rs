@@ -35,7 +35,7 @@ impl Processor {
             Self::CortexM0 => "thumbv6m-none-eabi",
             Self::Rv32imc => "riscv32imc-unknown-none-elf",
         };
-        Build { target, opt_level: "3", lto: false, cfg: None }
+        Build { target, opt_level: "3", lto: false }
     }
 
     /// As on the command line.

@@ -29,20 +29,29 @@ pub enum Generator {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Program {
+    /// A value for `--cfg aes_finalists_lab`, with which the crate builds a control.
+    pub cfg: Option<&'static str>,
     pub name: String,
     body: String,
 }
 
 impl Program {
     pub fn new(name: impl Into<String>, body: impl Into<String>) -> Self {
-        Self { name: name.into(), body: body.into() }
+        Self { cfg: None, name: name.into(), body: body.into() }
     }
 
-    pub fn cipher(subject: Subject, interface: Interface) -> Self {
-        Self::with_generator(subject, interface, Generator::Pool)
+    pub fn under(self, cfg: &'static str) -> Self {
+        Self { cfg: Some(cfg), ..self }
     }
 
-    pub fn with_generator(subject: Subject, interface: Interface, generator: Generator) -> Self {
+    /// With the pool, and through `Shares` if the type is masked.
+    pub fn traced(subject: Subject) -> Self {
+        let interface =
+            if subject.variant.is_masked() { Interface::Shares } else { Interface::OneBlock };
+        Self::cipher(subject, interface, Generator::Pool)
+    }
+
+    pub fn cipher(subject: Subject, interface: Interface, generator: Generator) -> Self {
         let (rng, seeded) = match generator {
             Generator::Pool => ("Pool", ""),
             Generator::MaskRng => ("masking::MaskRng", "-mask-rng"),

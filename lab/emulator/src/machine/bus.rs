@@ -17,11 +17,6 @@ use super::map::{Map, POOL};
 /// An instruction moves at most 16 words, and a fault then stacks 8 and reads its vector.
 pub const MOST_TRANSFERS: usize = 32;
 
-#[derive(Clone, Copy, Default)]
-pub struct Transfer {
-    pub address: u32,
-}
-
 /// What the pool holds.
 #[derive(Clone, Copy)]
 pub enum Masks {
@@ -111,11 +106,11 @@ impl Bus {
 
     /// Empties the log into `buffer`.
     #[inline]
-    pub fn take_log<'a>(&self, buffer: &'a mut [Transfer; MOST_TRANSFERS]) -> &'a [Transfer] {
+    pub fn take_log<'a>(&self, buffer: &'a mut [u32; MOST_TRANSFERS]) -> &'a [u32] {
         let transfers = &mut buffer[..self.logged.load(Relaxed)];
         self.logged.store(0, Relaxed);
         for (transfer, entry) in transfers.iter_mut().zip(&self.log) {
-            transfer.address = entry.load(Relaxed);
+            *transfer = entry.load(Relaxed);
         }
         transfers
     }

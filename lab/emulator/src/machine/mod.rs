@@ -2,19 +2,17 @@
 
 mod arm;
 mod bus;
-pub mod effects;
 mod map;
 mod riscv;
 mod semihosting;
 
-use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, bail};
 use rsemu::core::space::{AddressSpace, DispatchPolicy, Region};
 use rsemu::cpu::arm::v7m::Regs;
 
-pub use bus::{Bus, Masks, Transfer};
+pub use bus::{Bus, Masks};
 pub use map::{BUFFERS, CALLERS_BUFFERS, FLASH_BUFFER, Map, POOL, STACK_TOP};
 pub use riscv::ROLES;
 pub use semihosting::Entropy;
@@ -41,8 +39,8 @@ pub struct Step<'a> {
     /// All of a RISC-V core's registers afterwards. Empty on Arm.
     pub x: &'a [u32],
     pub cycles: u64,
-    /// Its loads and stores, except loads of literals from the code.
-    pub transfers: &'a [Transfer],
+    /// The addresses of its loads and stores, except loads of literals from the code.
+    pub transfers: &'a [u32],
     /// What it read from the host.
     pub entropy: Option<Entropy>,
 }
@@ -57,18 +55,9 @@ impl Step<'_> {
 pub trait Observer {
     fn step(&mut self, step: &Step);
 
-    /// Ends the call with the error `Abandoned`.
+    /// Ends the call with an error.
     fn has_seen_enough(&self) -> bool {
         false
-    }
-}
-
-#[derive(Debug)]
-pub struct Abandoned;
-
-impl fmt::Display for Abandoned {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the call was abandoned")
     }
 }
 
@@ -142,7 +131,7 @@ impl<'a> Machine<'a> {
         mut start: Regs,
         observer: &mut impl Observer,
     ) -> Result<u32> {
-        let mut log = [Transfer::default(); bus::MOST_TRANSFERS];
+        let mut log = [0; bus::MOST_TRANSFERS];
         let (mut before, mut after) = (&mut start, &mut Regs::new());
         for _ in 0..MOST_STEPS {
             let executed = run.step(before, after);
@@ -158,7 +147,7 @@ impl<'a> Machine<'a> {
                 return Ok(after.r[0]);
             }
             if observer.has_seen_enough() {
-                return Err(Error::msg(Abandoned));
+                bail!("the call was abandoned");
             }
             std::mem::swap(&mut before, &mut after);
         }

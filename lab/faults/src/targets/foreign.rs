@@ -4,13 +4,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use emulator::machine::POOL;
 use results::Random;
 
 use super::{Source, Target};
 use crate::campaign::Job;
 use crate::claims::Claim;
 use crate::program::Program;
-use crate::stage::{Device, Draw, Expected, POOL, Stage};
+use crate::stage::{Device, Draw, Expected, Stage};
 
 /// No Cortex-M has more memory in one piece.
 const LARGEST_FILE: u64 = 64 << 20;

@@ -2,13 +2,14 @@
 
 use anyhow::{Result, ensure};
 use emulator::firmware;
+use emulator::machine::POOL;
 use results::Random;
 
 use super::{Source, Target};
 use crate::campaign::Job;
 use crate::claims::Claim;
 use crate::program::{Program, SCRATCH};
-use crate::stage::{Device, Draw, Expected, Output, POOL, Stage};
+use crate::stage::{Device, Draw, Expected, Output, Stage};
 
 // The fields of the firmware's `Exchange`.
 const LEN: u32 = SCRATCH.start;
@@ -82,20 +83,19 @@ const OTHER_TYPES: [(&str, &str, usize); 5] = [
 struct Firmware {
     words: &'static str,
     program: firmware::Program,
-    cfg: Option<&'static str>,
 }
 
 impl Firmware {
     fn new(words: &'static str, jobs: &str, rust_type: &str, shares: usize) -> Self {
         let name = format!("faults-{}", words.replace(' ', "-"));
         let body = format!("fault_jobs!({jobs}, {rust_type}, {shares});\n");
-        Self { words, program: firmware::Program::new(name, body), cfg: None }
+        Self { words, program: firmware::Program::new(name, body) }
     }
 
     fn target(&self, call: Call, thinning: u64, claims: &[Claim]) -> Target {
         Target {
             words: [call.name].into_iter().chain(self.words.split(' ')).map(Into::into).collect(),
-            source: Source::Generated(self.program.clone(), self.cfg),
+            source: Source::Generated(self.program.clone()),
             job: Box::new(call),
             claims: claims.into(),
             // The padded form differs from the other only in its short last part.
@@ -112,9 +112,9 @@ pub fn targets(is_sample: bool) -> Vec<Target> {
     let plain = rijndael("rijndael hardened", "rijndael::Hardened<Pool>");
     let checked = rijndael("rijndael checked", "masking::Checked<rijndael::Hardened<Pool>>");
     let control = rijndael("rijndael control", "rijndael::Hardened<Pool>");
-    let control = Firmware { cfg: Some(FAIL_OPEN), ..control };
+    let control = Firmware { program: control.program.under(FAIL_OPEN), ..control };
     let aead = Firmware::new("rijndael aead", "aead", "rijndael::Hardened<Pool>", 2);
-    let aead = Firmware { cfg: Some(firmware::RUSTCRYPTO), ..aead };
+    let aead = Firmware { program: aead.program.under(firmware::RUSTCRYPTO), ..aead };
 
     let mut targets = vec![plain.target(BLOCKS[0], 1, &[ReleasesDamage])];
     for (call, thinning) in BLOCKS.into_iter().zip([1, 4, 4]) {

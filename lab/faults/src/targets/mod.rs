@@ -4,7 +4,6 @@ mod bootloader;
 pub mod foreign;
 mod library;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -27,8 +26,7 @@ pub struct Target {
 }
 
 enum Source {
-    /// With a value for `--cfg aes_finalists_lab`, or none.
-    Generated(Program, Option<&'static str>),
+    Generated(Program),
     Bootloader,
     File(PathBuf),
 }
@@ -42,37 +40,30 @@ pub fn own(filter: &Filter, quick: bool) -> Result<Vec<Target>> {
     Ok(filter.select(targets, |target| target.words.clone())?)
 }
 
-#[derive(Default)]
 pub struct Built {
-    generated: HashMap<Option<&'static str>, Images>,
+    generated: Images,
     file: Option<Image>,
 }
 
 impl Built {
+    /// `build` is for the generated programs.
+    pub fn new(targets: &[Target], build: Build) -> Result<Self> {
+        let (mut programs, mut file) = (Vec::new(), None);
+        for target in targets {
+            match &target.source {
+                Source::Generated(program) => programs.push(program.clone()),
+                _ if file.is_some() => {}
+                Source::Bootloader => file = Some(bootloader::build()?),
+                Source::File(path) => file = Some(Image::load(path)?),
+            }
+        }
+        Ok(Self { generated: build.compile(programs)?, file })
+    }
+
     pub fn of(&self, target: &Target) -> Result<&Image> {
         match &target.source {
-            Source::Generated(program, cfg) => self.generated[cfg].get(program),
+            Source::Generated(program) => self.generated.get(program),
             _ => self.file.as_ref().context("its image was not loaded"),
         }
     }
-}
-
-pub fn build(targets: &[Target], opt_level: &str) -> Result<Built> {
-    let (mut built, mut programs) = (Built::default(), HashMap::<_, Vec<_>>::new());
-    for target in targets {
-        match &target.source {
-            Source::Generated(program, cfg) => {
-                programs.entry(*cfg).or_default().push(program.clone())
-            }
-            _ if built.file.is_some() => {}
-            Source::Bootloader => built.file = Some(bootloader::build()?),
-            Source::File(path) => built.file = Some(Image::load(path)?),
-        }
-    }
-    let opt_level = opt_level.to_owned().leak();
-    for (cfg, programs) in programs {
-        let build = Build { opt_level, lto: true, cfg, ..Build::CORTEX_M4 };
-        built.generated.insert(cfg, build.compile(programs.into_iter())?);
-    }
-    Ok(built)
 }

@@ -3,10 +3,9 @@
 //!
 //! This compares samples: unlike `taint`, it would miss a branch that few secrets take.
 
-use std::ffi::c_void;
-
 use anyhow::{Context, Result};
 use catalogue::Batches;
+use probes::trap;
 use results::Report;
 use subjects::{Direction, Kind, Subject, seeded_masks};
 
@@ -132,8 +131,8 @@ impl Comparison<'_> {
         };
         if let Some((step, fault)) = problem {
             let code = self.tracer.instruction(step).code();
-            let place = place(step.address);
-            self.problem.get_or_insert(format!("in {operation}, {code:?} at {place} {fault}"));
+            let (_, place) = trap::place(step.address);
+            self.problem.get_or_insert(format!("in {operation}, {code:?} at {place:#x} {fault}"));
         }
     }
 }
@@ -146,15 +145,4 @@ fn first_difference(a: &[Step], b: &[Step]) -> Option<(Step, &'static str)> {
     } else {
         (a[index - 1], "branches on a secret")
     })
-}
-
-/// The address in its file, as `addr2line` takes it.
-fn place(address: u64) -> String {
-    // SAFETY: all zeros is a valid `Dl_info`, and `dladdr` only fills it in.
-    let base = unsafe {
-        let mut info = std::mem::zeroed();
-        libc::dladdr(address as *const c_void, &mut info);
-        info.dli_fbase
-    };
-    format!("{:#x}", address - base as u64)
 }

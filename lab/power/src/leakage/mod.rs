@@ -11,15 +11,12 @@ mod report;
 mod setting;
 mod targets;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
-use emulator::firmware::{Build, Image, Images};
+use emulator::firmware::Image;
 use targets::{Target, bootloader, foreign};
 
 use plan::Stage;
-use report::outcome::{self, Outcome};
+use report::outcome::Outcome;
 use report::plots;
 use setting::Setting;
 
@@ -64,14 +61,16 @@ impl Results {
     fn add(&mut self, options: &Options, stage: &Stage) -> Result<()> {
         let Stage { setting, targets, correlates, .. } = stage;
         let folder = options.folder(setting);
-        let builds = (!options.report).then(|| compile(stage)).transpose()?;
+        let programs = targets.iter().map(|target| target.program.clone());
+        let images = (!options.report).then(|| setting.build().compile(programs)).transpose()?;
         let mut outcomes = Vec::new();
         for target in targets {
-            let outcome = match &builds {
-                Some(builds) => builds[&target.cfg].get(&target.program).and_then(|image| {
+            let outcome = match &images {
+                Some(images) => images.get(&target.program).and_then(|image| {
                     measure::target(options, setting, target, image, stage.traces(options, target))
                 }),
-                None => saved(&folder, &target.name()),
+                None => Outcome::load(&folder, &target.name())
+                    .and_then(|it| it.context("no result is saved")),
             };
             if let Ok(outcome) = &outcome {
                 report::print_leaks(outcome, &folder)?;
@@ -112,18 +111,4 @@ impl Results {
         }
         result
     }
-}
-
-/// The images of a stage, by their extra `cfg`.
-fn compile(stage: &Stage) -> Result<BTreeMap<Option<&'static str>, Images>> {
-    let programs: Vec<_> = stage.targets.iter().map(|it| (it.cfg, it.program.clone())).collect();
-    let images = |cfg| {
-        let programs = programs.iter().filter(|it| it.0 == cfg).map(|it| it.1.clone());
-        Ok((cfg, Build { cfg, ..stage.setting.build() }.compile(programs)?))
-    };
-    programs.iter().map(|it| it.0).collect::<BTreeSet<_>>().into_iter().map(images).collect()
-}
-
-fn saved<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
-    outcome::load(folder, name)?.context("no result is saved")
 }

@@ -75,12 +75,14 @@ fn reach(target: &Target) -> Reach {
         Subject { cipher: Cipher::Rijndael, .. } if target.is_mode() => Reach::All,
         _ if target.is_mode() => Reach::OnRequest,
         Subject { block: 20..32, .. } | Subject { variant: Variant::Masked(4..), .. } => Reach::All,
-        _ if target.cfg == Some(PORTABLE) => Reach::All,
+        _ if target.program.cfg == Some(PORTABLE) => Reach::All,
         // What `Checked` and the missing rotation add is the same for every cipher.
         Subject { cipher: Cipher::Serpent, variant: Variant::Checked, .. } => Reach::Short,
         Subject { variant: Variant::Checked, .. } => Reach::All,
-        Subject { cipher: Cipher::Serpent, .. } if target.cfg == Some(NO_ROTATION) => Reach::Quick,
-        _ if target.cfg == Some(NO_ROTATION) => Reach::All,
+        Subject { cipher: Cipher::Serpent, .. } if target.program.cfg == Some(NO_ROTATION) => {
+            Reach::Quick
+        }
+        _ if target.program.cfg == Some(NO_ROTATION) => Reach::All,
         Subject { cipher: Cipher::Rijndael, .. } if is_for_study => Reach::Quick,
         _ if is_for_study => Reach::All,
         Subject { block: 32, .. } => Reach::Quick,
@@ -123,7 +125,7 @@ pub fn stages(options: &Options) -> Result<Vec<Stage>> {
     let skips_longest = options.quick && !options.filter.names(LONGEST_IN_PAIRS.cipher.name());
     let is_wanted = |it: &Target| {
         (!it.is_mode() || names_modes || options.filter.is_empty())
-            && !(skips_portable && it.cfg == Some(PORTABLE))
+            && !(skips_portable && it.program.cfg == Some(PORTABLE))
             && !(skips_longest && it.subject == Some(LONGEST_IN_PAIRS))
     };
     let settings = match options {

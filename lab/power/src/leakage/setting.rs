@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
 use catalogue::Cipher;
-use clap::builder::TypedValueParser;
 use emulator::firmware::{Build, Generator, Processor};
 
 #[derive(Clone, PartialEq, Eq, clap::Args)]
@@ -16,7 +15,7 @@ pub struct Setting {
     pub core: Processor,
     /// The firmware's optimisation level
     #[arg(long, value_name = "LEVEL", default_value = OPT_LEVELS[0])]
-    #[arg(value_parser = clap::builder::PossibleValuesParser::new(OPT_LEVELS).map(opt_level))]
+    #[arg(value_parser = Build::opt_level_parser(&OPT_LEVELS))]
     pub opt_level: &'static str,
     /// Build with fat link-time optimisation
     #[arg(long)]
@@ -36,10 +35,6 @@ pub struct Setting {
 }
 
 const OPT_LEVELS: [&str; 3] = ["3", "s", "z"];
-
-fn opt_level(text: String) -> &'static str {
-    OPT_LEVELS.into_iter().find(|&level| level == text).expect("clap has checked it")
-}
 
 impl Default for Setting {
     fn default() -> Self {

@@ -70,7 +70,7 @@ fn programs(target: Target) -> Vec<Program> {
     if !target.subject.variant.is_masked() {
         return vec![target.program()];
     }
-    let with = |generator| Program::with_generator(target.subject, Interface::InPlace, generator);
+    let with = |generator| Program::cipher(target.subject, Interface::InPlace, generator);
     vec![with(Generator::Pool), with(Generator::MaskRng)]
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::Result;
 use catalogue::{Cipher, Filter, Subject, Variant};
-use emulator::firmware::{Interface, Program};
+use emulator::firmware::Program;
 
 use super::key::Piece;
 use super::traces::Weights;
@@ -82,10 +82,7 @@ impl Target {
     pub fn program(&self) -> Program {
         match self.kind {
             Kind::Balanced(_) => Program::new("serpent-balanced", "balanced_serpent!();\n"),
-            _ if self.subject.variant.is_masked() => {
-                Program::cipher(self.subject, Interface::Shares)
-            }
-            _ => Program::cipher(self.subject, Interface::OneBlock),
+            _ => Program::traced(self.subject),
         }
     }
 

@@ -5,16 +5,16 @@ use std::array;
 use anyhow::{Result, ensure};
 use emulator::Reference;
 use emulator::device::Direction::Encrypt;
-use emulator::device::{DATA, Device, KEY, Operation, SLOT};
+use emulator::device::{DATA, Device, Operation};
 use emulator::firmware::Image;
-use emulator::machine::{Masks, POOL};
+use emulator::machine::Masks;
 use multiversion::multiversion;
 use results::Random;
 
 use super::balanced;
 use super::target::{Kind, Target};
 use crate::leakage::unshare;
-use crate::replay::{Argument, Buffer, Call, Channel, LANES, Recording, Row, Sink, Trace, Watch};
+use crate::replay::{Call, Channel, LANES, Recording, Row, Sink, Trace, Watch};
 
 /// The window is the first quarter of the encryption, and at most so many instructions.
 const LONGEST_WINDOW: u32 = 8_192;
@@ -91,26 +91,10 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(target: Target, image: &'a Image, channels: &[Channel]) -> Result<Self> {
         let reference = trace(target, &Input::default());
-        let [key, data] = [(KEY, 0), (DATA, 1)]
-            .map(|(address, input)| Buffer { address, len: reference.inputs[input].len() });
-        let setup = Call {
-            name: "key setup",
-            function: "setup".into(),
-            arguments: [SLOT, KEY, key.len as u32, POOL].map(Argument::Word).into(),
-            inputs: vec![key],
-            returns_non_zero: true,
-            ..Call::default()
-        };
-        let encrypt = Call {
-            name: "encrypt",
-            function: "encrypt".into(),
-            arguments: vec![Argument::Returned(0), Argument::Word(DATA)],
-            inputs: vec![data],
-            outputs: vec![data],
-            ..Call::default()
-        };
+        let setup = Call::key_setup(0, reference.inputs[0].len());
+        let encrypt = Call::on_data("encrypt", &[DATA], reference.inputs[1].len());
         let recording =
-            Recording::new(image, vec![setup, encrypt], &reference, Watch::EverySample)?;
+            Recording::new(image, vec![setup, encrypt], &reference, Watch::EVERY_SAMPLE)?;
 
         let (start, end) = (recording.starts[1], recording.path.len() as u32);
         let steps = start..start + LONGEST_WINDOW.min((end - start) / 4);

@@ -5,6 +5,7 @@
 //! *lane* for each trace. The emulator stays the reference: the registers must equal its own after
 //! every instruction, and the lane that has its trace must compute the same words.
 
+mod call;
 mod channel;
 mod core;
 mod path;
@@ -20,6 +21,7 @@ use emulator::machine::{Map, Masks};
 use tape::lanes::{self, Start, Stop};
 use tape::{Decision, Tape};
 
+pub use call::{Buffer, Call};
 pub use channel::Channel;
 pub use path::Path;
 pub use recorder::probes::Point;
@@ -42,52 +44,6 @@ impl Row {
     }
 }
 
-/// Bytes in the firmware's memory, from an aligned address.
-#[derive(Clone, Copy)]
-pub struct Buffer {
-    pub address: u32,
-    pub len: usize,
-}
-
-impl Buffer {
-    fn words(self) -> impl Iterator<Item = u32> {
-        (self.address..self.address + self.len as u32).step_by(4)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Argument {
-    Word(u32),
-    /// What an earlier call returned, by its number.
-    Returned(usize),
-}
-
-/// A call of an `extern "C"` function. Secrets go in and out through memory alone.
-#[derive(Clone, Default)]
-pub struct Call {
-    /// For reports.
-    pub name: &'static str,
-    pub function: String,
-    pub arguments: Vec<Argument>,
-    /// Filled before the call, which leaves no sample.
-    pub inputs: Vec<Buffer>,
-    /// Read after it.
-    pub outputs: Vec<Buffer>,
-    /// Whether it must return one word in all traces, and not zero.
-    pub returns_non_zero: bool,
-}
-
-impl Call {
-    /// Its arguments, after calls that gave `returned`.
-    pub fn words(&self, returned: &[u32]) -> Vec<u32> {
-        let word = |argument: &Argument| match *argument {
-            Argument::Word(word) => word,
-            Argument::Returned(call) => returned[call],
-        };
-        self.arguments.iter().map(word).collect()
-    }
-}
-
 /// What sets one trace apart.
 pub struct Trace {
     /// The bytes for each input of each call.
@@ -98,26 +54,20 @@ pub struct Trace {
 /// The bytes of each output of each call.
 pub type Outputs = Vec<Vec<u8>>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Watch {
-    Samples,
-    /// Also the samples that masks reach and no input does.
-    EverySample,
-    /// Also the words of the pair test.
-    SamplesAndWords,
-    /// Also the samples of an exception after each instruction.
-    SamplesAndExceptions,
-    SamplesWordsAndExceptions,
+/// What is recorded beside the samples that an input reaches.
+#[derive(Clone, Copy)]
+pub struct Watch {
+    /// The samples that only masks reach.
+    pub masks: bool,
+    /// The words of the pair test.
+    pub words: bool,
+    /// The samples of an exception after each instruction.
+    pub exceptions: bool,
 }
 
 impl Watch {
-    fn has_words(self) -> bool {
-        matches!(self, Self::SamplesAndWords | Self::SamplesWordsAndExceptions)
-    }
-
-    fn has_exceptions(self) -> bool {
-        matches!(self, Self::SamplesAndExceptions | Self::SamplesWordsAndExceptions)
-    }
+    pub const SAMPLES: Self = Self { masks: false, words: false, exceptions: false };
+    pub const EVERY_SAMPLE: Self = Self { masks: true, ..Self::SAMPLES };
 }
 
 /// Receives the rows of a replay, each kind numbered from zero.

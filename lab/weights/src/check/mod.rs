@@ -6,7 +6,6 @@ mod subjects;
 mod t_test;
 
 use std::collections::BTreeSet;
-use std::ffi::{CStr, c_void};
 
 use anyhow::{Context, Result, ensure};
 use catalogue::Filter;
@@ -156,15 +155,6 @@ fn describe(finding: &Finding) -> Vec<String> {
 
 /// Names the instruction, and its file and address as `addr2line` takes them.
 fn site(Point { address, register }: Point) -> String {
-    // SAFETY: all zeros is a valid `Dl_info`, and for loaded code `dladdr` fills in a C string.
-    let (file, base) = unsafe {
-        let mut info = std::mem::zeroed();
-        assert_ne!(libc::dladdr(address as *const c_void, &mut info), 0);
-        (CStr::from_ptr(info.dli_fname).to_string_lossy(), info.dli_fbase as u64)
-    };
-    format!(
-        "{register:?} after {:?} in {file} at {:#x}",
-        trap::decode(address).mnemonic(),
-        address - base
-    )
+    let (file, place) = trap::place(address);
+    format!("{register:?} after {:?} in {file} at {place:#x}", trap::decode(address).mnemonic())
 }

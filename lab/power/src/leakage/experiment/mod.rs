@@ -80,7 +80,7 @@ impl<'a> Experiment<'a> {
             for (buffer, bytes) in call.inputs.iter().zip(&mut inputs) {
                 machine.bus.store(buffer.address, bytes);
             }
-            returned.push(machine.call(&call.function, &call.words(&returned), observer)?);
+            returned.push(machine.call(call.function, &call.words(&returned), observer)?);
             after_call(observer);
         }
         Ok(())

@@ -47,7 +47,7 @@ pub fn write(
         trace
     };
     let reference = trace(Class::Fixed, 0);
-    let recording = Recording::new(image, job.calls(), &reference, Watch::EverySample)?;
+    let recording = Recording::new(image, job.calls(), &reference, Watch::EVERY_SAMPLE)?;
     let (weights, distances): (Vec<_>, _) =
         options.points(&recording)?.into_iter().partition(|it| it.channel == Channel::Value);
     let points = [weights, distances];

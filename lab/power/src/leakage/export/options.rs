@@ -65,7 +65,7 @@ impl Options {
         let is_named = target.words.last().is_some_and(|word| filter.names(word))
             || (is_control && filter.names("control"))
             || (is_wide && filter.names("wide"));
-        self.is_on && (is_named || !(is_control || is_wide || target.cfg.is_some()))
+        self.is_on && (is_named || !(is_control || is_wide || target.program.cfg.is_some()))
     }
 
     pub(super) fn points(&self, recording: &Recording) -> Result<Vec<Point>> {

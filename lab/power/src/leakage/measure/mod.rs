@@ -20,7 +20,7 @@ use super::experiment::Experiment;
 use super::export;
 use super::options::Options;
 use super::report;
-use super::report::outcome::{self, Outcome};
+use super::report::outcome::Outcome;
 use super::setting::Setting;
 use super::targets::Target;
 use crate::replay::Watch;
@@ -40,12 +40,7 @@ pub fn target(
     let window =
         (options.pairs || (target.claims.include_pairs() && has_room)).then(|| options.window());
     let interrupts = options.interrupts || target.claims.include_any(INTERRUPTS);
-    let watch = match (window, interrupts) {
-        (None, false) => Watch::Samples,
-        (None, true) => Watch::SamplesAndExceptions,
-        (Some(_), false) => Watch::SamplesAndWords,
-        (Some(_), true) => Watch::SamplesWordsAndExceptions,
-    };
+    let watch = Watch { words: window.is_some(), exceptions: interrupts, ..Watch::SAMPLES };
     let experiment = Experiment::new(image, (target.job)(image)?, target.masking, watch)?;
     let recording = &experiment.recording;
 
@@ -56,7 +51,7 @@ pub fn target(
         saved.fingerprint == fingerprint && saved.traces >= traces && saved.window >= window
     };
     // A damaged file is simply measured again.
-    let mut saved = outcome::load(&folder, &name).ok().flatten().filter(is_current);
+    let mut saved = Outcome::load(&folder, &name).ok().flatten().filter(is_current);
     if let Some(saved) = saved.take_if(|_| options.resume) {
         eprintln!("{name}: the saved result stands");
         return Ok(saved);
@@ -90,7 +85,7 @@ pub fn target(
     );
     // A short run that passes must not replace a long one.
     if !outcome.passes() || saved.is_none_or(|saved| saved.traces == traces) {
-        outcome::save(&folder, &outcome.name, &outcome)?;
+        outcome.save(&folder)?;
     }
     Ok(outcome)
 }

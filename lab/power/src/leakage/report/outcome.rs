@@ -2,11 +2,10 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use results::paths;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::leakage::claims::{Claim, Test, Tests};
@@ -85,21 +84,17 @@ impl Outcome {
     pub fn select(&self, tests: Tests) -> Vec<&Finding> {
         self.findings.iter().filter(|finding| tests.contains(finding.test)).collect()
     }
-}
 
-fn path(folder: &Path, name: &str) -> PathBuf {
-    paths::result(folder, name, ".json")
-}
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        paths::write(&paths::result(folder, &self.name, ".json"), serde_json::to_vec(self)?)
+    }
 
-pub fn save(folder: &Path, name: &str, result: &impl Serialize) -> Result<()> {
-    paths::write(&path(folder, name), serde_json::to_vec(result)?)
-}
-
-pub fn load<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>> {
-    let path = path(folder, name);
-    let parse = || match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        json => anyhow::Ok(Some(serde_json::from_slice(&json?)?)),
-    };
-    parse().with_context(|| format!("cannot read {}", path.display()))
+    pub fn load(folder: &Path, name: &str) -> Result<Option<Self>> {
+        let path = paths::result(folder, name, ".json");
+        let parse = || match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            json => anyhow::Ok(Some(serde_json::from_slice(&json?)?)),
+        };
+        parse().with_context(|| format!("cannot read {}", path.display()))
+    }
 }

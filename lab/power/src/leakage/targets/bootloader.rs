@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use aes_finalists::{BlockCipher, rijndael};
+use aes_finalists::rijndael;
 use anyhow::{Context, Result};
-use cmac::digest::InnerInit;
-use cmac::{Cmac, Mac};
 use emulator::firmware::{Contents, Image, Program};
 
 use super::Target;
+use super::modes::exchange::{cmac, derive};
 use crate::leakage::claims::{Claims, FIRST_ORDER, INTERRUPTS, Tests, VALUES};
 use crate::leakage::experiment::Job;
 use crate::leakage::experiment::inputs::{Class, Inputs, Masking};
@@ -56,18 +55,9 @@ pub fn load(path: &Path) -> Result<Image> {
 pub fn targets(fixed: &Pattern) -> Vec<Target> {
     let target = |name: &str, update, masking, claims| {
         let key = fixed.repeat(KEY_LEN);
-        let job = move |image: &Image| {
-            Ok(Box::new(Boot { buffers: buffers(image)?, key: key.clone(), update }) as _)
-        };
-        Target {
-            words: vec!["bootloader".into(), name.into()],
-            subject: None,
-            program: Program::new("bootloader", ""),
-            cfg: None,
-            job: Box::new(job),
-            masking,
-            claims,
-        }
+        let job = move |image: &_| Ok(Boot { buffers: buffers(image)?, key: key.clone(), update });
+        let program = Program::new("bootloader", "");
+        Target { masking, ..Target::new(["bootloader", name], program, claims, job) }
     };
     let clean = Claims::clean(FIRST_ORDER.and(INTERRUPTS));
     let bare = Claims::control(VALUES.and(Tests::first_order(&[Channel::Flash])));
@@ -101,8 +91,7 @@ struct Boot {
 
 impl Job for Boot {
     fn calls(&self) -> Vec<Call> {
-        let inputs = self.buffers.into();
-        vec![Call { name: "boot", function: "main".into(), inputs, ..Call::default() }]
+        vec![Call { name: "boot", inputs: self.buffers.into(), ..Call::new("main", &[]) }]
     }
 
     fn inputs(&self, inputs: &mut Inputs) -> Vec<Vec<u8>> {
@@ -110,8 +99,8 @@ impl Job for Boot {
         let (salt, rest) = match self.update {
             Update::Accepted => {
                 let (salt, body) = (inputs.random(SALT_LEN), inputs.random(BODY_LEN));
-                let tag_key = derive(&key, b"authenticate", &salt);
-                let tag = cmac(&tag_key, &[&salt[..], &LENGTH_FIELD, &body].concat());
+                let tag_key = derive(&aes(&key), b"authenticate", &salt, KEY_LEN);
+                let tag = cmac(&aes(&tag_key), &[&salt[..], &LENGTH_FIELD, &body].concat());
                 (salt, [&body[..], &tag].concat())
             }
             Update::Refused => (vec![0; SALT_LEN], vec![0; BODY_LEN + TAG_LEN]),
@@ -129,15 +118,6 @@ impl Job for Boot {
     }
 }
 
-/// SP 800-108 in counter mode.
-fn derive(key: &[u8], label: &[u8], context: &[u8]) -> Vec<u8> {
-    let bits = (8 * KEY_LEN as u32).to_be_bytes();
-    let block =
-        |counter: u32| cmac(key, &[&counter.to_be_bytes(), label, &[0], context, &bits].concat());
-    [block(1), block(2)].concat()
-}
-
-fn cmac(key: &[u8], bytes: &[u8]) -> [u8; 16] {
-    let cipher = rijndael::Table::with_key(key).expect("the key has 32 bytes");
-    Cmac::inner_init(&cipher as &dyn BlockCipher).chain_update(bytes).finalize().into_bytes().into()
+fn aes(key: &[u8]) -> rijndael::Table {
+    rijndael::Table::with_key(key).expect("the key has 32 bytes")
 }

@@ -3,16 +3,15 @@
 use anyhow::Result;
 use catalogue::Subject;
 use emulator::device::Direction::{Decrypt, Encrypt};
-use emulator::device::{DATA, KEY, Operation, SLOT};
+use emulator::device::{DATA, Operation};
 use emulator::firmware::Image;
-use emulator::machine::POOL;
 use emulator::{Coverage, Reference};
 use results::Random;
 
 use crate::leakage::claims;
 use crate::leakage::experiment::Job;
 use crate::leakage::experiment::inputs::{Class, Inputs, unshare};
-use crate::replay::{Argument, Buffer, Call};
+use crate::replay::Call;
 
 /// What is fixed in the fixed class and random in the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,29 +71,11 @@ impl Calls {
 impl Job for Calls {
     fn calls(&self) -> Vec<Call> {
         let shares = self.subject.variant.shares();
-        let (key_len, offset) = (self.fixed_key.len() * shares, self.offset as u32);
-        let key = Buffer { address: KEY, len: self.offset + key_len };
-        let setup = Call {
-            name: "key setup",
-            function: "setup".into(),
-            arguments: [SLOT, KEY + offset, key_len as u32, POOL].map(Argument::Word).into(),
-            inputs: vec![key],
-            outputs: Vec::new(),
-            returns_non_zero: true,
-        };
+        let setup = Call::key_setup(self.offset, self.fixed_key.len() * shares);
         let call = |operation: &Operation| {
             let blocks = operation.blocks();
             let len = self.offset + blocks * self.subject.block * shares;
-            let data = Buffer { address: DATA, len };
-            let [address, count] = [DATA + offset, blocks as u32].map(Argument::Word);
-            Call {
-                name: operation.name(),
-                function: operation.name().into(),
-                arguments: vec![Argument::Returned(0), address, count],
-                inputs: vec![data],
-                outputs: vec![data],
-                returns_non_zero: false,
-            }
+            Call::on_data(operation.name(), &[DATA + self.offset as u32, blocks as u32], len)
         };
         [setup].into_iter().chain(self.operations.iter().map(call)).collect()
     }

@@ -13,7 +13,7 @@ use crate::leakage::experiment::Job;
 use crate::leakage::experiment::inputs::Sharing::Boolean;
 use crate::leakage::experiment::inputs::{Class, Inputs};
 use crate::replay::Channel::{self, *};
-use crate::replay::{Argument, Buffer, Call};
+use crate::replay::{Buffer, Call};
 
 pub struct Flaw {
     /// Of the firmware's function.
@@ -93,13 +93,8 @@ const WORDS: usize = 20;
 impl Job for Planted {
     fn calls(&self) -> Vec<Call> {
         let Flaw { name, address, .. } = *self.0;
-        vec![Call {
-            name: "the call",
-            function: name.into(),
-            arguments: vec![Argument::Word(address), Argument::Word(POOL)],
-            inputs: vec![Buffer { address, len: 4 * WORDS }],
-            ..Call::default()
-        }]
+        let inputs = vec![Buffer { address, len: 4 * WORDS }];
+        vec![Call { name: "the call", inputs, ..Call::new(name, &[address, POOL]) }]
     }
 
     fn inputs(&self, inputs: &mut Inputs) -> Vec<Vec<u8>> {

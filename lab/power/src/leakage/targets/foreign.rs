@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
+use emulator::cost::Cost;
 use emulator::firmware::{Image, Program};
-use emulator::machine::{CALLERS_BUFFERS, FLASH_BUFFER, Machine, Observer, POOL, Step};
+use emulator::machine::{CALLERS_BUFFERS, FLASH_BUFFER, Machine, POOL};
 
 use super::Target;
 use crate::leakage::claims::{ANY_PAIR, Claims, INTERRUPTS, Tests, VALUES};
@@ -12,7 +13,7 @@ use crate::leakage::experiment::inputs::{Class, Inputs, Masking, unshare};
 use crate::leakage::experiment::{Job, Seed};
 use crate::leakage::options::Options;
 use crate::leakage::setting::Pattern;
-use crate::replay::{Argument, Buffer, Call, Channel};
+use crate::replay::{Buffer, Call, Channel};
 
 const ENTRY: &str = "leakage_entry";
 /// Three words: the number of shares, and the bytes in one share of the input and of the output.
@@ -23,8 +24,6 @@ const MOST_BYTES: usize = 4 << 10;
 const INPUT: u32 = FLASH_BUFFER.end;
 const OUTPUT: u32 = INPUT + (MOST_SHARES * MOST_BYTES) as u32;
 const _: () = assert!(OUTPUT + (MOST_SHARES * MOST_BYTES) as u32 <= CALLERS_BUFFERS.end);
-/// The emulator gets through this many in about two seconds.
-const MOST_INSTRUCTIONS: u32 = 10_000_000;
 
 /// The user's code, and a control: the same code on an input that is not masked.
 pub fn targets(image: &Image, options: &Options) -> Result<[Target; 2]> {
@@ -34,15 +33,9 @@ pub fn targets(image: &Image, options: &Options) -> Result<[Target; 2]> {
     let name = image.path.file_stem().unwrap_or_default().to_string_lossy();
     let target = |suffix: Option<&str>, masking, claims| {
         let fixed = fixed.clone();
-        Target {
-            words: ["elf", &name].into_iter().chain(suffix).map(Into::into).collect(),
-            subject: None,
-            program: Program::new(&*name, ""),
-            cfg: None,
-            job: Box::new(move |image| Ok(Box::new(Foreign::new(image, &fixed, input)?))),
-            masking,
-            claims,
-        }
+        let job = move |image: &_| Foreign::new(image, &fixed, input);
+        let words = ["elf", &name].into_iter().chain(suffix);
+        Target { masking, ..Target::new(words, Program::new(&*name, ""), claims, job) }
     };
     let asked = |is_asked, tests| if is_asked { tests } else { Tests::NONE };
     let clean = Tests::first_order(options.channels.as_deref().unwrap_or(&Channel::ALL))
@@ -95,28 +88,19 @@ impl Foreign {
     /// Recording an endless call would fill the memory, so the emulator alone tries it first.
     fn check_that_it_returns(&self, image: &Image) -> Result<()> {
         let inputs = &mut Inputs::new(Seed::First as u32, Class::Fixed, 0, Masking::Fresh);
-        let (machine, mut count) = (Machine::new(image)?, Count::default());
+        let machine = Machine::new(image)?;
         machine.bus.store(self.input, &self.inputs(inputs).concat());
         machine.bus.set_masks(inputs.masks());
-        let returned = machine.call(ENTRY, &[self.input, OUTPUT, POOL], &mut count);
-        ensure!(
-            !count.has_seen_enough(),
-            "`{ENTRY}` has not returned after {MOST_INSTRUCTIONS} instructions, and is at {}",
-            image.describe(count.address)
-        );
-        returned.map(drop)
+        Cost::of_foreign_call(&machine, ENTRY, &[self.input, OUTPUT, POOL]).map(drop)
     }
 }
 
 impl Job for Foreign {
     fn calls(&self) -> Vec<Call> {
         vec![Call {
-            name: ENTRY,
-            function: ENTRY.into(),
-            arguments: [self.input, OUTPUT, POOL].map(Argument::Word).into(),
             inputs: vec![Buffer { address: self.input, len: self.shares * self.fixed_input.len() }],
             outputs: vec![Buffer { address: OUTPUT, len: self.shares * self.output_len }],
-            returns_non_zero: false,
+            ..Call::new(ENTRY, &[self.input, OUTPUT, POOL])
         }]
     }
 
@@ -141,21 +125,5 @@ impl Job for Foreign {
             );
         }
         Ok(())
-    }
-}
-
-#[derive(Default)]
-struct Count {
-    instructions: u32,
-    address: u32,
-}
-
-impl Observer for Count {
-    fn step(&mut self, step: &Step) {
-        (self.instructions, self.address) = (self.instructions + 1, step.address());
-    }
-
-    fn has_seen_enough(&self) -> bool {
-        self.instructions >= MOST_INSTRUCTIONS
     }
 }

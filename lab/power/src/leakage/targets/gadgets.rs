@@ -7,7 +7,7 @@ use emulator::machine::POOL;
 use crate::leakage::experiment::Job;
 use crate::leakage::experiment::inputs::Sharing::{self, Arithmetic, Boolean};
 use crate::leakage::experiment::inputs::{Class, Inputs};
-use crate::replay::{Argument, Buffer, Call};
+use crate::replay::{Buffer, Call};
 
 /// The second call draws from this far into the pool, which is more than the first one uses.
 const SECOND_POOL: u32 = POOL + (1 << 20);
@@ -72,11 +72,9 @@ impl Job for TwoCalls {
         let len = 4 * self.shares;
         let call = |name, pool| Call {
             name,
-            function: self.gadget.name.into(),
-            arguments: vec![Argument::Word(DATA), Argument::Word(pool)],
             inputs: vec![Buffer { address: DATA, len: 2 * len }],
             outputs: vec![Buffer { address: DATA + 2 * len as u32, len }],
-            returns_non_zero: false,
+            ..Call::new(self.gadget.name, &[DATA, pool])
         };
         vec![call("first call", POOL), call("second call", SECOND_POOL)]
     }

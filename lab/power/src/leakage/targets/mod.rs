@@ -11,7 +11,7 @@ use anyhow::Result;
 use catalogue::{Cipher, Subject, Variant};
 use ciphers::Calls;
 use controls::Planted;
-use emulator::firmware::{Generator, Image, Interface, Processor, Program};
+use emulator::firmware::{Image, Interface, Processor, Program};
 use gadgets::{GADGETS, Gadget, TwoCalls, UNMASKING, WITHOUT_BARRIERS};
 
 use super::claims::{self, ANY_PAIR, Claims, FIRST_ORDER, Tests, VALUES};
@@ -35,14 +35,24 @@ pub struct Target {
     /// The type that it tests, unless it is a gadget.
     pub subject: Option<Subject>,
     pub program: Program,
-    /// A value of `--cfg aes_finalists_lab` to build it with.
-    pub cfg: Option<&'static str>,
     pub job: Box<MakeJob>,
     pub masking: Masking,
     pub claims: Claims,
 }
 
 impl Target {
+    /// With fresh masks, and no subject.
+    fn new<J: Job + 'static>(
+        words: impl IntoIterator<Item: ToString>,
+        program: Program,
+        claims: Claims,
+        job: impl Fn(&Image) -> Result<J> + Sync + 'static,
+    ) -> Self {
+        let words = words.into_iter().map(|word| word.to_string()).collect();
+        let job: Box<MakeJob> = Box::new(move |image| Ok(Box::new(job(image)?)));
+        Self { words, subject: None, program, job, masking: Masking::Fresh, claims }
+    }
+
     pub fn all(setting: &Setting) -> Vec<Self> {
         let mut all = gadgets(setting.core);
         let masked = masked_types();
@@ -91,7 +101,8 @@ impl Target {
                 format!("`Checked<{}::Hardened>`", cipher.name())
             }
             Some(subject @ Subject { block: 16, .. }) => {
-                let build = if self.cfg == Some(PORTABLE) { " without assembly" } else { "" };
+                let build =
+                    if self.program.cfg == Some(PORTABLE) { " without assembly" } else { "" };
                 format!("`{}::{}`{build}", subject.cipher.name(), subject.variant.title())
             }
             Some(Subject { block, variant, .. }) => {
@@ -103,44 +114,33 @@ impl Target {
 
     fn cipher(subject: Subject, setting: &Setting) -> Self {
         let (key, offset) = (setting.key(subject.cipher), setting.odd_addresses.into());
-        Self {
-            words: subject.tags(),
-            subject: Some(subject),
-            program: Program::with_generator(subject, Interface::Shares, setting.generator),
-            cfg: None,
-            job: Box::new(move |image| {
-                Ok(Box::new(Calls::all(subject, key.clone(), image)?.at_offset(offset)))
-            }),
-            masking: Masking::Fresh,
-            claims: claims::of(subject.variant),
-        }
+        let program = Program::cipher(subject, Interface::Shares, setting.generator);
+        let job = move |image: &_| Ok(Calls::all(subject, key.clone(), image)?.at_offset(offset));
+        let target = Self::new(subject.tags(), program, claims::of(subject.variant), job);
+        Self { subject: Some(subject), ..target }
     }
 
     /// A type that keeps one share rotated, built as for a target without its assembly.
     fn portable(subject: Subject, setting: &Setting) -> Self {
         let mut target = Self::cipher(subject, setting);
         target.words.push(PORTABLE.into());
-        Self { cfg: Some(PORTABLE), claims: Claims::clean(VALUES), ..target }
+        Self { program: target.program.under(PORTABLE), claims: Claims::clean(VALUES), ..target }
     }
 
     /// One encryption with zeros for masks, which `MaskRng` cannot give.
     fn control(subject: Subject, word: Option<&str>, setting: &Setting) -> Self {
         let key = setting.key(subject.cipher);
-        Self {
-            words: subject.tags().into_iter().chain(word.map(Into::into)).collect(),
-            subject: Some(subject),
-            program: control_program(subject),
-            cfg: None,
-            job: Box::new(move |_| Ok(Box::new(Calls::control(subject, key.clone())?))),
-            masking: Masking::Zero,
-            claims: Claims::control(UNMASKED_CIPHER),
-        }
+        let words = subject.tags().into_iter().chain(word.map(Into::into));
+        let (program, claims) = (Program::traced(subject), Claims::control(UNMASKED_CIPHER));
+        let target =
+            Self::new(words, program, claims, move |_| Calls::control(subject, key.clone()));
+        Self { subject: Some(subject), masking: Masking::Zero, ..target }
     }
 
     /// For a type that keeps one share rotated: the same code without masks, and without rotation.
     fn rotation_controls(subject: Subject, setting: &Setting) -> [Self; 2] {
         let unrotated = Self {
-            cfg: Some(NO_ROTATION),
+            program: Program::traced(subject).under(NO_ROTATION),
             masking: Masking::Fresh,
             claims: Claims::control(ANY_PAIR.and(Tests::first_order(&[Channel::Register]))),
             ..Self::control(subject, Some("no-rotation"), setting)
@@ -149,22 +149,10 @@ impl Target {
     }
 
     fn gadget(gadget: &'static Gadget, shares: usize, kind: &str, claims: Claims) -> Self {
-        Self {
-            words: vec!["gadget".into(), gadget.name.replace('_', "-"), kind.into()],
-            subject: None,
-            program: Program::new(format!("gadgets-{shares}"), format!("gadgets!({shares});\n")),
-            cfg: None,
-            job: Box::new(move |_| Ok(Box::new(TwoCalls { gadget, shares }))),
-            masking: Masking::Fresh,
-            claims,
-        }
+        let words = ["gadget", &gadget.name.replace('_', "-"), kind];
+        let program = Program::new(format!("gadgets-{shares}"), format!("gadgets!({shares});\n"));
+        Self::new(words, program, claims, move |_| Ok(TwoCalls { gadget, shares }))
     }
-}
-
-pub fn control_program(subject: Subject) -> Program {
-    let interface =
-        if subject.variant.is_masked() { Interface::Shares } else { Interface::OneBlock };
-    Program::with_generator(subject, interface, Generator::Pool)
 }
 
 fn masked_types() -> Vec<Subject> {
@@ -183,15 +171,9 @@ fn gadgets(core: Processor) -> Vec<Target> {
     let unmasked = Claims::control(VALUES);
     let mut all = Vec::new();
     for flaw in controls::flaws(core) {
-        all.push(Target {
-            words: vec!["gadget".into(), flaw.name.replace('_', "-"), "planted".into()],
-            subject: None,
-            program: Program::new("flaws", "flaws!();\n"),
-            cfg: None,
-            job: Box::new(move |_| Ok(Box::new(Planted(flaw)))),
-            masking: Masking::Fresh,
-            claims: flaw.claims,
-        });
+        let words = ["gadget", &flaw.name.replace('_', "-"), "planted"];
+        let program = Program::new("flaws", "flaws!();\n");
+        all.push(Target::new(words, program, flaw.claims, move |_| Ok(Planted(flaw))));
     }
     for gadget in &WITHOUT_BARRIERS {
         let program = Program::new("no-barriers", "gadgets_without_barriers!();\n");

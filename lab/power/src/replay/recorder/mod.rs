@@ -48,17 +48,17 @@ pub fn record<'a>(
 ) -> Result<Recording<'a>> {
     let (map, machine) = (Map::new(image)?, Machine::new(image)?);
     machine.bus.set_masks(trace.masks);
-    let words = watch.has_words().then(|| Words::new(image));
+    let words = watch.words.then(|| Words::new(image));
     let mut recorder = Recorder {
         image,
         core: Core::new(Memory::new(&map, trace.masks), words),
-        exceptions: watch.has_exceptions().then(|| Exceptions::new(image)),
+        exceptions: watch.exceptions.then(|| Exceptions::new(image)),
         path: Path::default(),
         code: FxHasher::default(),
         is_entering: true,
         failure: None,
     };
-    if watch == Watch::EverySample {
+    if watch.masks {
         recorder.core.probes.least_origin = Origin::Masks;
     }
 
@@ -106,7 +106,7 @@ pub fn record<'a>(
 impl Recorder<'_> {
     fn call(&mut self, machine: &Machine, call: &Call, arguments: &[u32]) -> Result<u32> {
         self.is_entering = true;
-        let returned = machine.call(&call.function, arguments, self);
+        let returned = machine.call(call.function, arguments, self);
         if let Some(failure) = &self.failure {
             let place = self.path.place(self.image, self.core.tape.step);
             match *failure {

@@ -46,8 +46,8 @@ fn compare(
 ) {
     let image = Image::of_function("test", core, code);
     let (inputs, outputs) = (vec![DATA], vec![results, DATA]);
-    let call = Call { function: "test".into(), inputs, outputs, ..Call::default() };
-    let replayed = Recording::new(&image, vec![call], &traces[0], Watch::Samples)
+    let call = Call { inputs, outputs, ..Call::new("test", &[]) };
+    let replayed = Recording::new(&image, vec![call], &traces[0], Watch::SAMPLES)
         .and_then(|recording| recording.replay(traces, true, &mut Ignore))
         .unwrap_or_else(|error| panic!("{mnemonic}: {error:#}"));
 
@@ -65,12 +65,11 @@ fn a_first_lane_with_other_words_is_noticed() {
     // ldr r1, [r0]; str r1, [r0]; bx lr
     let image = Image::of_function("test", Processor::CortexM4, &[0x6801, 0x6001, 0x4770]);
     let word = vec![Buffer { address: BUFFERS, len: 4 }];
-    let (arguments, inputs, outputs) = (vec![Argument::Word(BUFFERS)], word.clone(), word);
-    let call = Call { function: "test".into(), arguments, inputs, outputs, ..Call::default() };
+    let call = Call { inputs: word.clone(), outputs: word, ..Call::new("test", &[BUFFERS]) };
     let traces =
         array::from_fn(|lane| Trace { inputs: vec![vec![lane as u8; 4]], masks: Masks::Zero });
     let replay = |reference: &Trace| {
-        let recording = Recording::new(&image, vec![call.clone()], reference, Watch::Samples)?;
+        let recording = Recording::new(&image, vec![call.clone()], reference, Watch::SAMPLES)?;
         recording.replay(&traces, true, &mut Ignore)
     };
     assert_eq!(replay(&traces[0]).unwrap()[7], [[7; 4]]);

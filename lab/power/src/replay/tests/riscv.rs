@@ -132,9 +132,9 @@ fn a_branch_must_go_the_same_way_in_all_lanes() {
         code.immediate(condition << 12 | 0x63, 6, 12, 11); // b<condition> a2, a1, over the next
         code.0.extend([0x0001, 0x8082]); // nop; ret
         let image = Image::of_function("test", Processor::Rv32imc, &code.0);
-        let (arguments, inputs) = (vec![Argument::Word(BUFFERS)], vec![Buffer { len: 4, ..DATA }]);
-        let call = Call { function: "test".into(), arguments, inputs, ..Call::default() };
-        let recording = Recording::new(&image, vec![call], &word(2), Watch::Samples).unwrap();
+        let inputs = vec![Buffer { len: 4, ..DATA }];
+        let call = Call { inputs, ..Call::new("test", &[BUFFERS]) };
+        let recording = Recording::new(&image, vec![call], &word(2), Watch::SAMPLES).unwrap();
         let replay = |last| {
             let traces = array::from_fn(|lane| word(if lane == LANES - 1 { last } else { 2 }));
             recording.replay(&traces, true, &mut Ignore)

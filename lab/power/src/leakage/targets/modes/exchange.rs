@@ -6,7 +6,7 @@ use ccm::consts::{U12, U16};
 use ccm::{AeadInOut, Ccm};
 use cmac::{Cmac, Mac};
 
-const LABEL: &[u8] = b"label";
+pub const LABEL: &[u8] = b"label";
 /// How many of the bytes are CCM's message.
 const SEALED: usize = 18;
 
@@ -45,11 +45,6 @@ impl Exchange {
         AesKw::inner_init(kek).unwrap_key(&self.bytes, &mut key).is_ok().then_some(key)
     }
 
-    pub fn derived(&self, master: &dyn BlockCipher) -> [u8; 16] {
-        let [counter, bits] = [1u32, 128].map(u32::to_be_bytes);
-        cmac(master, &[&counter, LABEL, &[0], &self.nonce, &bits].concat())
-    }
-
     pub fn tagged(self, cipher: &dyn BlockCipher) -> Self {
         Self { tag: cmac(cipher, &self.bytes), ..self }
     }
@@ -73,6 +68,13 @@ impl Exchange {
         self.tag[5] ^= 1;
         self
     }
+}
+
+/// SP 800-108 in counter mode, for whole blocks.
+pub fn derive(master: &dyn BlockCipher, label: &[u8], context: &[u8], len: usize) -> Vec<u8> {
+    let bits = (8 * len as u32).to_be_bytes();
+    let input = |counter: u32| [&counter.to_be_bytes(), label, &[0], context, &bits].concat();
+    (1..=len as u32 / 16).flat_map(|counter| cmac(master, &input(counter))).collect()
 }
 
 pub fn cmac(cipher: &dyn BlockCipher, bytes: &[u8]) -> [u8; 16] {

@@ -11,13 +11,13 @@ use anyhow::{Result, ensure};
 use catalogue::Subject;
 use emulator::Reference;
 use emulator::device::Direction::Encrypt;
-use emulator::device::{DATA, KEY, Operation, SLOT};
+use emulator::device::{DATA, Operation};
 use emulator::machine::POOL;
 
-use super::exchange::Exchange;
+use super::exchange::{Exchange, LABEL, derive};
 use crate::leakage::experiment::Job;
 use crate::leakage::experiment::inputs::{Class, Inputs, unshare};
-use crate::replay::{Argument, Buffer, Call};
+use crate::replay::Call;
 
 /// The masks of the cipher that a new key is given to, well past those of the first.
 const SECOND_POOL: u32 = POOL + (16 << 20);
@@ -98,12 +98,12 @@ impl ModeJob {
     ) -> Result<()> {
         let [before, after] = [input, output].map(Exchange::from_bytes);
         let new_key = match entry {
-            Entry::Unwrap => before.unwrapped(cipher),
-            Entry::Derive => Some(before.derived(cipher)),
+            Entry::Unwrap => before.unwrapped(cipher).map(Vec::from),
+            Entry::Derive => Some(derive(cipher, LABEL, &before.nonce, 16)),
             _ => None,
         };
         let expected = match entry {
-            Entry::Unwrap | Entry::Derive => new_key.map(|_| before),
+            Entry::Unwrap | Entry::Derive => new_key.as_ref().map(|_| before),
             Entry::Finish => Some(before.tagged(cipher)),
             Entry::Verify => Some(before).filter(|it| it.tagged(cipher) == before),
             Entry::Seal => Some(before.sealed(cipher)),
@@ -121,28 +121,9 @@ impl ModeJob {
 
 impl Job for ModeJob {
     fn calls(&self) -> Vec<Call> {
-        let key = Buffer { address: KEY, len: self.fixed_key.len() * self.shares() };
-        let setup = Call {
-            name: "key setup",
-            function: "setup".into(),
-            arguments: [SLOT, KEY, key.len as u32, POOL].map(Argument::Word).into(),
-            inputs: vec![key],
-            outputs: Vec::new(),
-            returns_non_zero: true,
-        };
-        let exchange = Buffer { address: DATA, len: Exchange::LEN + 16 * self.shares() };
-        let call = |entry: &Entry| Call {
-            name: entry.name(),
-            function: entry.name().into(),
-            arguments: vec![
-                Argument::Returned(0),
-                Argument::Word(DATA),
-                Argument::Word(SECOND_POOL),
-            ],
-            inputs: vec![exchange],
-            outputs: vec![exchange],
-            returns_non_zero: false,
-        };
+        let setup = Call::key_setup(0, self.fixed_key.len() * self.shares());
+        let len = Exchange::LEN + 16 * self.shares();
+        let call = |entry: &Entry| Call::on_data(entry.name(), &[DATA, SECOND_POOL], len);
         [setup].into_iter().chain(self.scenario.entries().iter().map(call)).collect()
     }
 

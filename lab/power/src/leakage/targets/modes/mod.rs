@@ -3,7 +3,7 @@
 //! A mode's control is the same job over the same masked cipher, through RustCrypto's crate. A task
 //! has no such twin, so its control is itself with zeros for masks.
 
-mod exchange;
+pub mod exchange;
 mod job;
 mod tasks;
 
@@ -45,9 +45,9 @@ fn controls(setting: &Setting) -> Vec<Target> {
         Target { claims: Claims::control(VALUES), ..target }
     };
     let through_rustcrypto = Scenario::ALL.map(|scenario| {
-        let program = modes_program(CHEAPEST, RUSTCRYPTO, setting.generator);
+        let program = modes_program(CHEAPEST, RUSTCRYPTO, setting.generator).under(RUSTCRYPTO);
         let target = mode(scenario, CHEAPEST, setting);
-        control(Target { program, cfg: Some(RUSTCRYPTO), ..target }, RUSTCRYPTO)
+        control(Target { program, ..target }, RUSTCRYPTO)
     });
     // `MaskRng` cannot give zeros.
     let pool = &Setting { generator: Generator::Pool, ..setting.clone() };
@@ -98,15 +98,8 @@ fn target<J: Job + 'static>(
     if subject == claims::LONGEST_IN_PAIRS {
         claims = Claims::clean(claims.clean.but(ANY_PAIR));
     }
-    Target {
-        words: [WORD, name].map(String::from).into_iter().chain(subject.tags()).collect(),
-        subject: Some(subject),
-        program,
-        cfg: None,
-        job: Box::new(move |_| Ok(Box::new(job()?))),
-        masking: Masking::Fresh,
-        claims,
-    }
+    let words = [WORD, name].map(String::from).into_iter().chain(subject.tags());
+    Target { subject: Some(subject), ..Target::new(words, program, claims, move |_| job()) }
 }
 
 fn modes_program(subject: Subject, jobs: &str, generator: Generator) -> Program {

@@ -14,7 +14,7 @@ use emulator::machine::POOL;
 
 use crate::leakage::experiment::Job;
 use crate::leakage::experiment::inputs::{Class, Inputs};
-use crate::replay::{Argument, Buffer, Call};
+use crate::replay::{Buffer, Call};
 
 type Block = [u8; 16];
 
@@ -68,12 +68,10 @@ impl Job for TaskJob {
         let parcel = Buffer { address: DATA, len: PUBLIC_LEN + RECORD_LEN };
         let drawn = Buffer { address: DATA + parcel.len as u32, len: DRAWN_LEN * self.shares() };
         vec![Call {
-            name: self.task.entry,
-            function: self.task.entry.into(),
-            arguments: [KEY, DATA, POOL, drawn.address].map(Argument::Word).into(),
             inputs: vec![records, parcel, drawn],
             outputs: vec![parcel],
             returns_non_zero: true,
+            ..Call::new(self.task.entry, &[KEY, DATA, POOL, drawn.address])
         }]
     }
 
