@@ -13,12 +13,12 @@ mod targets;
 
 use anyhow::{Context, Result, ensure};
 use emulator::firmware::Image;
-use targets::{Target, bootloader, foreign};
 
 use plan::Stage;
 use report::outcome::Outcome;
 use report::plots;
 use setting::Setting;
+use targets::{Target, bootloader, foreign};
 
 pub use experiment::inputs::unshare;
 pub use options::Options;

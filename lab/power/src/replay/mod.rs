@@ -24,8 +24,8 @@ use tape::{Decision, Tape};
 pub use call::{Buffer, Call};
 pub use channel::Channel;
 pub use path::Path;
-pub use recorder::probes::Point;
-pub use recorder::words::Sighting;
+pub use tape::probes::Point;
+pub use tape::words::Sighting;
 
 pub const LANES: usize = 256;
 

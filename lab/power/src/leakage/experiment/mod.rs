@@ -9,9 +9,9 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use emulator::firmware::Image;
 use emulator::machine::{Machine, Observer};
-use inputs::{Class, Inputs, Masking};
 
 use crate::replay::{Call, LANES, Recording, Sink, Trace, Watch};
+use inputs::{Class, Inputs, Masking};
 
 /// A batch has the fixed class in its first half, and the random class in its second.
 pub const PER_CLASS: usize = LANES / 2;

@@ -13,7 +13,6 @@ use anyhow::{Result, ensure};
 use emulator::firmware::{Generator, Image, Processor};
 use results::units::grouped;
 use rustc_hash::FxBuildHasher;
-use t_tests::TTests;
 
 use super::claims::{INTERRUPTS, Test};
 use super::experiment::Experiment;
@@ -24,6 +23,7 @@ use super::report::outcome::Outcome;
 use super::setting::Setting;
 use super::targets::Target;
 use crate::replay::Watch;
+use t_tests::TTests;
 
 pub fn target(
     options: &Options,

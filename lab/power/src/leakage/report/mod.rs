@@ -7,7 +7,6 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use outcome::{Finding, INFINITE, Outcome};
 use results::units::grouped;
 use results::{Table, paths};
 
@@ -17,6 +16,7 @@ use super::claims::{
 };
 use super::setting::Setting;
 use crate::replay::Channel;
+use outcome::{Finding, INFINITE, Outcome};
 
 /// The terminal gets this many sites of each test, and a file gets them all.
 const SHOWN_SITES: usize = 2;

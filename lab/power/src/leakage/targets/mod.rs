@@ -9,16 +9,16 @@ pub mod modes;
 
 use anyhow::Result;
 use catalogue::{Cipher, Subject, Variant};
-use ciphers::Calls;
-use controls::Planted;
 use emulator::firmware::{Image, Interface, Processor, Program};
-use gadgets::{GADGETS, Gadget, TwoCalls, UNMASKING, WITHOUT_BARRIERS};
 
 use super::claims::{self, ANY_PAIR, Claims, FIRST_ORDER, Tests, VALUES};
 use super::experiment::Job;
 use super::experiment::inputs::Masking;
 use super::setting::Setting;
 use crate::replay::Channel;
+use ciphers::Calls;
+use controls::Planted;
+use gadgets::{GADGETS, Gadget, TwoCalls, UNMASKING, WITHOUT_BARRIERS};
 
 /// Not every cipher multiplies, or reads secrets from flash.
 const UNMASKED_CIPHER: Tests =

@@ -11,16 +11,16 @@ mod riscv;
 mod transfers;
 
 use emulator::machine::{LR, PC, ROLES, Step};
-use flags::Flags;
 use rsemu::cpu::arm::v7m::Regs;
 use rsemu::cpu::arm::v7m::isa::{Cond, Insn};
 
 use super::channel::{Wire, X0};
-use super::recorder::memory::{Held, Memory};
-use super::recorder::probes::Probes;
-use super::recorder::words::Words;
 use super::tape::function::Function;
+use super::tape::memory::{Held, Memory};
+use super::tape::probes::Probes;
+use super::tape::words::Words;
 use super::tape::{Decision, Value, Writer};
+use flags::Flags;
 
 pub use exceptions::Exceptions;
 

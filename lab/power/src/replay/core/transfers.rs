@@ -5,8 +5,8 @@ use rsemu::cpu::arm::v7m::isa::{Insn, MemOffset, Size};
 
 use super::{Core, Unsupported};
 use crate::replay::channel::{Traffic, Wire};
-use crate::replay::recorder::memory::Held;
 use crate::replay::tape::function::Function::*;
+use crate::replay::tape::memory::Held;
 use crate::replay::tape::{Decision, Value};
 
 impl Core<'_> {

@@ -5,6 +5,9 @@
 
 pub mod function;
 pub mod lanes;
+pub mod memory;
+pub mod probes;
+pub mod words;
 
 use function::Function;
 

@@ -6,7 +6,7 @@
 use emulator::machine::{Map, Masks, POOL};
 use rustc_hash::FxHashMap;
 
-use crate::replay::tape::{Op, Origin, Source, Value, Writer};
+use super::{Op, Origin, Source, Value, Writer};
 
 /// A value in a register, a latch or memory.
 #[derive(Clone, Copy)]

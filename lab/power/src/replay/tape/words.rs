@@ -6,8 +6,8 @@
 use emulator::firmware::Image;
 use rustc_hash::FxHashMap;
 
+use super::{Op, Origin, Slot, Value, Writer};
 use crate::replay::channel::Wire;
-use crate::replay::tape::{Op, Origin, Slot, Value, Writer};
 
 /// A word passing through a register or a latch.
 #[derive(Clone, Copy)]

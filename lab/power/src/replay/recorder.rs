@@ -1,23 +1,19 @@
 //! Following the emulator through the calls of one trace.
 
-pub mod memory;
-pub mod probes;
-pub mod words;
-
 use std::hash::{Hash, Hasher};
 
 use anyhow::{Result, bail, ensure};
 use emulator::firmware::Image;
 use emulator::machine::{LR, Machine, Map, Observer, PC, ROLES, Step};
-use memory::{Held, Memory};
 use rsemu::cpu::arm::v7m::isa::Insn;
 use rsemu::cpu::riscv::isa::{self as riscv, Op as RiscVOp};
 use rustc_hash::FxHasher;
-use words::Words;
 
 use super::channel::{Wire, X0};
 use super::core::{Core, Exceptions, Unsupported, it_condition};
 use super::path::Path;
+use super::tape::memory::{Held, Memory};
+use super::tape::words::Words;
 use super::tape::{Decision, Op, Origin, Source};
 use super::{Call, Recording, Trace, Watch, words_of};
 

@@ -4,8 +4,8 @@
 //! one that repeats a recent sample of the same words on the same channel.
 
 use super::memory::Held;
+use super::{Op, Origin, Slot, Value, Writer};
 use crate::replay::channel::{Channel, Wire};
-use crate::replay::tape::{Op, Origin, Slot, Value, Writer};
 
 /// A place in the trace at which a channel has a sample. Channels may share a sample.
 #[derive(Clone, Copy)]
