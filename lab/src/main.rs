@@ -1,4 +1,14 @@
-//! Checks and measurements on the compiled crate, on emulated cores. See `docs/lab.md`.
+//! The lab's command. `docs/lab.md` is its manual.
+//!
+//! | Under `lab/` | Job |
+//! |---|---|
+//! | `src` | This command, with `study`, `timing` and `generator` |
+//! | `power`, `faults` | `leakage` and `recovery`; `faults` |
+//! | `emulator`, `firmware` | What all those stand on: emulated cores, and the code that they run |
+//! | `hardware` | The FPGA core, and its driver |
+//! | `host`, `weights`, `probes` | Two commands on x86-64 code, and what they watch it with |
+//! | `stopwatch`, `contenders`, `peers` | The benches' harness and subjects, and other libraries |
+//! | `catalogue`, `results` | For all of them: the list of types; tables, charts and statistics |
 
 mod generator;
 mod study;
