@@ -204,6 +204,7 @@ pub use twofish::Twofish;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab {
+    pub use crate::masking::rng::lab::bytes_drawn;
     pub use crate::masking::vector::lab::GadgetCall;
     pub use crate::simd::lab::Backend;
 }

@@ -1,9 +1,8 @@
 //! What is timed: each cipher in each variant, on three tasks.
 
 use crate::generators;
-use aes_finalists::masking::MaskRng;
 use catalogue::{Batches, Cipher, Purpose, Variant};
-use contenders::{BULK, Contender, Direction::Encrypt, Work, ours};
+use contenders::{BULK, Direction::Encrypt, Work, ours};
 use stopwatch::Job;
 
 pub const KEY_BITS: usize = 128;
@@ -93,21 +92,16 @@ impl Case {
     /// A job whose unit is one block or key, on a type that has been checked against `Table`.
     pub fn job(self) -> Job {
         let contender = ours::unmasked(self.cipher, self.variant)
-            .or_else(|| ours::masked::<MaskRng>(self.cipher, self.variant, generators::take))
+            .or_else(|| ours::masked(self.cipher, self.variant, generators::take))
             .expect("the cipher has this variant");
         contender.assert_agrees(&ours::table(self.cipher), &contenders::key(KEY_BITS));
-        let job = self.job_of(&contender);
-        let takes_generators = self.task == Task::KeySetup && self.variant.is_masked();
-        if takes_generators { generators::stocked(job) } else { job }.per(self.pieces())
-    }
-
-    /// This case's task, done by `contender`.
-    pub fn job_of(self, contender: &Contender) -> Job {
         let work = match self.task {
             Task::Alone => Work::Block(Encrypt),
             Task::Batch => Work::Batch(Encrypt, 16 * self.pieces()),
             Task::KeySetup => Work::KeySetup,
         };
-        contender.job(&contenders::key(KEY_BITS), work)
+        let job = contender.job(&contenders::key(KEY_BITS), work);
+        let takes_generators = self.task == Task::KeySetup && self.variant.is_masked();
+        if takes_generators { generators::stocked(job) } else { job }.per(self.pieces())
     }
 }

@@ -1,49 +1,33 @@
 //! Counts the random bytes that a variant draws, in a run of its own that is not timed.
 
-use crate::{case::Case, generators};
-use aes_finalists::masking::MaskRng;
-use contenders::ours;
-use rand_core::{Infallible, TryCryptoRng, TryRng};
-use std::cell::Cell;
-
-thread_local!(static DRAWN: Cell<usize> = const { Cell::new(0) });
+use crate::case::{Case, KEY_BITS, Task};
+use crate::generators;
+use aes_finalists::lab;
+use aes_finalists::masking::{MaskRng, MaskedCipher};
+use catalogue::{Subject, each_type};
 
 /// The bytes for each block or key.
 pub fn bytes_drawn(case: Case) -> usize {
-    let masked = ours::masked(case.cipher, case.variant, || Counting(generators::take()));
-    masked.map_or(0, |contender| {
-        let mut job = case.job_of(&contender);
-        DRAWN.set(0);
-        job.run(1);
-        DRAWN.get().div_ceil(case.pieces())
-    })
+    macro_rules! counter {
+        (1, $subject:expr, $($unmasked:tt)*) => {
+            ($subject, (|_| 0) as fn(Case) -> usize)
+        };
+        ($shares:tt, $subject:expr, $name:expr, $type:ty) => {
+            ($subject, count::<$shares, $type>)
+        };
+    }
+    let wanted = Subject::new(case.cipher, case.variant);
+    let found = each_type!(counter, MaskRng).into_iter().find(|(subject, _)| *subject == wanted);
+    found.expect("the cipher has this variant").1(case)
 }
 
-struct Counting(MaskRng);
-
-impl Counting {
-    fn draw(&mut self, bytes: usize) -> &mut MaskRng {
-        DRAWN.set(DRAWN.get() + bytes);
-        &mut self.0
+fn count<const SHARES: usize, C: MaskedCipher<SHARES, Generator = MaskRng>>(case: Case) -> usize {
+    let cipher = C::with_key(&contenders::key(KEY_BITS), generators::take()).expect("a legal key");
+    let for_key = lab::bytes_drawn(&cipher);
+    match case.task {
+        Task::KeySetup => return for_key,
+        Task::Alone => cipher.encrypt(&mut [0; 16]),
+        Task::Batch => cipher.encrypt_batch(&mut vec![[0; 16]; case.pieces()]),
     }
+    (lab::bytes_drawn(&cipher) - for_key).div_ceil(case.pieces())
 }
-
-impl TryRng for Counting {
-    type Error = Infallible;
-
-    // Inlining this into every gadget would only slow the build.
-    #[inline(never)]
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        self.draw(4).try_next_u32()
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        self.draw(8).try_next_u64()
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        self.draw(bytes.len()).try_fill_bytes(bytes)
-    }
-}
-
-impl TryCryptoRng for Counting {}

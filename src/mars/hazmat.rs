@@ -31,6 +31,7 @@ use crate::words::Block;
 /// # Errors
 ///
 /// [`Error::KeyLength`] for a key of another length.
+#[cfg_attr(aes_finalists_on_demand, inline)]
 pub fn mars_1998(key: &[u8]) -> Result<Mars, Error> {
     key_schedule_1998::KEY_LENGTHS.check(key)?;
     without_copies(inlined!(|| Ok(Mars::expand_with::<FirstRound>(key))))
@@ -65,6 +66,7 @@ impl ReducedMars {
     /// # Errors
     ///
     /// [`Error::Rounds`] unless `rounds` is 1 to 16, and [`Error::KeyLength`] for another length.
+    #[cfg_attr(aes_finalists_on_demand, inline)]
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check_rounds(rounds, CORE_ROUNDS)?;
         KEY_LENGTHS.check(key)?;

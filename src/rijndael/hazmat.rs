@@ -38,6 +38,7 @@ impl ReducedRijndael {
     ///
     /// [`Error::KeyLength`] unless the key has 16, 20, 24, 28 or 32 bytes, and [`Error::Rounds`]
     /// unless `rounds` is from 1 to the full count for that key.
+    #[cfg_attr(aes_finalists_on_demand, inline)]
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
         KEY_LENGTHS.check_rounds(rounds, round_count::<16>(key.len()))?;

@@ -89,7 +89,7 @@ mod tests {
     use super::*;
     use crate::BlockCipher;
     use crate::low::memory::Secret;
-    use crate::rijndael::kernels::fixsliced::SlicedKeys;
+    use crate::rijndael::kernels::sliced::fixsliced::SlicedKeys;
     use crate::rijndael::{Compact, wide};
 
     #[test]

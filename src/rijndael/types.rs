@@ -1,8 +1,9 @@
 //! The public types. [`super`] lists the kernels that each one runs.
 
-use super::kernels::fixsliced::SlicedKeys;
 use super::kernels::on_the_fly::Ends;
-use super::kernels::{aes_instructions, aes_key_schedule, bit_planes, tables};
+use super::kernels::sliced::bit_planes;
+use super::kernels::sliced::fixsliced::SlicedKeys;
+use super::kernels::{instructions, tables};
 use super::key_schedule::Schedule;
 use super::masked::circuit;
 use super::spec::{KEY_LENGTHS, round_count};
@@ -59,7 +60,7 @@ impl<const BLOCK: usize> Rijndael<BLOCK> {
         });
         Self(Secret::build_directly(blank, |keys| match keys {
             Keys::Hardware(Hardware(schedule, aes)) => {
-                aes_key_schedule::expand(*aes, key, schedule)
+                instructions::key_schedule::expand(*aes, key, schedule)
             }
             Keys::Sliced(keys) => scrubbed(|| keys.expand::<BLOCK>(key)),
         }))
@@ -86,7 +87,7 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
     fn crypt_batch<D: Direction>(&self, blocks: &mut [[u8; BLOCK]]) {
         match &*self.0 {
             Keys::Hardware(Hardware(schedule, aes)) => {
-                aes_instructions::crypt::<BLOCK, D>(*aes, schedule, blocks)
+                instructions::crypt::<BLOCK, D>(*aes, schedule, blocks)
             }
             Keys::Sliced(keys) => bit_planes::crypt::<BLOCK, D>(keys, blocks),
         }
@@ -95,7 +96,7 @@ impl<const BLOCK: usize> Variant<BLOCK> for Rijndael<BLOCK> {
     #[inline(always)]
     fn round_keys(&self) -> Option<RoundKeys<'_>> {
         match &*self.0 {
-            Keys::Hardware(Hardware(schedule, aes)) => aes_instructions::round_keys(*aes, schedule),
+            Keys::Hardware(Hardware(schedule, aes)) => instructions::round_keys(*aes, schedule),
             Keys::Sliced(_) => None,
         }
     }

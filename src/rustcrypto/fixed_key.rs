@@ -40,6 +40,7 @@ macro_rules! fixed_key {
             /// # Errors
             ///
             /// [`Error::KeyLength`] for any other length.
+            #[cfg_attr(aes_finalists_on_demand, inline)]
             pub fn with_key(key: &[u8]) -> Result<Self, Error> {
                 let key: &[u8; $key] = key.try_into().map_err(|_| Error::KeyLength {
                     cipher: stringify!($name),
@@ -63,6 +64,7 @@ macro_rules! fixed_key {
             }
 
             /// The provided method would leave a copy of the cipher on the stack.
+            #[cfg_attr(aes_finalists_on_demand, inline)]
             fn new_from_slice(key: &[u8]) -> Result<Self, InvalidLength> {
                 let key: &[u8; $key] = key.try_into().map_err(|_| InvalidLength)?;
                 set_up_key(<$inner>::SPILLS, inlined!(|| Ok(Self(<$inner>::expand(key)))))

@@ -39,6 +39,7 @@ impl ReducedSerpent {
     /// # Errors
     ///
     /// [`Error::KeyLength`] or [`Error::Rounds`] if either is out of range.
+    #[cfg_attr(aes_finalists_on_demand, inline)]
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check(key)?;
         KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;

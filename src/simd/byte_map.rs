@@ -17,16 +17,17 @@ impl ByteMap {
     /// The map that takes bit `i` to `images[i]`.
     pub const fn new(images: [u8; 8]) -> Self {
         let mut map = Self { nibbles: [[0; 16]; 2], matrix: 0 };
-        let mut i = 0;
-        while i < 8 * 16 {
-            let (bit, k) = (i / 16, i % 16);
-            if k >> (bit % 4) & 1 == 1 {
-                map.nibbles[bit / 4][k] ^= images[bit];
+        let mut bit = 0;
+        while bit < 8 {
+            let (image, place, mut below) = (images[bit], 1 << (bit % 4), 0);
+            while below < place {
+                map.nibbles[bit / 4][place + below] = map.nibbles[bit / 4][below] ^ image;
+                below += 1;
             }
-            if k < 8 {
-                map.matrix |= (images[bit] as u64 >> k & 1) << (8 * (7 - k) + bit);
-            }
-            i += 1;
+            // The product has bit `i` of the image at the top of byte `7 - i`.
+            let column = (image as u64).wrapping_mul(0x8040_2010_0804_0201) & 0x8080_8080_8080_8080;
+            map.matrix |= column >> (7 - bit);
+            bit += 1;
         }
         map
     }
@@ -58,4 +59,23 @@ pub(crate) fn sum_by_shuffles<S: Simd>(
             *results = sums;
         }
     }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_are_the_map() {
+        let images = [0x01, 0xff, 0x80, 0x5a, 0xc3, 0x1b, 0x00, 0x96];
+        let map = ByteMap::new(images);
+        for byte in 0..=u8::MAX {
+            let image = (0..8).fold(0, |sum, bit| sum ^ (images[bit] * (byte >> bit & 1)));
+            let [low, high] = [byte % 16, byte / 16].map(usize::from);
+            assert_eq!(map.nibbles[0][low] ^ map.nibbles[1][high], image);
+            for (bit, row) in map.matrix.to_be_bytes().into_iter().enumerate() {
+                assert_eq!((row & byte).count_ones() % 2, u32::from(image >> bit & 1));
+            }
+        }
+    }
 }

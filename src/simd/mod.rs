@@ -57,6 +57,13 @@ pub(crate) trait Simd: Register<Lanes: Vector> {
 
     fn narrow(self) -> Self::Narrow;
 
+    /// Calls `f`, a few instructions that a kernel uses many times. The compiler optimises them
+    /// first and then inlines them, which is much quicker than the other way round.
+    #[inline(always)]
+    fn compile_once<T>(self, f: impl FnOnce() -> T) -> T {
+        f()
+    }
+
     /// Loads one block into each segment. Missing blocks read as zeros.
     fn load(self, blocks: &[Block]) -> Self::Lanes;
 

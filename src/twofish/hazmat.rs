@@ -42,6 +42,7 @@ impl ReducedTwofish {
     /// # Errors
     ///
     /// [`Error::Rounds`] unless `rounds` is 1 to 16, and [`Error::KeyLength`] for another length.
+    #[cfg_attr(aes_finalists_on_demand, inline)]
     pub fn with_key(key: &[u8], rounds: usize) -> Result<Self, Error> {
         KEY_LENGTHS.check_rounds(rounds, ROUNDS)?;
         KEY_LENGTHS.check(key)?;

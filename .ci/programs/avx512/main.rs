@@ -1,4 +1,4 @@
-//! Compares the default types with `Table`, bare and under the modes, on an emulated AVX-512.
+//! Compares the default types, the modes and the masked batches with `Table`, on an emulated AVX-512.
 
 #![no_std]
 #![no_main]
@@ -7,7 +7,9 @@ mod machine;
 
 use core::fmt::{Debug, Write};
 
+use aes_finalists::masking::MaskRng;
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
+use aes_finalists::rand_core::Rng;
 use aes_finalists::{BlockCipher, mars, rc6, rijndael, serpent, twofish};
 use ghash::{GHash, universal_hash::UniversalHash};
 use machine::Console;
@@ -72,6 +74,37 @@ fn check_modes(ciphers: [&dyn BlockCipher; 2]) {
     }
 }
 
+fn generator() -> MaskRng {
+    let (bytes, mut start) = (message(), 0);
+    let source = |seed: &mut [u8]| {
+        start += seed.len();
+        seed.copy_from_slice(&bytes[start..][..seed.len()]);
+        Ok::<_, ()>(())
+    };
+    MaskRng::from_fn(source).unwrap()
+}
+
+/// A long request shares work among its steps, and must give what short ones do.
+fn check_generator() {
+    let [long, short] = [2048, 512].map(|len| {
+        let (mut rng, mut bytes) = (generator(), [0; 2048]);
+        bytes.chunks_mut(len).for_each(|part| rng.fill_bytes(part));
+        bytes
+    });
+    assert!(long == short, "the generator's steps differ");
+}
+
+/// The batch is long enough for the widest pass of any cipher.
+fn check_masked(cipher: &dyn BlockCipher, table: &dyn BlockCipher) {
+    let plain: [_; 509] = core::array::from_fn(|i| (i as u128 * 0x9e37_79b9).to_le_bytes());
+    let (mut ours, mut expected) = (plain, plain);
+    cipher.encrypt_batch(&mut ours);
+    table.encrypt_batch(&mut expected);
+    assert!(ours == expected, "masked encryption differs");
+    cipher.decrypt_batch(&mut ours);
+    assert!(ours == plain, "masked decryption differs");
+}
+
 fn main() {
     // The control, since comparisons go through this program's own `bcmp`.
     let mut changed = message();
@@ -92,7 +125,15 @@ fn main() {
         check!(twofish::Twofish, twofish::Table);
         check!(rc6::Rc6, rc6::Table);
         check!(mars::Mars, mars::Table);
+        macro_rules! check_masked {
+            ($($cipher:ident)*) => {$(check_masked(
+                &$cipher::Masked::<2>::with_key(KEY, generator()).unwrap(),
+                &$cipher::Table::with_key(KEY).unwrap(),
+            );)*};
+        }
+        check_masked!(rijndael serpent twofish rc6 mars);
     }
+    check_generator();
     for key in [&KEY[..16], KEY] {
         let table = rijndael::Table::with_key(key).unwrap();
         check_modes([&rijndael::Rijndael::with_key(key).unwrap(), &table]);

@@ -3,7 +3,6 @@
 use crate::Contender;
 use aes_finalists::{hazmat, masking::MaskRng};
 use catalogue::{Cipher, Subject, Variant, each_type};
-use rand_core::CryptoRng;
 use stopwatch::host;
 
 /// Evaluates `$body` with `$Type` as the default type of `$cipher`.
@@ -37,12 +36,8 @@ pub fn unmasked(cipher: Cipher, variant: Variant) -> Option<Contender> {
 }
 
 /// `None` if the variant is not masked, or the cipher lacks it. Each key gets a new `generator`.
-///
-/// Every `R` compiles all the masked types once more, which is slow.
-pub fn masked<R>(cipher: Cipher, variant: Variant, generator: fn() -> R) -> Option<Contender>
-where
-    R: CryptoRng + 'static,
-{
+#[inline]
+pub fn masked(cipher: Cipher, variant: Variant, generator: fn() -> MaskRng) -> Option<Contender> {
     macro_rules! contender {
         (1, $($unmasked:tt)*) => {
             None
@@ -51,7 +46,7 @@ where
             Some(($subject, Contender::new(move |key| <$type>::with_key(key, generator()))))
         };
     }
-    find(each_type!(contender, R).into_iter().flatten(), cipher, variant)
+    find(each_type!(contender, MaskRng).into_iter().flatten(), cipher, variant)
 }
 
 /// `size_of` the type, with a `MaskRng` if it is masked.

@@ -47,7 +47,8 @@ impl Stack {
         unsafe {
             asm!(
                 "push rbx", "push rbp", "mov rbp, rsp", "mov rsp, rsi", "xor ebx, ebx",
-                "call {enter}",
+                // A backtrace ends here, or it would read past the top.
+                ".cfi_remember_state", ".cfi_undefined rip", "call {enter}", ".cfi_restore_state",
                 "mov rsp, rbp", "pop rbp", "pop rbx",
                 enter = sym enter, in("rdi") &mut job, in("rsi") range.end, in("rax") 0_u64,
                 inout("r12") 0_u64 => _, inout("r13") 0_u64 => _,

@@ -41,27 +41,30 @@ impl<S: Simd, const N: usize> LookUp<S, N> {
     }
 
     /// Sets `entry` to the bytes of the entries of `table`, which is half of [`MAPS`] or all of
-    /// it. `index` holds as many bytes as that takes, the least significant first.
+    /// it. `index` is the low byte, and the byte that has the ninth bit.
     #[inline(always)]
-    pub fn run(
+    pub fn run<const LEN: usize>(
         &mut self,
         engine: &mut VectorMasking<S, N>,
         entry: &mut [VectorWord<S, N>; 4],
-        table: &[[ByteMap; 4]],
-        index: &[VectorWord<S, N>],
+        table: &[[ByteMap; 4]; LEN],
+        index: [&VectorWord<S, N>; 2],
     ) {
         let simd = engine.simd;
         let spread = inlined!(|bit: u32| {
-            let (byte, mask) = (&index[bit as usize / 8], simd.splat_byte(1 << (bit % 8)));
+            let (byte, mask) = (index[bit as usize / 8], simd.splat_byte(1 << (bit % 8)));
             generate!(|i| byte.0[i].gate((byte.0[i].bits & mask).equal_bytes(mask)))
         });
-        let code = &mut self.code[..table.len() / 4];
+        let code = &mut self.code[..LEN / 4];
+        // Two ANDs for the first item of the code, and one for each other.
+        engine.expect_ands(code.len() + 1);
         one_hot(u8::BITS, spread, code, engine);
         for (share, mapped) in self.mapped.iter_mut().enumerate() {
             map_share(simd, table, &code.as_flattened()[share..], N, mapped);
         }
 
-        let top = (8 * table.len()).ilog2() - 1;
+        let top = (8 * LEN).ilog2() - 1;
+        engine.expect_ands(entry.len() * CHOICE_ANDS);
         let top_bits = [spread(top - 1), spread(top)];
         for (byte, entry) in entry.iter_mut().enumerate() {
             let quarters = generate!(|quarter| {
@@ -84,6 +87,8 @@ fn map_share<S: Simd>(
     simd.sum_maps(table, inlined!(move |i| code[i * stride].bits), mapped);
 }
 
+const CHOICE_ANDS: usize = 3;
+
 /// The item that two spread bits name, the less significant first.
 #[inline(always)]
 fn choose<W: Share, const N: usize>(
@@ -91,7 +96,7 @@ fn choose<W: Share, const N: usize>(
     bits: &[[W; N]; 2],
     rng: &mut impl Random<W>,
 ) -> [W; N] {
-    rng.expect(3 * draws::and(N));
+    rng.expect(CHOICE_ANDS * draws::and(N));
     let mut pick = inlined!(|bit, clear, set| xor(clear, and(bit, xor(clear, set), rng)));
     let (lower, upper) = (pick(bits[0], items[0], items[1]), pick(bits[0], items[2], items[3]));
     pick(bits[1], lower, upper)

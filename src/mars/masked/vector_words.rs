@@ -83,22 +83,22 @@ impl<'a, 'p, S: Simd, const N: usize> InPlace<'a, 'p, S, N> {
     /// `S` of the low nine bits of `index`.
     pub fn entry(&mut self, entry: &mut Four<S, N>, index: &Four<S, N>) {
         let bytes = self.bytes_of(index);
-        self.look_up(entry, &MAPS, &bytes);
+        self.look_up(entry, &MAPS, [&bytes[0], &bytes[1]]);
     }
 
     /// `S0`, `S1`, `S0` and `S1` of the word's bytes, from the least significant.
     pub fn byte_entries(&mut self, entries: &mut [Four<S, N>; 4], word: &Four<S, N>) {
         let (bytes, (halves, _)) = (self.bytes_of(word), MAPS.as_chunks::<32>());
         for (i, entry) in entries.iter_mut().enumerate() {
-            self.look_up(entry, &halves[i % 2], &bytes[i..]);
+            self.look_up(entry, &halves[i % 2], [&bytes[i]; 2]);
         }
     }
 
-    fn look_up(
+    fn look_up<const LEN: usize>(
         &mut self,
         entry: &mut Four<S, N>,
-        table: &[[ByteMap; 4]],
-        index: &[VectorWord<S, N>],
+        table: &[[ByteMap; 4]; LEN],
+        index: [&VectorWord<S, N>; 2],
     ) {
         let look_up = &mut self.look_up;
         self.engine.enter(inlined!(move |e| {

@@ -1,5 +1,6 @@
 //! The S-box as a circuit on bit planes.
 
+use super::transposed;
 use crate::mars::spec::SBOX;
 use crate::words::{Bits, Planes, Register};
 
@@ -10,12 +11,16 @@ const BITS_AT_ONCE: usize = 8;
 /// entry `k` of the row, so the byte is the truth table of a function of the low three index bits.
 static TRUTH_TABLES: [[[u8; BITS_AT_ONCE]; 64]; 32 / BITS_AT_ONCE] = {
     let mut tables = [[[0; BITS_AT_ONCE]; 64]; 32 / BITS_AT_ONCE];
-    let mut position = 0;
-    while position < 512 * 32 {
-        let (index, i) = (position / 32, position % 32);
-        let bit = (SBOX.0[index] >> i & 1) as u8;
-        tables[i / BITS_AT_ONCE][index / 8][i % BITS_AT_ONCE] |= bit << (index % 8);
-        position += 1;
+    let mut group = 0;
+    while group < 16 {
+        let (planes, mut i) = (transposed(SBOX.0.as_chunks().0[group]), 0);
+        while i < 32 * 4 {
+            let (bit, row) = (i / 4, i % 4);
+            let truth_table = (planes[bit] >> (8 * row)) as u8;
+            tables[bit / BITS_AT_ONCE][4 * group + row][bit % BITS_AT_ONCE] = truth_table;
+            i += 1;
+        }
+        group += 1;
     }
     tables
 };

@@ -3,6 +3,7 @@
 //! The entry is a linear function of the code, so the same map serves each share of a masked one.
 
 use super::Sbox;
+use super::transposed;
 use crate::low::arch::for_each_four;
 use crate::low::compiler::opaque;
 use crate::mars::spec::{SBOX, WordTable};
@@ -27,12 +28,19 @@ pub(crate) type Matrix = [[u32; 4]; 8];
 impl Diagonals {
     pub const fn new(WordTable(entries): &WordTable) -> Self {
         let mut matrices = [[[0; 4]; 8]; 16];
-        let mut position = 0;
-        while position < 512 * 32 {
-            let (index, k) = (position / 32, position % 32);
-            let bit = entries[index].rotate_right(k as u32) & 1 << (index % 32);
-            matrices[index / 32][(31 - k) / 4][(31 - k) % 4] |= bit;
-            position += 1;
+        let mut matrix = 0;
+        while matrix < 16 {
+            let (mut rows, mut j) = ([0; 32], 0);
+            while j < 32 {
+                rows[j] = entries[32 * matrix + j].rotate_right(j as u32);
+                j += 1;
+            }
+            let (diagonals, mut k) = (transposed(rows), 0);
+            while k < 32 {
+                matrices[matrix][(31 - k) / 4][(31 - k) % 4] = diagonals[k];
+                k += 1;
+            }
+            matrix += 1;
         }
         Self(matrices)
     }

@@ -43,3 +43,19 @@ impl Sbox<u32> for Indexed {
         generate!(|i| SBOX.half(i % 2)[usize::from((word >> (8 * i)) as u8)])
     }
 }
+
+/// Transposes a constant matrix of bits. Bit by bit, the tables would take seconds to compile.
+const fn transposed(mut rows: [u32; 32]) -> [u32; 32] {
+    let mut distance = 16;
+    while distance > 0 {
+        let (low_bits, mut row) = (u32::MAX / ((1 << distance) + 1), 0);
+        while row < 32 {
+            let difference = (rows[row] >> distance ^ rows[row + distance]) & low_bits;
+            rows[row] ^= difference << distance;
+            rows[row + distance] ^= difference;
+            row = (row + distance + 1) & !distance;
+        }
+        distance /= 2;
+    }
+    rows
+}

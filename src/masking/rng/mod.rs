@@ -1,6 +1,8 @@
 //! The crate's own generator of masks.
 
 mod generator;
+#[cfg(feature = "lab")]
+pub(crate) mod lab;
 mod seed;
 pub(crate) mod supply;
 

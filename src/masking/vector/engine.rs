@@ -1,12 +1,12 @@
 //! The engine that runs a cipher's rounds on vectors of shares.
 
-use super::pool::{AnyPool, Cursor};
+use super::pool::{AnyPool, Cursor, Taken};
 use super::{Lanes, VectorNumber, VectorWord, stored_keys};
 use crate::low::compiler::read_alone;
 use crate::masking::gadgets::{self, Rotation, draws};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 use crate::simd::Simd;
-use crate::words::{Gates, Words};
+use crate::words::{Gates, Word, Words};
 
 /// Gates and word operations on `N` shares in the registers of `S`.
 pub(crate) struct VectorMasking<'p, S, const N: usize> {
@@ -37,6 +37,19 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
             let mut copy = VectorMasking { simd, masks };
             (f(&mut copy), copy.masks)
         }))
+    }
+
+    /// Runs a gadget that takes `draws` masks, and that kernels use many times.
+    #[inline(always)]
+    fn short_gadget<T>(&mut self, draws: usize, f: impl FnOnce(&mut Taken<S>) -> T) -> T {
+        let (simd, blocks) = (self.simd, self.masks.take_blocks(draws * S::SEGMENTS));
+        simd.compile_once(inlined!(move || f(&mut Taken { simd, blocks })))
+    }
+
+    /// On more than two shares a gadget is too long to copy to each of its uses.
+    #[inline(always)]
+    fn long_gadget<T>(&mut self, f: impl FnOnce(&mut VectorMasking<S, N>) -> T) -> T {
+        if const { N == 2 } { self.calling(f) } else { self.enter(f) }
     }
 
     /// Says that straight-line code follows which draws no more than `ands` ANDs do.
@@ -71,7 +84,18 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// A subkey in every lane, with other masks in each.
     #[inline(always)]
     pub fn key(&mut self, key: &Boolean<N>) -> VectorWord<S, N> {
-        VectorWord(gadgets::remask_boolean(self.splat_shares(&key.0), self))
+        self.remask(self.splat_shares(&key.0))
+    }
+
+    /// [`key`](Self::key), with a linear map of each share before the masks.
+    #[inline(always)]
+    pub fn mapped_key(
+        &mut self,
+        key: &Boolean<N>,
+        map: impl Fn(S::Lanes) -> S::Lanes,
+    ) -> VectorWord<S, N> {
+        let shares = self.splat_shares(&key.0);
+        self.remask(registers!(|i| shares[i].gate(map(shares[i].bits))))
     }
 
     #[inline(always)]
@@ -82,7 +106,27 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     /// Bit `index` of a subkey in every bit of a plane, with other masks in each.
     #[inline(always)]
     pub fn plane_of(&mut self, key: VectorWord<S, N>, index: usize) -> VectorWord<S, N> {
-        VectorWord(gadgets::remask_boolean(registers!(|i| key.0[i].spread(index as u32)), self))
+        self.remask(registers!(|i| key.0[i].spread(index as u32)))
+    }
+
+    /// The planes of one byte of a subkey.
+    #[inline(always)]
+    pub fn byte_planes(&mut self, key: &VectorWord<S, N>, byte: usize) -> [VectorWord<S, N>; 8] {
+        self.enter(inlined!(move |engine| {
+            engine.expect_refreshes(8);
+            let key = key.shr(8 * byte as u32);
+            registers!(|bit| engine.plane_of(key, bit))
+        }))
+    }
+
+    #[inline(always)]
+    fn remask(&mut self, shares: [Lanes<S>; N]) -> VectorWord<S, N> {
+        if const { N == Self::INLINED } {
+            let remask =
+                inlined!(move |masks: &mut Taken<S>| gadgets::remask_boolean(shares, masks));
+            return VectorWord(self.short_gadget(draws::remask(N), remask));
+        }
+        VectorWord(gadgets::remask_boolean(shares, self))
     }
 
     #[inline(always)]
@@ -92,13 +136,18 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
         amount: VectorWord<S, N>,
         rotation: Rotation,
     ) -> VectorWord<S, N> {
-        self.expect(const { draws::rotate_by_boolean(Self::INLINED) });
-        VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, rotation, self))
+        self.long_gadget(inlined!(|e| {
+            e.expect(const { draws::rotate_by_boolean(Self::INLINED) });
+            VectorWord(gadgets::rotate_by_boolean(word.0, amount.0, rotation, e))
+        }))
     }
 
     #[inline(always)]
     fn splat_shares(&self, shares: &[u32; N]) -> [Lanes<S>; N] {
-        registers!(|i| self.splat(read_alone(&shares[i])))
+        let simd = self.simd;
+        simd.compile_once(inlined!(move || {
+            registers!(|i| Lanes { simd, bits: simd.splat(read_alone(&shares[i])) })
+        }))
     }
 
     #[inline(always)]
@@ -110,7 +159,7 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
 impl<S: Simd, const N: usize> Random<Lanes<S>> for VectorMasking<'_, S, N> {
     #[inline(always)]
     fn draw(&mut self) -> Lanes<S> {
-        Lanes { simd: self.simd, bits: self.simd.load(self.masks.take_blocks(S::SEGMENTS)) }
+        self.short_gadget(1, inlined!(|masks| masks.draw()))
     }
 
     #[inline(always)]
@@ -124,6 +173,11 @@ impl<S: Simd, const N: usize> Gates for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn and(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
+        // With more shares the compiler would leave it a call.
+        if const { N == 2 } {
+            let and = inlined!(move |masks: &mut Taken<S>| gadgets::and(a.0, b.0, masks));
+            return VectorWord(self.short_gadget(draws::and(N), and));
+        }
         VectorWord(gadgets::and(a.0, b.0, self))
     }
 }
@@ -134,8 +188,10 @@ impl<S: Simd, const N: usize> Words for VectorMasking<'_, S, N> {
 
     #[inline(always)]
     fn to_number(&mut self, word: Self::Word) -> Self::Number {
-        self.expect(const { draws::to_arithmetic(Self::INLINED) });
-        VectorNumber(self.calling(inlined!(|e| gadgets::to_arithmetic(word.0, e))))
+        self.long_gadget(inlined!(|e| {
+            e.expect(const { draws::to_arithmetic(Self::INLINED) });
+            VectorNumber(gadgets::to_arithmetic(word.0, e))
+        }))
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 use core::hint::black_box;
 
 use super::Lanes;
+use super::pool::Taken;
 use crate::low::compiler::generate;
 use crate::masking::gadgets::Rotation::{Left, Right};
 use crate::masking::gadgets::{self, linear, xor};
@@ -66,7 +67,10 @@ impl Kernel for Stepped<'_, '_> {
 }
 
 impl Stepped<'_, '_> {
-    fn on_shares<S: Simd, W: InLanes<S>, const N: usize>(self, simd: S) {
+    fn on_shares<S: Simd, W: InLanes<S>, const N: usize>(self, simd: S)
+    where
+        for<'m> Taken<'m, S>: Random<W>,
+    {
         // Each gadget becomes a function of its own.
         macro_rules! run {
             (|$a:pat_param, $b:pat_param, $masks:pat_param| $result:expr) => {
@@ -109,11 +113,11 @@ impl Stepped<'_, '_> {
         gadget: impl Fn(&mut Job<S, W, N>),
     ) {
         let Self(GadgetCall { first, second, masks, .. }, step) = self;
-        let load = |rest: &[Block]| {
-            let mut shares = Registers { simd, rest };
-            generate(|_| shares.draw())
+        let load = |blocks: &[Block]| {
+            let mut shares = Taken { simd, blocks };
+            generate(|_| W::new(Random::<Lanes<S>>::draw(&mut shares)))
         };
-        let masks = Registers { simd, rest: masks };
+        let masks = Taken { simd, blocks: masks };
         let mut job = Job { first: load(first), second: load(second), masks };
         step(&mut || gadget(black_box(&mut job)));
         for (share, blocks) in job.first.iter().zip(first.chunks_mut(S::SEGMENTS)) {
@@ -144,22 +148,13 @@ fn add_by_rows<W: Share, const N: usize>(
 struct Job<'a, S, W, const N: usize> {
     first: [W; N],
     second: [W; N],
-    masks: Registers<'a, S>,
+    masks: Taken<'a, S>,
 }
 
-/// Blocks that are read a register at a time.
-#[derive(Clone, Copy)]
-struct Registers<'a, S> {
-    simd: S,
-    rest: &'a [Block],
-}
-
-impl<S: Simd, W: InLanes<S>> Random<W> for Registers<'_, S> {
+impl<S: Simd> Random<NoBarriers<S>> for Taken<'_, S> {
     #[inline(always)]
-    fn draw(&mut self) -> W {
-        let next;
-        (next, self.rest) = self.rest.split_at(S::SEGMENTS);
-        W::new(Lanes { simd: self.simd, bits: self.simd.load(next) })
+    fn draw(&mut self) -> NoBarriers<S> {
+        NoBarriers(Random::<Lanes<S>>::draw(self))
     }
 }
 

@@ -21,10 +21,16 @@ impl<S: Simd> Lanes<S> {
         Self { simd: self.simd, bits }
     }
 
-    /// The result of a gate, behind a barrier. The lab's control has none.
+    /// The result of a gate, behind a barrier.
     #[inline(always)]
     pub fn gate(self, bits: S::Lanes) -> Self {
-        self.with(if cfg!(aes_finalists_lab = "no_barriers") { bits } else { bits.opaque() })
+        self.with(bits.opaque())
+    }
+
+    /// [`gate`](Self::gate), for the gates that kernels have thousands of.
+    #[inline(always)]
+    fn gate_of(self, bits: impl FnOnce() -> S::Lanes) -> Self {
+        self.simd.compile_once(inlined!(move || self.gate(bits())))
     }
 }
 
@@ -51,42 +57,42 @@ impl<S: Simd> Share for Lanes<S> {
 
     #[inline(always)]
     fn xor(self, other: Self) -> Self {
-        self.gate(self.bits ^ other.bits)
+        self.gate_of(inlined!(|| self.bits ^ other.bits))
     }
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
-        self.gate(self.bits & other.bits)
+        self.gate_of(inlined!(|| self.bits & other.bits))
     }
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
-        self.gate(self.bits & !other.bits)
+        self.gate_of(inlined!(|| self.bits & !other.bits))
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.gate(self.bits.add(other.bits))
+        self.gate_of(inlined!(|| self.bits.add(other.bits)))
     }
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        self.gate(self.bits.sub(other.bits))
+        self.gate_of(inlined!(|| self.bits.sub(other.bits)))
     }
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        self.gate(self.bits.mul(other.bits))
+        self.gate_of(inlined!(|| self.bits.mul(other.bits)))
     }
 
     #[inline(always)]
     fn rotl_by(self, amount: Self) -> Self {
-        self.gate(self.bits.rotl_by(amount.bits))
+        self.gate_of(inlined!(|| self.bits.rotl_by(amount.bits)))
     }
 
     #[inline(always)]
     fn rotr_by(self, amount: Self) -> Self {
-        self.gate(self.bits.rotr_by(amount.bits))
+        self.gate_of(inlined!(|| self.bits.rotr_by(amount.bits)))
     }
 
     #[inline(always)]

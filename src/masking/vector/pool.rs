@@ -2,12 +2,14 @@
 
 use core::ops::Range;
 
+use super::Lanes;
 use crate::low::memory::wipe;
 use crate::masking::Random;
+use crate::simd::Simd;
 use crate::words::Block;
 
 /// Long enough that the generator runs at its full speed.
-const LEN: usize = 4096;
+const LEN: usize = 8192;
 
 /// `MaskRng` writes whole multiples of this straight to their place.
 const STEP: usize = 512;
@@ -116,6 +118,22 @@ impl Random<u32> for Cursor<'_> {
     #[inline(always)]
     fn draw(&mut self) -> u32 {
         u32::from_ne_bytes(self.take(4).as_chunks().0[0])
+    }
+}
+
+/// Masks that have left the pool, and are read a register at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Taken<'a, S> {
+    pub simd: S,
+    pub blocks: &'a [Block],
+}
+
+impl<S: Simd> Random<Lanes<S>> for Taken<'_, S> {
+    #[inline(always)]
+    fn draw(&mut self) -> Lanes<S> {
+        let next;
+        (next, self.blocks) = self.blocks.split_at(S::SEGMENTS);
+        Lanes { simd: self.simd, bits: self.simd.load(next) }
     }
 }
 

@@ -17,6 +17,11 @@ pub(crate) struct VectorWord<S: Simd, const N: usize>(pub [Lanes<S>; N]);
 pub(crate) struct VectorNumber<S: Simd, const N: usize>(pub [Lanes<S>; N]);
 
 impl<S: Simd, const N: usize> VectorWord<S, N> {
+    #[inline(always)]
+    fn simd(&self) -> S {
+        self.0[0].simd
+    }
+
     /// Reveals the value. Refresh it first.
     #[inline(always)]
     pub(super) fn unmask(self) -> S::Lanes {
@@ -33,7 +38,7 @@ impl<S: Simd, const N: usize> BitXor for VectorWord<S, N> {
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        Self(xor(self.0, other.0))
+        self.simd().compile_once(inlined!(|| Self(xor(self.0, other.0))))
     }
 }
 
@@ -50,17 +55,20 @@ impl<S: Simd, const N: usize> Not for VectorWord<S, N> {
 impl<S: Simd, const N: usize> Word for VectorWord<S, N> {
     #[inline(always)]
     fn shl(self, distance: u32) -> Self {
-        Self(linear(self.0, inlined!(|share| share.shl(distance))))
+        self.simd()
+            .compile_once(inlined!(|| Self(linear(self.0, inlined!(|share| share.shl(distance))))))
     }
 
     #[inline(always)]
     fn shr(self, distance: u32) -> Self {
-        Self(linear(self.0, inlined!(|share| share.shr(distance))))
+        self.simd()
+            .compile_once(inlined!(|| Self(linear(self.0, inlined!(|share| share.shr(distance))))))
     }
 
     #[inline(always)]
     fn rotl(self, distance: u32) -> Self {
-        Self(linear(self.0, inlined!(|share| share.rotl(distance))))
+        self.simd()
+            .compile_once(inlined!(|| Self(linear(self.0, inlined!(|share| share.rotl(distance))))))
     }
 }
 

@@ -3,9 +3,9 @@
 //!
 //! | Type | With AES instructions | With vectors only | Without vectors |
 //! |---|---|---|---|
-//! | `Rijndael` | `aes_instructions` | `bit_planes` | `fixsliced` |
+//! | `Rijndael` | `instructions` | `sliced/bit_planes` | `sliced/fixsliced` |
 //! | `Table` | `tables` | the same | the same |
-//! | `Bitsliced` | `bit_planes` | `bit_planes` | `fixsliced` |
+//! | `Bitsliced` | `sliced/bit_planes` | `sliced/bit_planes` | `sliced/fixsliced` |
 //! | `Compact` | `on_the_fly` | the same | the same |
 //! | `Masked` | `masked/vector`, or `masked/circuit` if short | the same | `masked/circuit` |
 //! | `Hardened` | `masked/circuit` | the same | the same |
@@ -13,14 +13,8 @@
 //!
 //! With AES instructions and 16-byte blocks, `modes` run their own `fused` kernels.
 
-pub(super) mod aes_instructions;
-pub(super) mod aes_key_schedule;
-pub(super) mod bit_planes;
-pub(super) mod fixsliced;
-pub(super) mod linear_layers;
+pub(super) mod instructions;
 pub(super) mod on_the_fly;
-pub(super) mod ordered_wire;
-pub(super) mod plane_mixing;
 pub(super) mod shuffles;
+pub(super) mod sliced;
 pub(super) mod tables;
-pub(super) mod wide_orders;

@@ -1,8 +1,8 @@
 //! One block, with the round keys computed as it goes.
 
-use super::fixsliced::{Planes, sub_bytes};
-use super::linear_layers::slice;
-use super::ordered_wire::Plane;
+use super::sliced::fixsliced::{Planes, sub_bytes};
+use super::sliced::linear_layers::slice;
+use super::sliced::ordered_wire::Plane;
 use crate::direction::{AnyDirection, Decrypt, Encrypt};
 use crate::low::memory::{Secret, scrubbed};
 use crate::rijndael::key_schedule::Position;

@@ -10,9 +10,9 @@ use crate::low::compiler::{apart, in_registers, opaque};
 use crate::low::memory::Secret;
 use crate::masking::frames::{Framed, Rotated};
 use crate::masking::{Boolean, KeyShares, MaskedWord, Scheme, WordIo};
-use crate::rijndael::kernels::fixsliced::{self, State, state_len};
-use crate::rijndael::kernels::linear_layers::{Layer, SliceKey};
-use crate::rijndael::kernels::ordered_wire::{Plane, Stored};
+use crate::rijndael::kernels::sliced::fixsliced::{self, State, state_len};
+use crate::rijndael::kernels::sliced::linear_layers::{Layer, SliceKey};
+use crate::rijndael::kernels::sliced::ordered_wire::{Plane, Stored};
 use crate::rijndael::sbox::circuit;
 use crate::rijndael::spec::{AFFINE_CONSTANT, KEY_LENGTHS, MAX_ROUND_KEYS, bounded, round_count};
 

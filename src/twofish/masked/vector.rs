@@ -11,12 +11,13 @@ use crate::masking::gadgets::full_adder;
 use crate::masking::vector::{Batch, VectorMasking, VectorScheme, VectorWord, share_by_share};
 use crate::masking::{Arithmetic, Boolean};
 use crate::simd::Simd;
-use crate::twofish::kernels::plane_mixing::mds;
+use crate::twofish::kernels::plane_mixing::{mds, xor};
 use crate::twofish::sbox::fewest_ands;
 use crate::twofish::spec::{LAYERS, Q, ROUNDS};
 use crate::words::{PlaneWords, Words};
 
 type Planes<S, const N: usize> = [VectorWord<S, N>; 32];
+type Byte<S, const N: usize> = [VectorWord<S, N>; 8];
 
 impl<const N: usize> VectorScheme<N> for Schedule<Circuit<N>> {
     const BLOCKS_PER_LANE: usize = 32;
@@ -44,13 +45,16 @@ impl<const N: usize> Schedule<Circuit<N>> {
             let (whitening, _) = self.whitening.as_flattened().as_chunks::<4>();
             let decrypts = usize::from(direction.decrypts());
 
-            let mut storage = [[engine.zero(); 32]; 6];
-            let [a, b, c, d, t @ ..] = &mut storage;
+            // An array of words would be filled from one more word on the stack.
+            let mut storage = [engine.zero(); 6 * 32];
+            let words = storage.as_chunks_mut().0;
+            let Some([a, b, c, d, t @ ..]) = words.first_chunk_mut::<6>() else { unreachable!() };
             load(engine, &mut blocks, &whitening[decrypts], [a, b, c, d]);
             let (mut left, mut right) = ([a, b], [c, d]);
             for step in 0..ROUNDS {
                 let round = if direction.decrypts() { ROUNDS - 1 - step } else { step };
-                engine.enter(inlined!(|engine| self.g(engine, &left, t)));
+                engine.enter(inlined!(|engine| self.substitute(engine, &left, t)));
+                t.iter_mut().for_each(|word| multiply(engine.simd, word));
                 let keys = generate!(|i| round_key(engine, &self.rounds[round][i]));
                 engine.enter(inlined!(|engine| add_and_rotate(
                     engine, t, &keys, &mut right, direction
@@ -62,50 +66,54 @@ impl<const N: usize> Schedule<Circuit<N>> {
         }));
     }
 
-    /// Sets `outputs` to `g` of the first word, and of the second rotated left by a byte.
+    /// The S-boxes of `g`, on the first word and on the second rotated left by a byte.
     #[inline(always)]
-    fn g<S: Simd>(
+    fn substitute<S: Simd>(
         &self,
         engine: &mut VectorMasking<S, N>,
         words: &[&mut Planes<S, N>; 2],
         outputs: &mut [Planes<S, N>; 2],
     ) {
-        for (skew, output) in outputs.iter_mut().enumerate() {
-            for (bit, plane) in output.iter_mut().enumerate() {
-                *plane = words[skew][bit.wrapping_sub(8 * skew) % 32];
+        for (column, &q) in LAYERS[self.first_layer].iter().enumerate() {
+            for (skew, output) in outputs.iter_mut().enumerate() {
+                let input = &words[skew].as_chunks().0[(column + 4 - skew) % 4];
+                permute(engine, q, Input::Other(input), &mut output.as_chunks_mut().0[column]);
             }
         }
-        for (layer, permutations) in LAYERS.iter().enumerate().skip(self.first_layer) {
-            let key = self.sbox.get(layer).map(inlined!(|key| engine.key(key)));
+        for (key, permutations) in self.sbox.iter().zip(&LAYERS[1..]).skip(self.first_layer) {
+            let key = engine.key(key);
             for (column, &q) in permutations.iter().enumerate() {
+                let key = engine.byte_planes(&key, column);
                 for output in outputs.iter_mut() {
-                    permute(engine, q, &mut output.as_chunks_mut().0[column]);
-                }
-                let Some(key) = key else { continue };
-                for bit in 8 * column..8 * column + 8 {
-                    engine.expect_refreshes(1);
-                    let plane = engine.plane_of(key, bit);
-                    for output in outputs.iter_mut() {
-                        output[bit] = output[bit] ^ plane;
-                    }
+                    permute(engine, q, Input::Keyed(&key), &mut output.as_chunks_mut().0[column]);
                 }
             }
-        }
-        for output in outputs {
-            multiply(engine.simd, output);
         }
     }
+}
+
+/// What a permutation takes, when it writes a byte.
+#[derive(Clone, Copy)]
+enum Input<'a, S: Simd, const N: usize> {
+    Other(&'a Byte<S, N>),
+    /// That byte's XOR with this one.
+    Keyed(&'a Byte<S, N>),
 }
 
 #[inline(always)]
 fn permute<S: Simd, const N: usize>(
     engine: &mut VectorMasking<S, N>,
     q: Q,
-    byte: &mut [VectorWord<S, N>; 8],
+    input: Input<S, N>,
+    byte: &mut Byte<S, N>,
 ) {
     engine.enter(inlined!(move |engine| {
         engine.expect_ands(fewest_ands::ANDS);
-        *byte = fewest_ands::permute(engine, q, *byte);
+        let input = match input {
+            Input::Other(other) => *other,
+            Input::Keyed(key) => xor(*byte, *key),
+        };
+        *byte = fewest_ands::permute(engine, q, input);
     }));
 }
 

@@ -1,6 +1,7 @@
 //! The permutations `q0` and `q1` with few ANDs, which are what masking pays for.
 //!
 //! Every table needs at least four. Where a circuit has five, the search found none with four.
+//! An AND's later operand comes first, since the masked gate takes longer over its second.
 
 use super::circuits::{Nibble, mix};
 use crate::twofish::spec::Q;
@@ -32,7 +33,7 @@ pub(crate) fn permute<G: Gates>(g: &mut G, q: Q, byte: [G::Wire; 8]) -> [G::Wire
 fn q0_t0<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wire> {
     let t0 = x0 ^ x3;
     let t1 = t0 ^ x2;
-    let t2 = g.and(x1, t1);
+    let t2 = g.and(t1, x1);
     let t3 = t2 ^ x3;
     let t4 = t3 ^ x1;
     let t5 = g.or(t4, t0);
@@ -57,12 +58,12 @@ fn q0_t1<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
     let t1 = x3 ^ x1;
     let t2 = t0 ^ x2;
     let t3 = t2 ^ x0;
-    let t4 = g.and_not(t1, t3);
+    let t4 = g.and(!t3, t1);
     let t5 = t4 ^ t1;
     let t6 = t5 ^ t3;
     let t7 = g.and(t6, t2);
     let t8 = x2 ^ t4;
-    let t9 = g.and(t2, t8);
+    let t9 = g.and(t8, t2);
     let y1 = t2 ^ t5;
     let t10 = x1 ^ t9;
     let t11 = g.and_not(t10, y1);
@@ -77,12 +78,12 @@ fn q0_t1<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
 #[inline(always)]
 fn q0_t2<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wire> {
     let t0 = x3 ^ x1;
-    let t1 = g.or(x2, t0);
+    let t1 = g.or(t0, x2);
     let t2 = t1 ^ x3;
     let t3 = t2 ^ x0;
-    let t4 = g.or(x3, t3);
+    let t4 = g.or(t3, x3);
     let t5 = t0 ^ t3;
-    let t6 = g.and_not(t2, t5);
+    let t6 = g.and(!t5, t2);
     let t7 = t4 ^ x2;
     let y3 = x2 ^ t6;
     let t8 = y3 ^ x0;
@@ -101,16 +102,16 @@ fn q0_t3<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
     let t1 = x2 ^ x3;
     let t2 = g.and_not(t0, t1);
     let t3 = x1 ^ t2;
-    let t4 = g.and(x2, t3);
+    let t4 = g.and(t3, x2);
     let t5 = t0 ^ t3;
     let y2 = t4 ^ t1;
-    let t6 = g.and(t5, y2);
+    let t6 = g.and(y2, t5);
     let t7 = t6 ^ x2;
     let t8 = t7 ^ t3;
-    let t9 = g.and_not(y2, t8);
+    let t9 = g.and(!t8, y2);
     let t10 = x2 ^ t5;
     let y3 = t8 ^ t5;
-    let t11 = g.or(t10, y3);
+    let t11 = g.or(y3, t10);
     let y1 = t3 ^ t9;
     let y0 = t11 ^ t8;
     [!y0, y1, !y2, !y3]
@@ -124,14 +125,14 @@ fn q1_t0<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
     let t2 = g.and_not(t0, t1);
     let t3 = x0 ^ t2;
     let t4 = t0 ^ x1;
-    let t5 = g.and_not(t4, t3);
+    let t5 = g.and(!t3, t4);
     let t6 = t2 ^ x2;
     let t7 = t5 ^ x1;
-    let t8 = g.and(t6, t7);
+    let t8 = g.and(t7, t6);
     let y1 = t1 ^ t8;
     let t9 = t5 ^ y1;
     let t10 = t9 ^ t2;
-    let t11 = g.and_not(y1, t10);
+    let t11 = g.and(!t10, y1);
     let y0 = t11 ^ t4;
     let y3 = t10 ^ x3;
     let y2 = t11 ^ t7;
@@ -144,14 +145,14 @@ fn q1_t1<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
     let t0 = x3 ^ x1;
     let t1 = t0 ^ x2;
     let t2 = t1 ^ x0;
-    let t3 = g.and_not(t0, t2);
+    let t3 = g.and(!t2, t0);
     let t4 = x0 ^ x1;
     let t5 = x1 ^ t3;
     let t6 = t5 ^ t2;
-    let t7 = g.and(t4, t6);
-    let t8 = g.or(t1, t5);
+    let t7 = g.and(t6, t4);
+    let t8 = g.or(t5, t1);
     let y3 = t2 ^ t8;
-    let t9 = g.or(x2, y3);
+    let t9 = g.or(y3, x2);
     let y1 = t0 ^ t7;
     let y0 = t9 ^ t0;
     let y2 = t5 ^ y0;
@@ -167,11 +168,11 @@ fn q1_t2<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
     let t3 = x3 ^ x1;
     let t4 = t3 ^ t2;
     let t5 = t4 ^ t0;
-    let t6 = g.and(t2, t5);
+    let t6 = g.and(t5, t2);
     let t7 = x3 ^ t6;
-    let t8 = g.and_not(t3, t7);
+    let t8 = g.and(!t7, t3);
     let t9 = t8 ^ t1;
-    let t10 = g.and_not(t4, t9);
+    let t10 = g.and(!t9, t4);
     let t11 = t5 ^ t7;
     let y3 = t11 ^ t8;
     let y2 = x2 ^ t10;
@@ -188,7 +189,7 @@ fn q1_t3<G: Gates>(g: &mut G, [x0, x1, x2, x3]: Nibble<G::Wire>) -> Nibble<G::Wi
     let t2 = t1 ^ x0;
     let t3 = g.and_not(t2, t0);
     let t4 = t3 ^ x3;
-    let t5 = g.and_not(t1, t4);
+    let t5 = g.and(!t4, t1);
     let y3 = t5 ^ t0;
     let t6 = y3 ^ x0;
     let t7 = g.and(t6, x0);

@@ -101,25 +101,26 @@ const fn masks<const N: usize>(layer: usize, table: usize, kind: usize) -> [u32;
     let mut i = 0;
     while i < 32 * N {
         let (k, byte, bit) = (i / 32, i / 8 % 4, i % 8);
-        let table = &T[LAYERS[layer][COLUMN_OF_BIT[bit]] as usize][table];
-        let in_outputs = coefficients(table, (kind * 0x11) << byte >> 4 & 15);
+        let q = LAYERS[layer][COLUMN_OF_BIT[bit]] as usize;
+        let in_outputs = COEFFICIENTS[q][table][(kind * 0x11) << byte >> 4 & 15];
         masks[k] |= (in_outputs as u32 >> ((byte + k) % 4) & 1) << (i % 32);
         i += 1;
     }
     masks
 }
 
-/// The coefficient of the product of the input bits `bits`, in each output bit of `table`.
-const fn coefficients(table: &[u8; 16], bits: usize) -> u8 {
-    let (mut sum, mut input) = (0, 0);
-    while input < 16 {
-        if input & !bits == 0 {
-            sum ^= table[input];
+/// For each table of [`T`] and each product of input bits, its coefficient in each output bit.
+const COEFFICIENTS: [[[u8; 16]; 4]; 2] = {
+    let (mut tables, mut i) = (T, 0);
+    while i < 8 * 4 * 16 {
+        let (table, bit, input) = (&mut tables[i / 256][i / 64 % 4], 1 << (i / 16 % 4), i % 16);
+        if input & bit != 0 {
+            table[input] ^= table[input ^ bit];
         }
-        input += 1;
+        i += 1;
     }
-    sum
-}
+    tables
+};
 
 /// For each layer and each half of `q`, the polynomials of the nibbles `a` and `b`.
 pub(crate) static POLYNOMIALS: [[[Polynomial; 2]; 2]; 5] = {

@@ -102,7 +102,13 @@ impl BlockCipher for Failing {
     fn decrypt(&self, _: &mut [u8; 16]) {}
 
     fn encrypt_batch(&self, blocks: &mut [[u8; 16]]) {
-        black_box(blocks).fill(Self::KEYSTREAM);
+        // Byte by byte, since `fill` may take a copy on this frame.
+        for (byte, keystream) in
+            blocks.as_flattened_mut().iter_mut().zip(Self::KEYSTREAM.iter().cycle())
+        {
+            *byte = black_box(*keystream);
+        }
+        black_box(blocks);
         resume_unwind(Box::new(()));
     }
 }

@@ -39,6 +39,8 @@ impl Simd for Avx2 {
     const NAME: &'static str = "avx2";
     type Narrow = Ssse3;
 
+    compile_once_with!("avx2");
+
     #[inline(always)]
     fn narrow(self) -> Ssse3 {
         Ssse3(())

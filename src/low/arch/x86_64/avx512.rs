@@ -50,6 +50,8 @@ impl<const GFNI: bool> Simd for Avx512<GFNI> {
     const TERNARY: bool = true;
     type Narrow = Avx2;
 
+    compile_once_with!("avx512f,avx512bw,avx512vl");
+
     #[inline(always)]
     fn narrow(self) -> Avx2 {
         Avx2(())

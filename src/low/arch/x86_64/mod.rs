@@ -34,6 +34,23 @@ macro_rules! enter_with {
     };
 }
 
+/// Implements `Simd::compile_once` for a token that proves these target features.
+macro_rules! compile_once_with {
+    ($features:literal) => {
+        #[inline(always)]
+        fn compile_once<T>(self, f: impl FnOnce() -> T) -> T {
+            #[inline]
+            #[target_feature(enable = $features)]
+            fn call<T>(f: impl FnOnce() -> T) -> T {
+                f()
+            }
+
+            // SAFETY: the token proves that the processor has these instructions.
+            unsafe { call(f) }
+        }
+    };
+}
+
 /// Starts the calling function's frame on a cache line.
 ///
 /// The compiler does that for an aligned local, but not for the vectors that it spills. Those would

@@ -51,6 +51,8 @@ impl Simd for Ssse3 {
     const NAME: &'static str = "ssse3";
     type Narrow = Ssse3;
 
+    compile_once_with!("ssse3");
+
     #[inline(always)]
     fn narrow(self) -> Ssse3 {
         self

@@ -1,12 +1,18 @@
 //! AES-128 in counter mode, on the processor's instructions.
 //!
-//! A counter block is the block's number as a little-endian word, and twelve zeros.
+//! A counter block is a little-endian number: 256 times the step, plus the block's place in it.
+//!
+//! Until the second MixColumns, no S-box sees both the place and the step. So after two rounds a
+//! block is the XOR of a part for each, and long requests compute each part only once.
+
+use core::mem;
+use core::ops::Range;
 
 use super::chacha;
 use super::keystream::{STEP_WORDS, Step};
 use crate::direction::Encrypt;
 use crate::low::memory::casts::as_blocks;
-use crate::simd::aes::{Aes, AesKernel, Keys};
+use crate::simd::aes::{Aes, AesKernel, Keys, Lanes};
 use crate::simd::{AesInstructions, Simd, Vector, VectorOnly};
 use crate::words::{Alu, Block, Register, read_words, write_words};
 
@@ -15,6 +21,11 @@ const ROUND_CONSTANTS: [u32; ROUNDS] = [1, 2, 4, 8, 0x10, 0x20, 0x40, 0x80, 0x1b
 
 /// Enough independent rounds to hide the instructions' latency.
 const REGISTERS: usize = 8;
+
+/// The rounds in which the place and the step stay apart.
+const SEPARATE_ROUNDS: usize = 2;
+
+const STEP_BLOCKS: usize = STEP_WORDS / 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct AesCtr {
@@ -33,8 +44,8 @@ impl AesCtr {
     /// Fills `steps`, starting with step number `first`.
     #[inline(always)]
     pub fn fill(&self, instructions: AesInstructions, first: u32, steps: &mut [Step]) {
-        let blocks = as_blocks(steps.as_flattened_mut());
-        instructions.run(Blocks { cipher: self, counter: first * (STEP_WORDS / 4) as u32, blocks });
+        let (steps, _) = as_blocks(steps.as_flattened_mut()).as_chunks_mut();
+        instructions.run(Steps { cipher: self, first, steps });
     }
 }
 
@@ -64,44 +75,113 @@ impl AesKernel for Expansion<'_> {
     }
 }
 
-/// Consecutive blocks, from number `counter`.
-struct Blocks<'a> {
+/// Consecutive steps, from number `first`.
+struct Steps<'a> {
     cipher: &'a AesCtr,
-    counter: u32,
-    blocks: &'a mut [Block],
+    first: u32,
+    steps: &'a mut [[Block; STEP_BLOCKS]],
 }
 
-impl AesKernel for Blocks<'_> {
+impl AesKernel for Steps<'_> {
     #[inline(always)]
     fn run<A: Aes>(self, aes: A) {
         let (simd, segments) = (aes.simd(), A::Simd::SEGMENTS);
-        let keys = self.cipher.round_keys.get(simd);
-        let numbers = const { [counter(0), counter(1), counter(2), counter(3)] };
-        let stride = simd.broadcast(&counter(segments as u32));
-        let mut next = simd.broadcast(&counter(self.counter)).add(simd.load(&numbers));
-        for pass in self.blocks.chunks_exact_mut(REGISTERS * segments) {
-            // Not `aes::crypt`, whose loops keep the state in memory at opt-levels s and z.
-            let key = inlined!(|round: usize| simd.broadcast(&keys[round]));
-            let early = inlined!(|x, round| if A::ADDS_KEY_FIRST { x ^ key(round) } else { x });
-            let late = inlined!(|round| if A::ADDS_KEY_FIRST { simd.splat(0) } else { key(round) });
-            let mut state: [_; REGISTERS] = registers!(|_| {
-                let counters = next;
-                next = next.add(stride);
-                counters ^ late(0)
-            });
-            for round in 1..ROUNDS {
-                state =
-                    registers!(|i| aes.round::<Encrypt>(early(state[i], round - 1), late(round)));
+        let cipher = Rounds { aes, keys: self.cipher.round_keys.get(simd) };
+        let pass_len = REGISTERS * segments;
+        let start_of = inlined!(|index: usize| {
+            simd.splat(self.first + index as u32).shuffle(simd.broadcast(&TIMES_256))
+        });
+        let Some(last) = self.steps.len().checked_sub(1) else { return };
+
+        // The first step leaves its early rounds in the place of the last.
+        let mut counters = start_of(0) ^ simd.load(&PLACES);
+        for pass in 0..STEP_BLOCKS / pass_len {
+            let pass = pass * pass_len..(pass + 1) * pass_len;
+            let state: [_; REGISTERS] = cipher.begin(registers!(|_| {
+                let next = counters.add(simd.broadcast(&PLACES[segments]));
+                mem::replace(&mut counters, next)
+            }));
+            unrolled!(|i| state[i].store(&mut self.steps[last][pass.clone()][i * segments..]));
+            cipher.finish(state, &mut self.steps[0][pass]);
+        }
+
+        let [origin, mut next] = cipher.begin([start_of(0), start_of(1)]);
+        for index in 1..last + 1 {
+            let difference = (next ^ origin).opaque();
+            // A step ahead, or the rounds would wait for it.
+            [next] = cipher.begin([start_of(index + 1)]);
+            for pass in 0..STEP_BLOCKS / pass_len {
+                let pass = pass * pass_len..(pass + 1) * pass_len;
+                let early = &self.steps[last][pass.clone()];
+                let state = registers!(|i| simd.load(&early[i * segments..]) ^ difference);
+                cipher.finish(state, &mut self.steps[index][pass]);
             }
-            unrolled!(|i| {
-                let last = aes.last_round::<Encrypt>(early(state[i], ROUNDS - 1), key(ROUNDS));
-                last.store(&mut pass[i * segments..]);
-            });
         }
     }
 }
 
-#[inline(always)]
-const fn counter(number: u32) -> Block {
-    (number as u128).to_le_bytes()
+/// The counters of a step's first blocks, less the step.
+const PLACES: [Block; 5] = [place(0), place(1), place(2), place(3), place(4)];
+
+const fn place(number: u128) -> Block {
+    number.to_le_bytes()
+}
+
+/// The shuffle that multiplies a word by 256.
+const TIMES_256: Block = {
+    let mut indices = [0x80; 16];
+    [indices[1], indices[2], indices[3], indices[4]] = [0, 1, 2, 3];
+    indices
+};
+
+/// Not `RoundKeys::crypt`, whose loops keep the state in memory at opt-levels s and z.
+#[derive(Clone, Copy)]
+struct Rounds<'a, A> {
+    aes: A,
+    keys: &'a Keys,
+}
+
+impl<A: Aes> Rounds<'_, A> {
+    #[inline(always)]
+    fn begin<const N: usize>(self, counters: [Lanes<A>; N]) -> [Lanes<A>; N] {
+        self.middle(registers!(|i| counters[i] ^ self.late_key(0)), 1..SEPARATE_ROUNDS + 1)
+    }
+
+    #[inline(always)]
+    fn finish(self, state: [Lanes<A>; REGISTERS], blocks: &mut [Block]) {
+        let (state, key) = (self.middle(state, SEPARATE_ROUNDS + 1..ROUNDS), self.key(ROUNDS));
+        unrolled!(|i| {
+            let state = self.with_early_key(state[i], ROUNDS - 1);
+            let last = self.aes.last_round::<Encrypt>(state, key);
+            last.store(&mut blocks[i * A::Simd::SEGMENTS..]);
+        });
+    }
+
+    #[inline(always)]
+    fn middle<const N: usize>(self, mut x: [Lanes<A>; N], rounds: Range<usize>) -> [Lanes<A>; N] {
+        for round in rounds {
+            let key = self.late_key(round);
+            x = registers!(|i| self
+                .aes
+                .round::<Encrypt>(self.with_early_key(x[i], round - 1), key));
+        }
+        x
+    }
+
+    /// Adds a key that the instructions take before the next round.
+    #[inline(always)]
+    fn with_early_key(self, state: Lanes<A>, round: usize) -> Lanes<A> {
+        if A::ADDS_KEY_FIRST { state ^ self.key(round) } else { state }
+    }
+
+    /// A key that the instructions take after its own round.
+    #[inline(always)]
+    fn late_key(self, round: usize) -> Lanes<A> {
+        if A::ADDS_KEY_FIRST { self.aes.simd().splat(0) } else { self.key(round) }
+    }
+
+    #[inline(always)]
+    fn key(self, round: usize) -> Lanes<A> {
+        self.aes.simd().broadcast(&self.keys[round])
+    }
 }

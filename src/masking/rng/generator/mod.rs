@@ -125,6 +125,14 @@ impl Generator {
         Bounded::new(CAPACITY - rest.len())
     }
 
+    /// Under the present key.
+    #[cfg(feature = "lab")]
+    #[inline]
+    pub fn words_given(&self) -> usize {
+        let steps = if self.stream.has_started() { self.stream.position } else { 0 };
+        steps as usize * STEP_WORDS - self.unused.get()
+    }
+
     /// Moves on to a new key, so that nothing here tells what was drawn before.
     #[inline(never)]
     pub fn forget(&mut self) {

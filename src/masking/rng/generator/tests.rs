@@ -16,8 +16,8 @@ use crate::simd::AesInstructions;
 
 const SEED: &[u8; 32] = b"thirty-two bytes, all of them in";
 
-/// Where each comparison of three steps starts.
-const FIRST_STEPS: [u32; 3] = [0, 1000, LIFETIME + keystream::MOST_STEPS as u32];
+/// Where each comparison starts.
+const FIRST_STEPS: [u32; 3] = [0, 0xffff, LIFETIME + keystream::MOST_STEPS as u32];
 
 fn seeded() -> Generator {
     Generator::new(SEED, Lineage::watch().unwrap())
@@ -43,15 +43,20 @@ fn aes_is_the_aes_and_ctr_crates() {
     let Some(instructions) = AesInstructions::detect() else { return };
     let mut key = [0; 16];
     ChaCha12Rng::from_seed(*SEED).fill_bytes(&mut key);
-    let mut theirs = ctr::Ctr32LE::<aes::Aes128>::new(&key.into(), &Default::default());
+    let mut theirs = ctr::Ctr64LE::<aes::Aes128>::new(&key.into(), &Default::default());
     let mut ours = AesCtr::BLANK;
     ours.set_key(instructions, &chacha::read_key(SEED));
     for first in FIRST_STEPS {
-        let (mut steps, mut expected) = ([[0; STEP_WORDS]; 3], [0; 3 * size_of::<Step>()]);
-        ours.fill(instructions, first, &mut steps);
-        theirs.seek(u64::from(first) * size_of::<Step>() as u64);
-        theirs.apply_keystream(&mut expected);
-        assert_eq!(as_blocks(steps.as_flattened_mut()).as_flattened(), expected);
+        for count in 1..=3 {
+            let steps = &mut [[0; STEP_WORDS]; 3][..count];
+            ours.fill(instructions, first, steps);
+            for (number, step) in (u64::from(first)..).zip(steps) {
+                let mut expected = [0; size_of::<Step>()];
+                theirs.seek(256 * 16 * number);
+                theirs.apply_keystream(&mut expected);
+                assert_eq!(as_blocks(step).as_flattened(), expected);
+            }
+        }
     }
 }
 

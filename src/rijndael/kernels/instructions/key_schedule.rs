@@ -1,8 +1,8 @@
 //! The key schedule on the AES instructions, four columns at a time.
 
-use super::shuffles::{NOTHING, halves};
 use super::wide_orders::EvenOdd;
 use crate::direction::Encrypt;
+use crate::rijndael::kernels::shuffles::{NOTHING, halves};
 use crate::rijndael::key_schedule::{ROUND_CONSTANTS, Schedule};
 use crate::rijndael::spec::MAX_ROUND_KEYS;
 use crate::simd::aes::{Aes, AesKernel, Lanes};

@@ -1,15 +1,18 @@
 //! Kernels on the AES instructions, for every block size.
 
+pub(crate) mod key_schedule;
+mod wide_orders;
+
 use core::any::Any;
 use core::marker::PhantomData;
 
-use super::shuffles::{WideShift, halves};
-use super::wide_orders::{EvenOdd, Order};
 use crate::direction::{Decrypt, Direction, Encrypt};
+use crate::rijndael::kernels::shuffles::{WideShift, halves};
 use crate::rijndael::key_schedule::Schedule;
 use crate::simd::aes::{Aes, AesKernel, Pass, RoundKeys, load_pass, store_pass};
 use crate::simd::{AesInstructions, Simd};
 use crate::words::Block;
+use wide_orders::{EvenOdd, Order};
 
 /// The schedule as the engine takes it, if blocks have 16 bytes.
 #[inline(always)]

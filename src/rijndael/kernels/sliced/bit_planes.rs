@@ -7,26 +7,11 @@
 use core::marker::PhantomData;
 
 use super::fixsliced::SlicedKeys;
-use super::plane_mixing::mix_columns;
-use super::shuffles::{WideShift, displaced, join, split};
+use super::vector_steps::Steps;
 use crate::direction::{Decrypt, Direction, Encrypt};
-use crate::rijndael::sbox::circuit::{self, undo_affine};
-use crate::simd::{Kernel, Simd, Vector, dispatch, load_registers, store_registers};
-use crate::words::bit_swaps::transpose_bytes;
-use crate::words::{Block, Plain, Register};
-
-type Slices<S> = [<S as Register>::Lanes; 8];
-
-/// For each lag, the shuffles that bring up the bytes one and two rows below.
-static BELOW: [[Block; 2]; 4] = [below(0), below(1), below(2), below(3)];
-
-const fn below(lag: usize) -> [Block; 2] {
-    [displaced(1, lag, 0), displaced(2, 2 * lag, 0)]
-}
-
-/// ShiftRows, 0 to 3 times.
-static SHIFT_ROWS: [Block; 4] =
-    [displaced(0, 0, 0), displaced(0, 0, 1), displaced(0, 0, 2), displaced(0, 0, 3)];
+use crate::rijndael::kernels::shuffles::{WideShift, join, split};
+use crate::simd::{Kernel, Simd, dispatch, load_registers, store_registers};
+use crate::words::Block;
 
 static WIDE_SHIFTS: [[WideShift; 4]; 2] =
     [WideShift::all::<Encrypt>(false), WideShift::all::<Decrypt>(false)];
@@ -89,7 +74,7 @@ impl<D: Direction> Kernel for Narrow<'_, D> {
             let mut x = steps.slice(load_registers(simd, blocks));
             if D::DECRYPTS {
                 x = steps.add_key(x, &keys[rounds]);
-                x = steps.shuffle(x, &SHIFT_ROWS[rounds.wrapping_neg() % 4]);
+                x = steps.shift_rows::<Decrypt>(x, rounds);
                 for round in (0..rounds).rev() {
                     x = steps.add_key(steps.sub_bytes::<Decrypt>(x), &keys[round]);
                     if round == 0 {
@@ -105,7 +90,7 @@ impl<D: Direction> Kernel for Narrow<'_, D> {
                     }
                     x = steps.mix_columns::<Encrypt>(x, round % 4);
                 }
-                x = steps.add_key(steps.shuffle(x, &SHIFT_ROWS[rounds % 4]), &keys[rounds]);
+                x = steps.add_key(steps.shift_rows::<Encrypt>(x, rounds), &keys[rounds]);
             }
             store_registers(simd, steps.slice(x), blocks);
         }
@@ -174,52 +159,5 @@ impl<D: Direction> Kernel for Wide<'_, D> {
     #[inline(always)]
     fn portable(self) -> Result<(), NoVectors> {
         Err(NoVectors)
-    }
-}
-
-/// The steps of a round, on four columns.
-#[derive(Clone, Copy)]
-struct Steps<S: Simd> {
-    simd: S,
-    /// In each byte, the bit that stands for its column in a round key's plane.
-    column_bits: S::Lanes,
-}
-
-impl<S: Simd> Steps<S> {
-    #[inline(always)]
-    fn new(simd: S, positions: [u8; 4]) -> Self {
-        Self { simd, column_bits: simd.broadcast(&generate!(|i| 1 << positions[i / 4])) }
-    }
-
-    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
-    fn slice(self, x: Slices<S>) -> Slices<S> {
-        transpose_bytes(x, inlined!(|mask| self.simd.splat(mask)))
-    }
-
-    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
-    fn sub_bytes<D: Direction>(self, x: Slices<S>) -> Slices<S> {
-        let mut x = if D::DECRYPTS { undo_affine(x) } else { x };
-        circuit::sub_bytes(&mut Plain::new(), &mut x);
-        if D::DECRYPTS { undo_affine(x) } else { x }
-    }
-
-    #[inline(always)]
-    fn shuffle(self, x: Slices<S>, indices: &Block) -> Slices<S> {
-        generate!(|i| x[i].shuffle(self.simd.broadcast(indices)))
-    }
-
-    #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
-    fn mix_columns<D: Direction>(self, x: Slices<S>, lag: usize) -> Slices<S> {
-        mix_columns::<_, D>(
-            x,
-            inlined!(|plane, rows| plane.shuffle(self.simd.broadcast(&BELOW[lag][rows - 1]))),
-        )
-    }
-
-    /// Copies each bit of the key to the eight blocks of its byte, and adds it.
-    #[inline(always)]
-    fn add_key(self, x: Slices<S>, key: &[u32; 8]) -> Slices<S> {
-        let bits = self.column_bits;
-        generate!(|i| x[i] ^ (self.simd.splat(key[i]) & bits).equal_bytes(bits))
     }
 }

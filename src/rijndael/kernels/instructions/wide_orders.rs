@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::shuffles::{WideShift, join, split};
 use crate::direction::Direction;
+use crate::rijndael::kernels::shuffles::{WideShift, join, split};
 use crate::rijndael::spec::row_shift;
 use crate::simd::{Simd, Vector, load_registers, store_registers};
 use crate::words::{Block, Register};
