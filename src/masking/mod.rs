@@ -27,9 +27,9 @@
 //! # Batches
 //!
 //! On x86-64 and AArch64, the batch methods of `Masked` run on vector registers, with other masks in
-//! every lane. On a Skylake Xeon, a block in a long batch is 4 to 18 times cheaper than one alone.
+//! every lane. A block in a long batch is several times cheaper than one alone.
 //!
-//! - The masks come from the generator's `fill_bytes`, up to 4 KiB at a time. A call wipes those
+//! - The masks come from the generator's `fill_bytes`, up to 8 KiB at a time. A call wipes those
 //!   that it does not use.
 //! - A call takes up to 48 KiB of stack with up to four shares, or 40 KiB at opt-levels 2 and 3.
 //!   This crate's modes add 8 KiB, and each further share up to 5 KiB.

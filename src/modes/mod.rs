@@ -13,8 +13,6 @@
 mod cbc;
 mod counter;
 mod ctr;
-#[cfg(feature = "cipher")]
-mod ctr_traits;
 mod fused;
 #[cfg(all(
     feature = "gcm",
@@ -30,10 +28,8 @@ pub mod masked;
 mod scratch;
 #[cfg(feature = "aead")]
 mod sized_ccm;
-mod tweak;
 mod xor;
 mod xts;
-mod xts_key;
 
 pub use cbc::Cbc;
 pub use ctr::Ctr;

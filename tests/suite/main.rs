@@ -3,6 +3,7 @@
 
 mod checked;
 mod conformance;
+mod layers;
 mod list;
 mod mars;
 mod masked;

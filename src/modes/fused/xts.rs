@@ -3,8 +3,8 @@
 use core::marker::PhantomData;
 
 use crate::direction::{AnyDirection, Decrypt, Direction, Encrypt};
-use crate::modes::tweak::Tweaks;
 use crate::modes::xor::xor_short;
+use crate::modes::xts::tweak::Tweaks;
 use crate::simd::Simd;
 use crate::simd::aes::{Aes, AesKernel, Pass, RoundKeys, load_pass, store_pass};
 use crate::words::Block;

@@ -4,17 +4,14 @@ mod aead_traits;
 mod cbc;
 mod composition;
 mod counter;
-mod counter_traits;
 mod gcm;
 mod interruption;
 mod known_answers;
 mod masked;
-mod record;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(aes_finalists_unoptimised)))]
 mod residue;
 mod rustcrypto;
 mod xts;
-mod xts_key;
 
 use std::cell::RefCell;
 

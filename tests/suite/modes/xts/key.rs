@@ -3,7 +3,7 @@
 use aes_finalists::modes::Xts;
 use aes_finalists::{Aes256, Error, Rijndael};
 
-use super::message;
+use crate::modes::message;
 
 #[test]
 fn the_first_half_is_the_data_key() {

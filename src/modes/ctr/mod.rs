@@ -1,5 +1,8 @@
 //! Counter mode, from NIST SP 800-38A.
 
+#[cfg(feature = "cipher")]
+mod traits;
+
 use core::fmt;
 use core::mem::needs_drop;
 
@@ -119,7 +122,7 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
     /// How many blocks of keystream lie before the next one, and how many bytes of the last of
     /// them are unspent. The count wraps with the counter.
     #[cfg(feature = "cipher")]
-    pub(super) fn progress(&self) -> (u128, usize) {
+    fn progress(&self) -> (u128, usize) {
         self.interruption.refuse();
         let low = |block: &[u8]| block.iter().fold(0, |sum, &byte| sum << 8 | u128::from(byte));
         (low(&self.counter).wrapping_sub(low(&self.iv)) & Self::LAST_BLOCK, BLOCK - self.used)
@@ -127,9 +130,9 @@ impl<C: BlockCipher<BLOCK>, const BLOCK: usize> Ctr<C, BLOCK> {
 
     /// The number of the last block before the keystream repeats, as far as a `u128` reaches.
     #[cfg(feature = "cipher")]
-    pub(super) const LAST_BLOCK: u128 = u128::MAX >> (8 * 16usize.saturating_sub(BLOCK));
+    const LAST_BLOCK: u128 = u128::MAX >> (8 * 16usize.saturating_sub(BLOCK));
 
-    pub(super) fn seek_block(&mut self, block: u128, within_block: usize) {
+    fn seek_block(&mut self, block: u128, within_block: usize) {
         let _timing = FixedTiming::begin();
         self.interruption = Interruption::NONE;
         self.interruption.begin_call();

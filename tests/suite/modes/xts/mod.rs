@@ -1,5 +1,7 @@
 //! `modes::Xts` against the `xts-mode` crate.
 
+mod key;
+
 use aes_finalists::modes::Xts;
 use aes_finalists::{Error, Rijndael, rijndael};
 use proptest::prelude::*;

@@ -2,9 +2,9 @@
 //!
 //! Block `j` of a run has the tweak `seed * x^j`. Tweaks are secret.
 
-use super::xor::xor_short;
 use crate::low::compiler::opaque;
 use crate::low::memory::Secret;
+use crate::modes::xor::xor_short;
 use crate::simd::{Kernel, Simd, Vector, dispatch};
 use crate::words::{Alu, Block, read_words, write_words};
 
@@ -83,7 +83,7 @@ const GROUP: usize = 8;
 const ZERO: u8 = 0x80;
 
 /// Consecutive tweaks, one in each segment of the first `REGISTERS` registers.
-pub(super) struct Tweaks<S: Simd> {
+pub(crate) struct Tweaks<S: Simd> {
     simd: S,
     registers: [S::Lanes; GROUP],
     /// What each of the next eight bytes to overflow will add, as 16-bit numbers.

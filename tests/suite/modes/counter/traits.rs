@@ -7,7 +7,7 @@ use ctr::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{Spy, message};
+use crate::modes::{Spy, message};
 use crate::support::seeded;
 
 const KEY: [u8; 16] = *b"sixteen byte key";

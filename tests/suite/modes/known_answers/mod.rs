@@ -1,5 +1,7 @@
 //! Every mode over every variant, against vectors from other libraries.
 
+mod record;
+
 use std::{env, fs, path::Path};
 
 use aes_finalists::modes::{Cbc, Ctr, Gcm, Xts};
@@ -16,8 +18,8 @@ use cipher::{
 use cmac::{Cmac, Mac, block_api::CmacCipher};
 use eax::Eax;
 
-use super::record::Record;
 use crate::support::rng::Masks;
+use record::Record;
 
 #[test]
 fn computed_vectors() {

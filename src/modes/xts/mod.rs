@@ -1,17 +1,20 @@
 //! XTS, from IEEE 1619 and NIST SP 800-38E.
 
+mod key;
+pub(super) mod tweak;
+
 use core::{fmt, slice};
 
 use zeroize::ZeroizeOnDrop;
 
 use super::fused;
 use super::scratch::{self, with_scratch};
-use super::tweak::{advance, double, whiten};
 use crate::direction::{AnyDirection, Decrypt, Direction, Encrypt};
 use crate::low::compiler::in_one_piece;
 use crate::low::memory::{FixedTiming, Secret};
 use crate::words::Block;
 use crate::{BlockCipher, Error, Sealed};
+use tweak::{advance, double, whiten};
 
 const BLOCK: usize = size_of::<Block>();
 
@@ -51,8 +54,8 @@ const BATCH: usize = 512;
 /// ```
 #[derive(Clone)]
 pub struct Xts<C, T = C> {
-    pub(super) data_cipher: C,
-    pub(super) tweak_cipher: T,
+    data_cipher: C,
+    tweak_cipher: T,
 }
 
 impl<C: BlockCipher, T: BlockCipher> Xts<C, T> {

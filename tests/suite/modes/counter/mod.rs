@@ -1,5 +1,7 @@
 //! `modes::Ctr` against the `ctr` crate.
 
+mod traits;
+
 use aes_finalists::modes::Ctr;
 use aes_finalists::{Aes128, Rijndael, rijndael::wide};
 use ctr::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
