@@ -35,7 +35,7 @@ run_named() {
     local name job found chosen=()
     for name; do
         found=
-        for job in "${jobs[@]}"; do
+        for job in "${jobs[@]}" "${more_builds[@]}"; do
             if [[ $job == "$name" || $job == "$name"[_:]* ]]; then found=1 chosen+=("$job"); fi
         done
         if [ -z "$found" ]; then

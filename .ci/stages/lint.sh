@@ -6,7 +6,7 @@ lint_host() {
     own_build_folder
     cargo fmt --all --check
     # Every feature but `peers/aead-crates`, which compiles C for minutes.
-    cargo clippy --quiet --locked --workspace --all-targets \
+    CXXFLAGS=-O0 cargo clippy --quiet --locked --workspace --all-targets \
         --features host/key-setup-only,weights/all-ciphers -- -D warnings
     RUSTDOCFLAGS='-D warnings' cargo doc --quiet --locked --no-deps --all-features
 }

@@ -2,7 +2,8 @@
 # that passes. A build's name is its opt-level, and then any of -lto, -native and -assertions.
 
 taint_builds=(s-lto-assertions 3)
-memory_builds=(1 3-native z s-lto-assertions 3)
+memory_builds=(1 s-lto-assertions 3)
+more_memory_builds=(3-native z)
 
 # build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
 # makes it much cheaper. Opt-level 1 spills most during encryption, so it leaves masked types out instead.
@@ -55,7 +56,7 @@ native_fork() {
     check_native fork
 }
 
-# Branches on aarch64 or riscv32. It is slow, so only `.ci/native emulated` runs it.
+# Branches on aarch64 or riscv32. It is slow, so a plain run leaves it out.
 emulated_branches() {
     local triple qemu
     case $1 in
@@ -70,4 +71,15 @@ emulated_branches() {
         cargo build --quiet --release --manifest-path lab/host/guest/Cargo.toml --target "$triple" \
         --config 'target.aarch64-unknown-linux-gnu.linker="aarch64-linux-gnu-gcc"'
     check_native emulate "${qemu[@]}" "$CARGO_TARGET_DIR/$triple/release/guest"
+}
+
+# The t-test on the registers of the masked vector code. See docs/vector-leakage.md.
+weights() {
+    need_x86_64
+    has_cpu avx512bw || skip "the weights of AVX-512 registers" "this processor lacks it"
+    # With the lab's packages, the dependencies have the features of the build that is there already.
+    cargo build "${lab_packages[@]}" -p weights --bin weights
+    cargo test "${lab_packages[@]}" -p weights --bin weights
+    # glibc would clear the pool of masks with `rep stosb`, which takes a step for each byte.
+    GLIBC_TUNABLES=glibc.cpu.x86_rep_stosb_threshold=65536 "$target/release/weights" --quick
 }

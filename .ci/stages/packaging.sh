@@ -16,13 +16,14 @@ packaging_features() {
     done
 }
 
-# The lab and `packaging_restricted` build for thumbv7em.
+# The lab and the examples make optimised builds for Cortex-M and RISC-V.
 packaging_targets() {
-    local triples=(thumbv6m-none-eabi riscv32imac-unknown-none-elf wasm32-unknown-unknown)
-    need_targets "${triples[@]}"
+    local cores=(thumbv6m-none-eabi riscv32imac-unknown-none-elf)
+    need_targets "${cores[@]}" wasm32-unknown-unknown
     own_build_folder
-    RUSTFLAGS="-D warnings --sysroot $FIRMWARE_SYSROOT" \
-        cargo build --quiet --locked --release --lib --all-features "${triples[@]/#/--target=}"
+    export RUSTFLAGS="-D warnings --sysroot $FIRMWARE_SYSROOT" CARGO_PROFILE_DEV_OPT_LEVEL=0
+    cargo build --quiet --locked --lib --all-features "${cores[@]/#/--target=}"
+    cargo build --quiet --locked --lib --all-features --release --target wasm32-unknown-unknown
 }
 
 # The oldest version of every dependency that the manifests allow, as in an app with an old lock file.

@@ -137,7 +137,7 @@ macro_rules! if_built {
     };
 }
 
-const LISTED: &[Option<(Cipher, Subject)>] = &catalogue::each_type!(if_built, MaskRng);
+static LISTED: &[Option<(Cipher, Subject)>] = &catalogue::each_type!(if_built, MaskRng);
 
 /// A type that is not in the list, by its variant and the arguments that follow its key.
 macro_rules! other {
@@ -154,7 +154,7 @@ macro_rules! other {
 }
 
 /// Other block sizes.
-const OTHERS: &[Subject] = &[
+static OTHERS: &[Subject] = &[
     other!(rijndael::<20>(), Default, wide::Rijndael<20>),
     other!(rijndael::<24>(), Default, wide::Rijndael<24>),
     other!(rijndael::<28>(), Default, wide::Rijndael<28>),
@@ -184,7 +184,7 @@ const fn reduced(family: Subject) -> Subject {
 }
 
 /// With their full rounds, the reduced ciphers agree with their references.
-const HAZMAT: &[Subject] = &[
+static HAZMAT: &[Subject] = &[
     other!(reduced(Subject { key_lengths: &[16], ..RIJNDAEL }), Table, ReducedRijndael, 10),
     other!(reduced(SERPENT), Table, ReducedSerpent, 32),
     other!(reduced(TWOFISH), Table, ReducedTwofish, 16),
@@ -212,6 +212,6 @@ const HAZMAT: &[Subject] = &[
 
 pub fn subjects() -> impl Iterator<Item = &'static Subject> {
     let of = |cipher| LISTED.iter().flatten().filter(move |it| it.0 == cipher).map(|it| &it.1);
-    let masked = const { if HAS_MASKED { OTHERS_MASKED } else { &[] } };
-    Cipher::ALL.into_iter().flat_map(of).chain(OTHERS).chain(masked).chain(HAZMAT)
+    static MASKED: &[Subject] = if HAS_MASKED { OTHERS_MASKED } else { &[] };
+    Cipher::ALL.into_iter().flat_map(of).chain(OTHERS).chain(MASKED).chain(HAZMAT)
 }

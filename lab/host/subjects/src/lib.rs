@@ -75,6 +75,7 @@ pub fn lend<T>(value: &mut T, crypt: fn(&mut T, Direction, &mut [u8]), body: Bod
 }
 
 pub fn all() -> impl Iterator<Item = &'static Subject> {
-    let on_shares = const { if HAS_MASKED { on_shares::SUBJECTS } else { &[] } };
-    ciphers::subjects().chain(modes::SUBJECTS).chain(on_shares)
+    // The lists are statics, since a constant would be compiled again in each crate that reads it.
+    static ON_SHARES: &[Subject] = if HAS_MASKED { on_shares::SUBJECTS } else { &[] };
+    ciphers::subjects().chain(modes::SUBJECTS).chain(ON_SHARES)
 }

@@ -85,7 +85,7 @@ macro_rules! xts_with_key {
     };
 }
 
-pub const SUBJECTS: &[Subject] = &[
+pub static SUBJECTS: &[Subject] = &[
     xts_with_key!("Xts<Rijndael>", Rijndael),
     xts_with_key!("Xts<Serpent>", Serpent),
     over!(MODE, "Ctr<&Rijndael>", Ctr<Rijndael>(&[0; 16]), ctr),

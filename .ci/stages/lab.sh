@@ -1,4 +1,4 @@
-# The lab's checks of Cortex-M and RISC-V code.
+# The lab's checks of Cortex-M and RISC-V code, and of the FPGA core.
 
 # One release build serves the lab, its tests and the native checks. Another choice of packages
 # would give the dependencies other features, and compile the library again.
@@ -25,7 +25,8 @@ cortex_m() {
         skip "the cycle baseline" "it holds for $pinned, and this is $(rustc --version)"
     lab study --check-baseline
     python3 lab/tables.py --check
-    lab timing opt-3
+    lab timing opt-3 thumbv7em
+    lab timing opt-3 thumbv6m table,default,bitsliced,compact,hardened,variable-time
     lab generator
     lab leakage --quick
     lab leakage --quick --core cortex-m0 --window 100 hardened claim,zero-masks
@@ -37,4 +38,26 @@ cortex_m() {
     (cd "$example" && RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT" CARGO_TARGET_DIR=$example/target \
         cargo build --quiet --release --locked)
     lab leakage --traces 256 --bootloader "$example/target/thumbv7em-none-eabi/release/bootloader"
+}
+
+# Every type in every build.
+cortex_m_timing() {
+    build_lab
+    need_targets thumbv7em-none-eabi thumbv6m-none-eabi
+    own_build_folder
+    lab timing
+}
+
+# A sample of single faults, in the crate's checks and in the bootloader.
+faults() {
+    build_lab
+    need_targets thumbv7em-none-eabi
+    lab faults --quick
+}
+
+# The FPGA core: its lint, its simulation, and the planted faults that the simulation must catch.
+hardware() {
+    need_packages iverilog verilator
+    build_lab
+    lab hardware --check
 }
