@@ -10,8 +10,8 @@
 //! intermediate values of the result stay independent of the secrets.
 //!
 //! That model covers values. Where two shares follow each other through one register or bus, the
-//! transition leaks their XOR and so halves the order. `Masked<3>` resists that at first order, and
-//! so do the types below, for much less.
+//! transition leaks their XOR and so halves the order. On simulated Cortex-M and RV32IMC cores,
+//! `Masked<3>` resists that at first order, and so does `Hardened`, for much less.
 //!
 //! ```
 //! use aes_finalists::masking::{Boolean, MaskRng};

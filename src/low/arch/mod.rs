@@ -1,4 +1,4 @@
-//! Everything that belongs to one architecture, and the one place that chooses among them.
+//! Everything that belongs to one architecture. `arm` and `frames` choose their own forms.
 //!
 //! `target` gives `dispatch`, `AesInstructions` and `VectorOnly`. The file `portable.rs` serves
 //! those that have no vector back end.
