@@ -59,6 +59,8 @@ pub fn flag_cfgs(profile_level: &str, flags: &str) -> impl Iterator<Item = &'sta
         ("reserved_r9", flags.contains("+reserve-r9") || flags.contains("rwpi")),
         // For `inlined!`. Debug assertions would not tell: many optimised builds have them.
         ("unoptimised", level == "0"),
+        // For `Simd::compile_once`.
+        ("for_size", matches!(level, "s" | "z")),
     ])
 }
 

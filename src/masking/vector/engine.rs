@@ -40,6 +40,8 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     }
 
     /// Runs a gadget that takes `draws` masks, and that kernels use many times.
+    ///
+    /// Write the closure in the call. One from a variable goes through a shim that may stay a function.
     #[inline(always)]
     fn short_gadget<T>(&mut self, draws: usize, f: impl FnOnce(&mut Taken<S>) -> T) -> T {
         let (simd, blocks) = (self.simd, self.masks.take_blocks(draws * S::SEGMENTS));
@@ -122,9 +124,10 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     #[inline(always)]
     fn remask(&mut self, shares: [Lanes<S>; N]) -> VectorWord<S, N> {
         if const { N == Self::INLINED } {
-            let remask =
-                inlined!(move |masks: &mut Taken<S>| gadgets::remask_boolean(shares, masks));
-            return VectorWord(self.short_gadget(draws::remask(N), remask));
+            return self.short_gadget(
+                draws::remask(N),
+                inlined!(move |masks| VectorWord(gadgets::remask_boolean(shares, masks))),
+            );
         }
         VectorWord(gadgets::remask_boolean(shares, self))
     }
@@ -175,8 +178,10 @@ impl<S: Simd, const N: usize> Gates for VectorMasking<'_, S, N> {
     fn and(&mut self, a: Self::Wire, b: Self::Wire) -> Self::Wire {
         // With more shares the compiler would leave it a call.
         if const { N == 2 } {
-            let and = inlined!(move |masks: &mut Taken<S>| gadgets::and(a.0, b.0, masks));
-            return VectorWord(self.short_gadget(draws::and(N), and));
+            return self.short_gadget(
+                draws::and(N),
+                inlined!(move |masks| VectorWord(gadgets::and(a.0, b.0, masks))),
+            );
         }
         VectorWord(gadgets::and(a.0, b.0, self))
     }

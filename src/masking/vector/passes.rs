@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use rand_core::CryptoRng;
 
-use super::pool::{AnyPool, Pool};
+use super::pool::{AnyPool, Pool, Refills};
 use super::{Batch, VectorMasking};
 use crate::direction::Direction;
 use crate::low::compiler::recognise;
@@ -17,6 +17,9 @@ use crate::simd::{AesInstructions, Kernel, Simd, dispatch};
 pub(crate) const IS_AVAILABLE: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"))
     && stack::HAS_ROOM
     && !cfg!(any(aes_finalists_unoptimised, aes_finalists_backend = "portable"));
+
+/// From this many blocks on, every cipher draws several pools of masks.
+const LONG_BATCH: usize = 64;
 
 /// A cipher's masked subkeys, and its rounds on vectors of `N` shares.
 pub(crate) trait VectorScheme<const N: usize> {
@@ -66,7 +69,8 @@ fn on_vectors<K: VectorScheme<N>, D: Direction, const N: usize>(
     fill: &mut dyn FnMut(&mut [u8]),
 ) {
     let _multiplies = K::MULTIPLIES.then(FixedMultiplies::begin);
-    let pool = &mut Pool::new(fill);
+    let refills = if blocks.len() < LONG_BATCH { Refills::Half } else { Refills::Whole };
+    let pool = &mut Pool::new(refills, fill);
     dispatch(Passes::<K, D, N> { scheme, blocks, fewest, pool, direction: PhantomData });
 }
 

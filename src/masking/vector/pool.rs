@@ -17,12 +17,21 @@ const STEP: usize = 512;
 /// What the widest ChaCha12 makes at once. Less takes it as long.
 const TWO_STEPS: usize = 2 * STEP;
 
+/// How much of a pool is refilled at once. The value is the length that stays idle.
+#[derive(Clone, Copy)]
+pub(crate) enum Refills {
+    Whole = 0,
+    /// For a short batch, in which the masks that are left over would count.
+    Half = LEN as isize / 2,
+}
+
 #[repr(align(64))]
 struct Bytes([u8; LEN]);
 
 /// Room for random bytes, and the function that makes them. It is wiped on drop.
 pub(crate) struct Pool<F: ?Sized> {
     bytes: Bytes,
+    refills: Refills,
     fill: F,
 }
 
@@ -31,8 +40,8 @@ pub(crate) type AnyPool<'r> = Pool<dyn FnMut(&mut [u8]) + 'r>;
 
 impl<F: FnMut(&mut [u8])> Pool<F> {
     #[inline(always)]
-    pub fn new(fill: F) -> Self {
-        Self { bytes: Bytes([0; LEN]), fill }
+    pub fn new(refills: Refills, fill: F) -> Self {
+        Self { bytes: Bytes([0; LEN]), refills, fill }
     }
 }
 
@@ -76,7 +85,8 @@ impl<'p> Cursor<'p> {
             // that no fresh mask is overwritten.
             let (start, end) = if len <= LEN - TWO_STEPS {
                 let end = self.spent.next_multiple_of(align_of::<Bytes>());
-                (end % TWO_STEPS, end)
+                let idle = if len <= LEN / 2 - TWO_STEPS { self.pool.refills as usize } else { 0 };
+                (idle + end % TWO_STEPS, end)
             } else {
                 (0, self.spent.next_multiple_of(STEP))
             };

@@ -6,16 +6,16 @@ use std::vec::Vec;
 use chacha20::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 
-use super::pool::{Cursor, Pool};
+use super::pool::{Cursor, Pool, Refills};
 use super::{VectorMasking, VectorWord};
 use crate::masking::{Boolean, Random};
 use crate::simd::{Kernel, Simd, Vector, dispatch};
 use crate::words::{Words, read_words};
 
 /// Draws in every way from a pool whose words count up by `step`. Returns whether any came twice.
-fn repeats_a_word(step: u32) -> bool {
+fn repeats_a_word(refills: Refills, step: u32) -> bool {
     let mut count = 0;
-    let pool = &mut Pool::new(|bytes: &mut [u8]| {
+    let pool = &mut Pool::new(refills, |bytes: &mut [u8]| {
         for word in bytes.as_chunks_mut().0 {
             count += step;
             *word = u32::to_le_bytes(count);
@@ -25,7 +25,7 @@ fn repeats_a_word(step: u32) -> bool {
     for _ in 0..2 {
         let masks = &mut Cursor::new(pool);
         for turn in 0..500 {
-            masks.reserve(turn * 37 % 5000);
+            masks.reserve(turn * 37 % 9000);
             for _ in 0..turn % 9 {
                 words.extend(masks.take_blocks(1 << (turn % 3)).iter().flat_map(read_words));
             }
@@ -39,8 +39,10 @@ fn repeats_a_word(step: u32) -> bool {
 
 #[test]
 fn no_mask_is_drawn_twice() {
-    assert!(!repeats_a_word(1));
-    assert!(repeats_a_word(0));
+    for refills in [Refills::Whole, Refills::Half] {
+        assert!(!repeats_a_word(refills, 1));
+        assert!(repeats_a_word(refills, 0));
+    }
 }
 
 #[test]
@@ -64,7 +66,7 @@ fn check<S: Simd, const N: usize>(simd: S) {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let (a, b) = (rng.next_u32(), rng.next_u32());
     let keys = [a, b].map(|value| Boolean::<N>::mask(value, rng));
-    let pool = &mut Pool::new(|bytes: &mut [u8]| rng.fill_bytes(bytes));
+    let pool = &mut Pool::new(Refills::Whole, |bytes: &mut [u8]| rng.fill_bytes(bytes));
     let e = &mut VectorMasking::<S, N>::new(simd, pool);
     let expect = |word: VectorWord<S, N>, expected: u32| {
         let mut blocks = [[0; 16]];

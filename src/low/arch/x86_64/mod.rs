@@ -37,6 +37,8 @@ macro_rules! enter_with {
 /// Implements `Simd::compile_once` for a token that proves these target features.
 macro_rules! compile_once_with {
     ($features:literal) => {
+        // At opt-levels s and z the compiler would leave the calls, so the provided method serves.
+        #[cfg(not(aes_finalists_for_size))]
         #[inline(always)]
         fn compile_once<T>(self, f: impl FnOnce() -> T) -> T {
             #[inline]

@@ -5,7 +5,6 @@
 //! Until the second MixColumns, no S-box sees both the place and the step. So after two rounds a
 //! block is the XOR of a part for each, and long requests compute each part only once.
 
-use core::mem;
 use core::ops::Range;
 
 use super::chacha;
@@ -87,22 +86,22 @@ impl AesKernel for Steps<'_> {
     fn run<A: Aes>(self, aes: A) {
         let (simd, segments) = (aes.simd(), A::Simd::SEGMENTS);
         let cipher = Rounds { aes, keys: self.cipher.round_keys.get(simd) };
-        let pass_len = REGISTERS * segments;
         let start_of = inlined!(|index: usize| {
             simd.splat(self.first + index as u32).shuffle(simd.broadcast(&TIMES_256))
         });
         let Some(last) = self.steps.len().checked_sub(1) else { return };
+        let passes = STEP_BLOCKS / (REGISTERS * segments);
 
         // The first step leaves its early rounds in the place of the last.
-        let mut counters = start_of(0) ^ simd.load(&PLACES);
-        for pass in 0..STEP_BLOCKS / pass_len {
-            let pass = pass * pass_len..(pass + 1) * pass_len;
+        let mut next = start_of(0) ^ simd.load(&PLACES);
+        for pass in 0..passes {
             let state: [_; REGISTERS] = cipher.begin(registers!(|_| {
-                let next = counters.add(simd.broadcast(&PLACES[segments]));
-                mem::replace(&mut counters, next)
+                let counters = next;
+                next = next.add(simd.broadcast(&PLACES[segments]));
+                counters
             }));
-            unrolled!(|i| state[i].store(&mut self.steps[last][pass.clone()][i * segments..]));
-            cipher.finish(state, &mut self.steps[0][pass]);
+            unrolled!(|i| state[i].store(register::<A>(&mut self.steps[last], pass, i)));
+            cipher.finish(state, &mut self.steps[0], pass);
         }
 
         let [origin, mut next] = cipher.begin([start_of(0), start_of(1)]);
@@ -110,13 +109,23 @@ impl AesKernel for Steps<'_> {
             let difference = (next ^ origin).opaque();
             // A step ahead, or the rounds would wait for it.
             [next] = cipher.begin([start_of(index + 1)]);
-            for pass in 0..STEP_BLOCKS / pass_len {
-                let pass = pass * pass_len..(pass + 1) * pass_len;
-                let early = &self.steps[last][pass.clone()];
-                let state = registers!(|i| simd.load(&early[i * segments..]) ^ difference);
-                cipher.finish(state, &mut self.steps[index][pass]);
+            for pass in 0..passes {
+                let early = &mut self.steps[last];
+                let state = registers!(|i| simd.load(register::<A>(early, pass, i)) ^ difference);
+                cipher.finish(state, &mut self.steps[index], pass);
             }
         }
+    }
+}
+
+/// The blocks of one register of a pass. At opt-level z, taking a range would be a call.
+#[inline(always)]
+fn register<A: Aes>(step: &mut [Block; STEP_BLOCKS], pass: usize, index: usize) -> &mut [Block] {
+    let index = pass * REGISTERS + index;
+    match A::Simd::SEGMENTS {
+        1 => &mut step.as_chunks_mut::<1>().0[index],
+        2 => &mut step.as_chunks_mut::<2>().0[index],
+        _ => &mut step.as_chunks_mut::<4>().0[index],
     }
 }
 
@@ -148,12 +157,12 @@ impl<A: Aes> Rounds<'_, A> {
     }
 
     #[inline(always)]
-    fn finish(self, state: [Lanes<A>; REGISTERS], blocks: &mut [Block]) {
+    fn finish(self, state: [Lanes<A>; REGISTERS], step: &mut [Block; STEP_BLOCKS], pass: usize) {
         let (state, key) = (self.middle(state, SEPARATE_ROUNDS + 1..ROUNDS), self.key(ROUNDS));
         unrolled!(|i| {
             let state = self.with_early_key(state[i], ROUNDS - 1);
             let last = self.aes.last_round::<Encrypt>(state, key);
-            last.store(&mut blocks[i * A::Simd::SEGMENTS..]);
+            last.store(register::<A>(step, pass, i));
         });
     }
 
