@@ -117,15 +117,16 @@ fn fastest(turns: &[f64]) -> f64 {
     turns.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
-/// The result of `work`, and the fraction of its time for which this thread had a processor.
+/// The result of `work`, and the fraction of its time for which this program had a processor. The
+/// thread's own time would not do, since a job may only wait for other threads.
 #[cfg(unix)]
 fn with_share_of_processor(work: impl FnOnce() -> f64) -> (f64, f64) {
     use rustix::time::{ClockId, clock_gettime};
     use std::time::Instant;
 
-    let (before, start) = (clock_gettime(ClockId::ThreadCPUTime), Instant::now());
+    let (before, start) = (clock_gettime(ClockId::ProcessCPUTime), Instant::now());
     let result = work();
-    let (elapsed, after) = (start.elapsed(), clock_gettime(ClockId::ThreadCPUTime));
+    let (elapsed, after) = (start.elapsed(), clock_gettime(ClockId::ProcessCPUTime));
     let used = Duration::try_from(after - before).expect("the clock does not run backwards");
     (result, used.div_duration_f64(elapsed).min(1.0))
 }

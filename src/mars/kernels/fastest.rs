@@ -23,8 +23,7 @@ pub(crate) fn expand<V: Version>(key: &[u8], keys: &mut Subkeys) {
     dispatch(Expand::<V> { key, keys, version: PhantomData });
 }
 
-#[cfg_attr(aes_finalists_on_demand, inline)]
-#[cfg_attr(not(aes_finalists_on_demand), inline(never))]
+#[inline(never)]
 pub(crate) fn crypt(keys: &Subkeys, direction: AnyDirection, blocks: &mut [Block]) {
     dispatch(Crypt { keys, direction, blocks });
 }
@@ -83,7 +82,6 @@ impl Kernel for Crypt<'_> {
         }
     }
 
-    #[cfg_attr(aes_finalists_on_demand, inline)]
     fn portable(self) {
         let Self { keys, direction, blocks } = self;
         for block in bit_planes::crypt(Portable, keys, direction, blocks) {
