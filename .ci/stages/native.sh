@@ -1,9 +1,10 @@
 # Timing and memory checks on the host's compiled code. Each fails on a finding, and on a control
-# that passes. A build's name is its opt-level, and then any of -lto, -native and -assertions.
+# that passes. A build's name is its opt-level, and then any of -lto, -native, -assertions and -short.
 
-taint_builds=(s-lto-assertions 3)
-memory_builds=(1 s-lto-assertions 3)
-more_memory_builds=(3-native z)
+taint_builds=(s-lto-assertions-short 3)
+memory_builds=(1 s-lto-assertions-short 3)
+more_taint_builds=(s-lto-assertions)
+more_memory_builds=(s-lto-assertions 3-native z)
 
 # build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
 # makes it much cheaper. Opt-level 1 spills most during encryption, so it leaves masked types out instead.
@@ -15,11 +16,15 @@ build_native() {
     else
         own_build_folder "native-$build"
         local features=
-        [[ " ${taint_builds[*]} " == *" $build "* ]] || features=key-setup-only
+        [[ " ${taint_builds[*]} ${more_taint_builds[*]} " == *" $build "* ]] || features=key-setup-only
         [ "$build" != 1 ] || features=unmasked-only
+        if [[ $build == *-short* ]]; then features+=,fewer-shares; fi
         export CARGO_PROFILE_RELEASE_OPT_LEVEL=${build%%-*}
         if [[ $build == *-lto* ]]; then export CARGO_PROFILE_RELEASE_LTO=true; fi
-        if [[ $build == *-native* ]]; then export RUSTFLAGS="-C target-cpu=native"; fi
+        # Kernels that cannot run here need not be compiled.
+        export RUSTFLAGS=
+        has_cpu avx512bw || RUSTFLAGS='--cfg aes_finalists_backend="avx2"'
+        if [[ $build == *-native* ]]; then RUSTFLAGS+=" -C target-cpu=native"; fi
         if [[ $build == *-assertions* ]]; then
             export CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS=true CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=true
         fi

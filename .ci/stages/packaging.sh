@@ -11,7 +11,7 @@ packaging_features() {
     local pair
     for pair in :portable cipher:ssse3 getrandom:avx2 hazmat:avx512 gcm:portable aead:portable alloc:portable default:neon; do
         echo "features '${pair%:*}', back end ${pair#*:}"
-        cargo rustc --quiet --locked --profile check --lib --no-default-features --features "${pair%:*}" \
+        cargo rustc --quiet --package aes-finalists --locked --profile check --lib --no-default-features --features "${pair%:*}" \
             -- -D warnings --cfg "aes_finalists_backend=\"${pair#*:}\""
     done
 }

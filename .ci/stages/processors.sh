@@ -95,18 +95,28 @@ EOF
     grep -q 'guest: passed' report
 }
 
-# aarch64 has NEON and the Armv8 AES instructions. powerpc has 32 bits and is big-endian.
+# aarch64 has NEON and the Armv8 AES instructions, whose unit tests need it. powerpc has 32 bits and
+# is big-endian.
 processors_cross() {
+    if [ "$1" = aarch64 ]; then cross_test "$1" --test suite --lib; else cross_test "$1" --test suite; fi
+}
+
+processors_units() {
+    cross_test "$1" --lib
+}
+
+# cross_test CPU TARGETS...
+cross_test() {
     local cpu=$1 triple=$1-unknown-linux-gnu
     need_targets "$triple"
     need_packages qemu-user "gcc-$cpu-linux-gnu" "libc6-dev-${cpu/aarch64/arm64}-cross"
-    own_build_folder
+    own_build_folder "$cpu"
     QEMU_LD_PREFIX=$(dirname "$("$cpu-linux-gnu-gcc" -print-file-name=libc.so.6)")/..
     export QEMU_LD_PREFIX RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT --cfg tests_only"
     # QEMU 7.2 has the DIT bit, but does not report it.
     [ "$cpu" != aarch64 ] || RUSTFLAGS+=" -C target-feature=+dit"
     # The probing checks are proofs about the gadgets, whatever the processor.
-    cargo test --quiet --locked --target "$triple" --lib --test suite \
+    cargo test --quiet --locked --target "$triple" "${@:2}" \
         --config "target.$triple.linker='$cpu-linux-gnu-gcc'" \
         --config "target.$triple.runner='qemu-${cpu/powerpc/ppc}'" \
         -- --skip masking::gadgets --skip _pini --skip probe_isolating "${too_slow_to_emulate[@]}"

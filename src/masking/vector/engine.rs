@@ -6,7 +6,7 @@ use crate::low::compiler::read_alone;
 use crate::masking::gadgets::{self, Rotation, draws};
 use crate::masking::{Arithmetic, Boolean, Random, Share};
 use crate::simd::Simd;
-use crate::words::{Gates, Word, Words};
+use crate::words::{Gates, Words};
 
 /// Gates and word operations on `N` shares in the registers of `S`.
 pub(crate) struct VectorMasking<'p, S, const N: usize> {
@@ -109,16 +109,6 @@ impl<'p, S: Simd, const N: usize> VectorMasking<'p, S, N> {
     #[inline(always)]
     pub fn plane_of(&mut self, key: VectorWord<S, N>, index: usize) -> VectorWord<S, N> {
         self.remask(registers!(|i| key.0[i].spread(index as u32)))
-    }
-
-    /// The planes of one byte of a subkey.
-    #[inline(always)]
-    pub fn byte_planes(&mut self, key: &VectorWord<S, N>, byte: usize) -> [VectorWord<S, N>; 8] {
-        self.enter(inlined!(move |engine| {
-            engine.expect_refreshes(8);
-            let key = key.shr(8 * byte as u32);
-            registers!(|bit| engine.plane_of(key, bit))
-        }))
     }
 
     #[inline(always)]

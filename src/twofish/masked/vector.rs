@@ -14,7 +14,7 @@ use crate::simd::Simd;
 use crate::twofish::kernels::plane_mixing::{mds, xor};
 use crate::twofish::sbox::fewest_ands;
 use crate::twofish::spec::{LAYERS, Q, ROUNDS};
-use crate::words::{PlaneWords, Words};
+use crate::words::{PlaneWords, Word, Words};
 
 type Planes<S, const N: usize> = [VectorWord<S, N>; 32];
 type Byte<S, const N: usize> = [VectorWord<S, N>; 8];
@@ -83,13 +83,27 @@ impl<const N: usize> Schedule<Circuit<N>> {
         for (key, permutations) in self.sbox.iter().zip(&LAYERS[1..]).skip(self.first_layer) {
             let key = engine.key(key);
             for (column, &q) in permutations.iter().enumerate() {
-                let key = engine.byte_planes(&key, column);
+                let key = key_byte(engine, &key, column);
                 for output in outputs.iter_mut() {
                     permute(engine, q, Input::Keyed(&key), &mut output.as_chunks_mut().0[column]);
                 }
             }
         }
     }
+}
+
+/// The planes of one byte of an S-box key.
+#[inline(always)]
+fn key_byte<S: Simd, const N: usize>(
+    engine: &mut VectorMasking<S, N>,
+    key: &VectorWord<S, N>,
+    column: usize,
+) -> Byte<S, N> {
+    engine.enter(inlined!(move |engine| {
+        engine.expect_refreshes(8);
+        let key = key.shr(8 * column as u32);
+        registers!(|bit| engine.plane_of(key, bit))
+    }))
 }
 
 /// What a permutation takes, when it writes a byte.

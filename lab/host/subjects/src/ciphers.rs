@@ -10,7 +10,9 @@ use aes_finalists::rijndael::wide;
 use aes_finalists::{Mars, Rc6, mars, rc6, serpent, twofish};
 use catalogue::{Addresses, Cipher, Variant};
 
-use crate::{Direction, HAS_MASKED, Kind, Subject, USUAL, Verdicts, crypt_blocks, held, lend};
+use crate::{
+    Direction, FEWER_SHARES, HAS_MASKED, Kind, Subject, USUAL, Verdicts, crypt_blocks, held, lend,
+};
 
 /// What the variants of a cipher share. It `leaks` if its `Table` does.
 macro_rules! family {
@@ -131,9 +133,16 @@ fn through_shares(bytes: &mut [u8], crypt: &dyn Fn(&mut [Shares])) {
     }
 }
 
+const fn is_built(listed: catalogue::Subject) -> bool {
+    match listed.variant {
+        Variant::Masked(3..) if FEWER_SHARES => matches!(listed.cipher, Cipher::Rc6),
+        variant => HAS_MASKED || !variant.is_masked(),
+    }
+}
+
 macro_rules! if_built {
-    ($shares:tt, $($rest:tt)*) => {
-        if HAS_MASKED || $shares == 1 { of_the_list!($shares, $($rest)*) } else { None }
+    ($shares:tt, $listed:expr, $($rest:tt)*) => {
+        if is_built($listed) { of_the_list!($shares, $listed, $($rest)*) } else { None }
     };
 }
 

@@ -209,13 +209,19 @@ fn extended<const GFNI: bool>(_: Avx512<GFNI>) -> Option<Avx512<true>> {
     (CEILING >= AVX512_GFNI && LEVEL.load(Relaxed) >= AVX512_GFNI).then_some(Avx512(()))
 }
 
-/// Runs `kernel` on the widest back end.
+/// Runs `kernel` on the widest back end. The guards keep those above the ceiling from being compiled.
 #[inline(always)]
 pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     match backend() {
-        Backend::Avx512(simd) => simd.enter(inlined!(move || kernel.permuting(simd))),
-        Backend::Avx2(simd) => simd.enter(inlined!(move || kernel.vector(simd))),
-        Backend::Ssse3(simd) => simd.enter(inlined!(move || kernel.vector(simd))),
-        Backend::Portable => kernel.portable(),
+        Backend::Avx512(simd) if const { CEILING >= AVX512 } => {
+            simd.enter(inlined!(move || kernel.permuting(simd)))
+        }
+        Backend::Avx2(simd) if const { CEILING >= AVX2 } => {
+            simd.enter(inlined!(move || kernel.vector(simd)))
+        }
+        Backend::Ssse3(simd) if const { CEILING >= SSSE3 } => {
+            simd.enter(inlined!(move || kernel.vector(simd)))
+        }
+        _ => kernel.portable(),
     }
 }

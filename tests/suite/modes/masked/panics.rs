@@ -2,9 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use aes_finalists::Rijndael;
 use aes_finalists::modes::masked::Cmac;
 use aes_finalists::rijndael::Hardened;
-use aes_finalists::{BlockCipher, Rijndael};
 
 use super::{KEY, cmac, mask, message};
 use crate::support::rng::Masks;
@@ -49,6 +49,8 @@ fn a_torn_cmac_refuses_to_go_on_and_its_cipher_stays_right() {
 fn unwinding_wipes_the_shares_of_a_block() {
     use std::hint::black_box;
     use std::os::unix::fs::FileExt;
+
+    use aes_finalists::BlockCipher;
 
     const DEPTH: usize = 16 << 10;
 
