@@ -23,27 +23,6 @@ const BYTES: usize = 20 << 10;
 /// ChaCha's four words. Any more would be a panic's location, which brings the formatter with it.
 const MOST_CONSTANTS: usize = 16;
 
-const SOURCE: &str = "
-use masking::MaskRng;
-use rand_core::Rng;
-
-setup!(MaskRng, |answers, _| {
-    let mut answers = answers.iter();
-    MaskRng::from_fn(|bytes| bytes.iter_mut().try_for_each(|it| answers.next().map(|&byte| *it = byte).ok_or(())))
-});
-entries! {
-    fn words(rng: &mut MaskRng, start: *mut u32, len: usize) {
-        unsafe { core::slice::from_raw_parts_mut(start, len / 4) }.fill_with(|| rng.next_u32());
-    }
-    fn bytes(rng: &mut MaskRng, start: *mut u8, len: usize) {
-        rng.fill_bytes(unsafe { core::slice::from_raw_parts_mut(start, len) });
-    }
-    fn unaligned(rng: &mut MaskRng, start: *mut u8, len: usize) {
-        rng.fill_bytes(unsafe { core::slice::from_raw_parts_mut(start.add(1), len) });
-    }
-}
-";
-
 /// The cost of a call, and the addresses of its instructions and data.
 #[derive(Default, PartialEq)]
 struct Trace {
@@ -95,7 +74,7 @@ pub struct Cycles {
 }
 
 pub fn program() -> Program {
-    Program::new("generator", SOURCE)
+    Program::new("generator", "mask_rng_stream!();\n")
 }
 
 /// Checks one function of [`program`], and gives its cost.

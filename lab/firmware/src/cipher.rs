@@ -159,19 +159,3 @@ pub fn split<const SHARES: usize>(key: &[u8]) -> [&[u8]; SHARES] {
     // Indexing would add the formatting of its panic to every figure of ROM.
     core::array::from_fn(|share| key.get(share * len..(share + 1) * len).unwrap_or_default())
 }
-
-/// Drawing from `MaskRng`, to price a random word.
-#[macro_export]
-macro_rules! mask_rng {
-    () => {
-        use $crate::aes_finalists::masking::MaskRng;
-        use $crate::rand_core::Rng;
-
-        $crate::setup!(MaskRng, |_key, mut pool| MaskRng::from_source(&mut pool));
-        $crate::entries! {
-            fn draw(rng: &mut MaskRng, words: &mut [u32; 1024]) {
-                words.fill_with(|| rng.next_u32());
-            }
-        }
-    };
-}

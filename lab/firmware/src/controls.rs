@@ -58,3 +58,14 @@ impl BlockCipher for VariableTime {
         self.encrypt(block);
     }
 }
+
+/// The entry points of [`VariableTime`].
+#[macro_export]
+macro_rules! variable_time {
+    () => {
+        $crate::setup!($crate::controls::VariableTime, |_key, _| Ok(
+            $crate::controls::VariableTime
+        ));
+        $crate::one_block!([u8; 16], BlockCipher::encrypt, BlockCipher::decrypt);
+    };
+}

@@ -12,11 +12,13 @@ pub mod controls;
 pub mod faults;
 mod flaws;
 mod gadgets;
+mod generator;
 pub mod modes;
 mod pool;
 
 pub use aes_finalists;
 pub use cipher::{Packet, in_place, split};
+pub use generator::from_answers;
 pub use pool::{FromPool, Pool, seeded};
 pub use rand_core;
 

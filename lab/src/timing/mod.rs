@@ -73,11 +73,7 @@ impl Target {
     fn program(self) -> Program {
         match self {
             Self::Cipher(subject) => Program::cipher(subject, Interface::Batch, Generator::Pool),
-            Self::VariableTime => Program::new(
-                "variable-time",
-                "setup!(controls::VariableTime, |_key, _| Ok(controls::VariableTime));\n\
-                 one_block!([u8; 16], BlockCipher::encrypt, BlockCipher::decrypt);\n",
-            ),
+            Self::VariableTime => Program::new("variable-time", "variable_time!();\n"),
         }
     }
 
