@@ -73,7 +73,10 @@ impl Tables {
         while i < ROWS * 256 {
             let (row, byte) = (i / 256, i % 256);
             last[row][byte] = (sbox[byte] as u32) << (8 * row);
-            round[row][byte] = mix_column::<D>(last[row][byte]);
+            round[row][byte] = match row {
+                0 => mix_column::<D>(last[0][byte]),
+                _ => round[row - 1][byte].rotate_left(8),
+            };
             i += 1;
         }
         Self { round: Entries(round), last: Entries(last) }

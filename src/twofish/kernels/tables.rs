@@ -18,7 +18,7 @@ static MDS_COLUMNS: [[u32; 256]; 4] = {
     let mut i = 0;
     while i < 4 * 256 {
         let (column, byte) = (i / 256, i % 256);
-        let y = LAYERS[LAST_LAYER][column].permute(byte as u8);
+        let y = Q_TABLES[LAYERS[LAST_LAYER][column] as usize][byte];
         let y_5b = y ^ halve(halve(y));
         let y_ef = y_5b ^ halve(y);
         columns[column][byte] = u32::from_le_bytes(match column {

@@ -68,12 +68,17 @@ pub(crate) struct Polynomial {
 impl Polynomial {
     /// For the table `t0`, `t1`, `t2` or `t3` of each byte's permutation in `layer`.
     const fn new(layer: usize, table: usize) -> Self {
+        let (mut bits_of_q, mut bit) = ([0; 2], 0);
+        while bit < 8 {
+            bits_of_q[LAYERS[layer][COLUMN_OF_BIT[bit]] as usize] |= 1 << bit;
+            bit += 1;
+        }
         Self {
-            constant: masks::<1>(layer, table, 0b0000)[0],
-            single: masks(layer, table, 0b0001),
-            opposite: masks(layer, table, 0b0101),
-            adjacent: masks(layer, table, 0b0011),
-            triple: masks(layer, table, 0b0111),
+            constant: masks::<1>(bits_of_q, table, 0b0000)[0],
+            single: masks(bits_of_q, table, 0b0001),
+            opposite: masks(bits_of_q, table, 0b0101),
+            adjacent: masks(bits_of_q, table, 0b0011),
+            triple: masks(bits_of_q, table, 0b0111),
         }
     }
 
@@ -96,14 +101,14 @@ impl Polynomial {
 }
 
 /// The masks of the monomial whose bits are `kind` in byte 0, and rotate with the byte.
-const fn masks<const N: usize>(layer: usize, table: usize, kind: usize) -> [u32; N] {
+/// `bits_of_q` are the bits of a sliced byte that go through `q0`, and those that go through `q1`.
+const fn masks<const N: usize>(bits_of_q: [u32; 2], table: usize, kind: usize) -> [u32; N] {
     let mut masks = [0; N];
     let mut i = 0;
-    while i < 32 * N {
-        let (k, byte, bit) = (i / 32, i / 8 % 4, i % 8);
-        let q = LAYERS[layer][COLUMN_OF_BIT[bit]] as usize;
+    while i < 8 * N {
+        let (k, byte, q) = (i / 8, i / 2 % 4, i % 2);
         let in_outputs = COEFFICIENTS[q][table][(kind * 0x11) << byte >> 4 & 15];
-        masks[k] |= (in_outputs as u32 >> ((byte + k) % 4) & 1) << (i % 32);
+        masks[k] |= ((in_outputs as u32 >> ((byte + k) % 4) & 1) * bits_of_q[q]) << (8 * byte);
         i += 1;
     }
     masks
