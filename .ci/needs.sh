@@ -11,6 +11,8 @@ need_packages() {
     # On other systems the programs have to be there already.
     if ! command -v dpkg-query >/dev/null || has_packages "$@"; then return; fi
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+    # Indexing manual pages takes longer than most installations.
+    [ -z "${CI:-}" ] || apt+=(-o 'DPkg::Options::=--path-exclude=/usr/share/man/*')
     if [ "$(id -u)" != 0 ]; then
         sudo -n true 2>/dev/null || give_up "it needs the packages $*, which only root can install"
         apt=(sudo "${apt[@]}")
@@ -49,9 +51,13 @@ need_rust() {
 
 # Sets FIRMWARE_SYSROOT to a sysroot that has these Rust targets.
 need_targets() {
-    local name
+    local name level
     if [ -x "$shared/cross-sysroot" ]; then
-        FIRMWARE_SYSROOT=$("$shared/cross-sysroot" "$@")
+        # It compiles the standard library, whose speed matters only where cycles are counted.
+        for name; do
+            case $name in thumb* | riscv*) level=3 ;; *) level=0 ;; esac
+            FIRMWARE_SYSROOT=$(CARGO_PROFILE_RELEASE_OPT_LEVEL=$level "$shared/cross-sysroot" "$name")
+        done
     else
         FIRMWARE_SYSROOT=${FIRMWARE_SYSROOT:-$(rustc --print sysroot)}
         for name; do
@@ -76,6 +82,11 @@ has_vectors() {
 # Whether this processor has a feature, by its name in /proc/cpuinfo.
 has_cpu() {
     grep -qw "$1" /proc/cpuinfo
+}
+
+# Flags that leave out the kernels that this processor cannot run, which saves compiling them.
+runnable_kernels() {
+    if [ "$(uname -m)" = x86_64 ] && ! has_cpu avx512bw; then echo '--cfg aes_finalists_backend="avx2"'; fi
 }
 
 need_x86_64() {

@@ -28,7 +28,7 @@ cores() {
 # Builds the library for a target, with flags for rustc and options for cargo.
 core() {
     triple=$1 flags="--sysroot $FIRMWARE_SYSROOT $2" library=$folder/$1/debug
-    RUSTFLAGS=$flags CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo build --quiet --locked --lib \
+    RUSTFLAGS="$flags -D warnings" CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo build --quiet --locked --lib \
         --no-default-features --target "$triple" --target-dir "$folder" "${@:3}"
 }
 

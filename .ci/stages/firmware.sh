@@ -23,8 +23,7 @@ cortex_m_key_life() {
     cd examples/key_life
     export RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT" CARGO_TARGET_DIR=$PWD/target
     cargo fmt --check
-    cargo clippy --quiet --release --locked -- -D warnings
-    cargo build --quiet --release --locked
+    RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo rustc --quiet --release --locked -- -D warnings
     ./run
     size target/thumbv6m-none-eabi/release/key_life
 }

@@ -2,11 +2,13 @@
 
 # One release build serves the lab, its tests and the native checks. Another choice of packages
 # would give the dependencies other features, and compile the library again.
-lab_packages=(--quiet --locked --release -p lab -p host
-    -p catalogue -p emulator -p faults -p power -p results)
+cargo_lab() {
+    RUSTFLAGS=$(runnable_kernels) cargo "$@" --quiet --locked --release \
+        -p lab -p host -p catalogue -p emulator -p faults -p power -p results
+}
 
 build_lab() {
-    cargo build "${lab_packages[@]}" --bins --tests
+    cargo_lab build --bins --tests
 }
 
 lab() {
@@ -18,7 +20,7 @@ lab() {
 cortex_m() {
     build_lab
     need_targets thumbv7em-none-eabi thumbv6m-none-eabi riscv32imc-unknown-none-elf
-    cargo test "${lab_packages[@]}"
+    cargo_lab test
     local pinned
     pinned=$(sed -n '1s/^compiler\t//p' lab/baseline.tsv)
     [[ $(rustc --version) == "$pinned "* ]] ||

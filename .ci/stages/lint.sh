@@ -14,7 +14,7 @@ lint_host() {
 # The code that only other processors compile.
 lint_targets() {
     need_lints
-    need_targets aarch64-unknown-linux-gnu thumbv6m-none-eabi thumbv7em-none-eabi riscv32imac-unknown-none-elf
+    need_targets aarch64-unknown-linux-gnu thumbv6m-none-eabi thumbv7em-none-eabi riscv32imc-unknown-none-elf
     own_build_folder
     export RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT"
     cargo clippy --quiet --all-features --target aarch64-unknown-linux-gnu --target thumbv6m-none-eabi \
@@ -25,6 +25,6 @@ lint_targets() {
         cargo clippy --quiet --target thumbv7em-none-eabi --features flaw -- -D warnings)
     cd lab/host/guest
     cargo fmt --check
-    cargo clippy --quiet --locked --target aarch64-unknown-linux-gnu --target riscv32imac-unknown-none-elf \
+    cargo clippy --quiet --locked --target aarch64-unknown-linux-gnu --target riscv32imc-unknown-none-elf \
         -- -D warnings
 }

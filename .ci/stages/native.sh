@@ -21,9 +21,7 @@ build_native() {
         if [[ $build == *-short* ]]; then features+=,fewer-shares; fi
         export CARGO_PROFILE_RELEASE_OPT_LEVEL=${build%%-*}
         if [[ $build == *-lto* ]]; then export CARGO_PROFILE_RELEASE_LTO=true; fi
-        # Kernels that cannot run here need not be compiled.
-        export RUSTFLAGS=
-        has_cpu avx512bw || RUSTFLAGS='--cfg aes_finalists_backend="avx2"'
+        export RUSTFLAGS=$(runnable_kernels)
         if [[ $build == *-native* ]]; then RUSTFLAGS+=" -C target-cpu=native"; fi
         if [[ $build == *-assertions* ]]; then
             export CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS=true CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS=true
@@ -44,11 +42,18 @@ native_taint() {
     check_native taint
 }
 
+# Without AVX-512, `taint` covers all but the wide AES and carry-less instructions. The argument
+# `whole` steps through the rest too.
 native_step() {
     build_native 3
     has_cpu avx512bw || skip "single-stepping AVX-512" "this processor lacks it"
     has_cpu vaes || skip "single-stepping VAES" "this processor lacks it"
-    check_native step --quick
+    if has_cpu avx512bw || [ "${1:-}" = whole ]; then
+        check_native step --quick
+    else
+        check_native step --quick rijndael
+        check_native step --quick gcm serpent
+    fi
 }
 
 native_memory() {
@@ -83,8 +88,8 @@ weights() {
     need_x86_64
     has_cpu avx512bw || skip "the weights of AVX-512 registers" "this processor lacks it"
     # With the lab's packages, the dependencies have the features of the build that is there already.
-    cargo build "${lab_packages[@]}" -p weights --bin weights
-    cargo test "${lab_packages[@]}" -p weights --bin weights
+    cargo_lab build -p weights --bin weights
+    cargo_lab test -p weights --bin weights
     # glibc would clear the pool of masks with `rep stosb`, which takes a step for each byte.
     GLIBC_TUNABLES=glibc.cpu.x86_rep_stosb_threshold=65536 "$target/release/weights" --quick
 }

@@ -6,23 +6,23 @@ packaging() {
 }
 
 # Each feature alone, and each forced back end. They do not interact, so a check takes one of each.
+# `cores` builds with no feature, and with `hazmat` alone.
 packaging_features() {
     own_build_folder
     local pair
-    for pair in :portable cipher:ssse3 getrandom:avx2 hazmat:avx512 gcm:portable aead:portable alloc:portable default:neon; do
+    for pair in cipher:ssse3 getrandom:avx2 gcm:avx512 aead:portable alloc:neon; do
         echo "features '${pair%:*}', back end ${pair#*:}"
         cargo rustc --quiet --package aes-finalists --locked --profile check --lib --no-default-features --features "${pair%:*}" \
             -- -D warnings --cfg "aes_finalists_backend=\"${pair#*:}\""
     done
 }
 
-# The lab and the examples make optimised builds for Cortex-M and RISC-V.
+# Every feature on a core without atomics, and on WebAssembly.
 packaging_targets() {
-    local cores=(thumbv6m-none-eabi riscv32imac-unknown-none-elf)
-    need_targets "${cores[@]}" wasm32-unknown-unknown
+    need_targets thumbv6m-none-eabi wasm32-unknown-unknown
     own_build_folder
     export RUSTFLAGS="-D warnings --sysroot $FIRMWARE_SYSROOT" CARGO_PROFILE_DEV_OPT_LEVEL=0
-    cargo build --quiet --locked --lib --all-features "${cores[@]/#/--target=}"
+    cargo build --quiet --locked --lib --all-features --target thumbv6m-none-eabi
     cargo build --quiet --locked --lib --all-features --release --target wasm32-unknown-unknown
 }
 

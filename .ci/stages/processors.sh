@@ -1,7 +1,7 @@
 # The tests on emulated processors.
 
 # These run natively. Emulated, they are slow and reach no code that the others miss.
-too_slow_to_emulate=(--skip _4:: --skip mars_3:: --skip rc6_3:: --skip the_longest_sector)
+too_slow_to_emulate=(--skip _4:: --skip mars_3:: --skip rc6_3:: --skip the_longest_sector --skip many_sectors)
 
 # No SSSE3; SSSE3 without AES; AES without AVX2.
 processors_x86() {
@@ -64,7 +64,7 @@ processors_avx512() {
     for crate in aes_finalists cpufeatures ghash; do
         crates+=(--extern "$crate=$(ls -t "$built/deps/lib$crate"-*.rlib | head -n 1)")
     done
-    rustc --edition 2024 -O -D warnings -C panic=abort -C relocation-model=static "${crates[@]}" \
+    rustc --edition 2024 -O -D warnings -C lto=off -C panic=abort -C relocation-model=static "${crates[@]}" \
         -C link-args="-nostdlib -static -T$source/link.x" -o "$built/guest" "$source/main.rs"
     cd "$built"
     objcopy -O binary guest guest.bin
@@ -96,27 +96,30 @@ EOF
 }
 
 # aarch64 has NEON and the Armv8 AES instructions, whose unit tests need it. powerpc has 32 bits and
-# is big-endian.
+# is big-endian. Most types with more than two shares are left out.
 processors_cross() {
-    if [ "$1" = aarch64 ]; then cross_test "$1" --test suite --lib; else cross_test "$1" --test suite; fi
+    local targets=(--test suite)
+    [ "$1" != aarch64 ] || targets+=(--lib)
+    cross_test "$1" "--cfg tests_only" "${targets[@]}"
 }
 
-processors_units() {
-    cross_test "$1" --lib
+# The same with every type, and with all unit tests.
+processors_whole() {
+    cross_test "$1" "" --test suite --lib
 }
 
-# cross_test CPU TARGETS...
+# cross_test CPU RUSTFLAGS TARGETS...
 cross_test() {
     local cpu=$1 triple=$1-unknown-linux-gnu
     need_targets "$triple"
     need_packages qemu-user "gcc-$cpu-linux-gnu" "libc6-dev-${cpu/aarch64/arm64}-cross"
     own_build_folder "$cpu"
     QEMU_LD_PREFIX=$(dirname "$("$cpu-linux-gnu-gcc" -print-file-name=libc.so.6)")/..
-    export QEMU_LD_PREFIX RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT --cfg tests_only"
+    export QEMU_LD_PREFIX RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT $2"
     # QEMU 7.2 has the DIT bit, but does not report it.
     [ "$cpu" != aarch64 ] || RUSTFLAGS+=" -C target-feature=+dit"
     # The probing checks are proofs about the gadgets, whatever the processor.
-    cargo test --quiet --locked --target "$triple" "${@:2}" \
+    cargo test --quiet --locked --target "$triple" "${@:3}" \
         --config "target.$triple.linker='$cpu-linux-gnu-gcc'" \
         --config "target.$triple.runner='qemu-${cpu/powerpc/ppc}'" \
         -- --skip masking::gadgets --skip _pini --skip probe_isolating "${too_slow_to_emulate[@]}"

@@ -16,19 +16,22 @@ vectors() {
     cargo test --quiet --locked --test examples -- --ignored
 }
 
-# The masked types get the published vectors only on the widest back end.
+# `tests` and `vectors` run the widest back end. Only there do masked types get the published vectors.
 backends() {
     need_x86_64
-    local pair backend ignored=()
+    local pair backend backends=() ignored=()
     if has_vectors "the published vectors"; then ignored=(--include-ignored); fi
     for pair in portable:sse2 ssse3:ssse3 avx2:avx2 avx512:avx512bw avx512-gfni:avx512vbmi; do
-        backend=${pair%:*}
         if has_cpu "${pair#*:}"; then
-            echo "The $backend back end:"
-            FINALISTS_BACKEND=$backend suite --skip mask "${ignored[@]}"
-            FINALISTS_BACKEND=$backend suite masked:: --skip modes::
+            backends+=("${pair%:*}")
         else
-            skip "the $backend back end" "this processor lacks ${pair#*:}"
+            skip "the ${pair%:*} back end" "this processor lacks ${pair#*:}"
         fi
+    done
+    unset 'backends[-1]'
+    for backend in "${backends[@]}"; do
+        echo "The $backend back end:"
+        FINALISTS_BACKEND=$backend suite --skip mask "${ignored[@]}"
+        FINALISTS_BACKEND=$backend suite masked:: --skip modes::
     done
 }

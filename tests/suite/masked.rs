@@ -18,6 +18,7 @@ use crate::twofish::TWOFISH;
 // Builds for emulated processors leave out the types that are slowest to compile and to run.
 masked_conformance! {
     rijndael_2: RIJNDAEL, rijndael::Masked<2, Masks>, 2, [324, 416, 416, 424], [114_944, 111_616, 110_080];
+    #[cfg(not(tests_only))]
     rijndael_3: RIJNDAEL, rijndael::Masked<3, Masks>, 3, [972, 1248, 1248, 1272], [320_512, 311_808, 308_992];
     #[cfg(not(tests_only))]
     rijndael_4: RIJNDAEL, rijndael::Masked<4, Masks>, 4, [1944, 2496, 2496, 2544], [617_728, 601_856, 594_816];
@@ -35,6 +36,7 @@ masked_conformance! {
     serpent_hardened: SERPENT, serpent::Hardened<Masks>, 2, [179, 177, 177, 354], [];
 
     twofish_2: TWOFISH, twofish::Masked<2, Masks>, 2, [908, 786, 786, 1572], [185_856, 186_112, 184_576];
+    #[cfg(not(tests_only))]
     twofish_3: TWOFISH, twofish::Masked<3, Masks>, 3, [3140, 2870, 2870, 5740], [524_544, 522_752, 522_752];
     #[cfg(not(tests_only))]
     twofish_4: TWOFISH, twofish::Masked<4, Masks>, 4, [6504, 5868, 5868, 11736], [1_009_664, 1_006_848, 1_006_848];
