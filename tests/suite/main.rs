@@ -3,8 +3,6 @@
 
 mod checked;
 mod conformance;
-mod layers;
-mod list;
 mod mars;
 mod masked;
 mod masked_key;
@@ -12,12 +10,9 @@ mod masking;
 mod modes;
 mod rc6;
 mod rijndael;
+mod safeguards;
 mod serpent;
+mod source;
 mod support;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-#[cfg(feature = "getrandom")]
-mod timing_settings;
 mod twofish;
 mod types;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
-mod unwinding;

@@ -1,6 +1,6 @@
 //! The one list of the library's types with 16-byte blocks.
 //!
-//! It is a macro, so a program compiles only the types that it asks for. `tests/suite/list.rs` fails
+//! It is a macro, so a program compiles only the types that it asks for. A test fails
 //! if the list and the library differ. A new kind of variant gets a row there, and its properties here.
 
 use crate::properties::{Addresses, Batches, Power, Properties, Purpose};

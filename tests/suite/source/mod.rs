@@ -1,0 +1,4 @@
+//! Tests that read the source.
+
+mod layers;
+mod list;
