@@ -51,13 +51,9 @@ need_rust() {
 
 # Sets FIRMWARE_SYSROOT to a sysroot that has these Rust targets.
 need_targets() {
-    local name level
+    local name
     if [ -x "$shared/cross-sysroot" ]; then
-        # It compiles the standard library, whose speed matters only where cycles are counted.
-        for name; do
-            case $name in thumb* | riscv*) level=3 ;; *) level=0 ;; esac
-            FIRMWARE_SYSROOT=$(CARGO_PROFILE_RELEASE_OPT_LEVEL=$level "$shared/cross-sysroot" "$name")
-        done
+        FIRMWARE_SYSROOT=$("$shared/cross-sysroot" "$@")
     else
         FIRMWARE_SYSROOT=${FIRMWARE_SYSROOT:-$(rustc --print sysroot)}
         for name; do

@@ -27,10 +27,11 @@ cortex_m() {
         skip "the cycle baseline" "it holds for $pinned, and this is $(rustc --version)"
     lab study --check-baseline
     python3 lab/tables.py --check
-    lab timing opt-3 thumbv7em
-    lab timing opt-3 thumbv6m table,default,bitsliced,compact,hardened,variable-time
+    local types=table,default,bitsliced,compact,hardened,variable-time
+    lab timing opt-3 thumbv7em $types,masked-2,checked
+    lab timing opt-3 thumbv6m $types
     lab generator
-    lab leakage --quick
+    lab leakage --quick --window 100
     lab leakage --quick --core cortex-m0 --window 100 hardened claim,zero-masks
     lab leakage --quick --core rv32imc --window 100 hardened claim,zero-masks
     lab leakage --quick --core rv32imc planted
@@ -42,12 +43,13 @@ cortex_m() {
     lab leakage --traces 256 --bootloader "$example/target/thumbv7em-none-eabi/release/bootloader"
 }
 
-# Every type in every build.
-cortex_m_timing() {
+# Timing for every type in every build, and the pair test over a longer window.
+cortex_m_whole() {
     build_lab
     need_targets thumbv7em-none-eabi thumbv6m-none-eabi
     own_build_folder
     lab timing
+    lab leakage --quick
 }
 
 # A sample of single faults, in the crate's checks and in the bootloader.

@@ -2,9 +2,9 @@
 # that passes. A build's name is its opt-level, and then any of -lto, -native, -assertions and -short.
 
 taint_builds=(s-lto-assertions-short 3)
-memory_builds=(1 s-lto-assertions-short 3)
+memory_builds=(s-lto-assertions-short 3)
 more_taint_builds=(s-lto-assertions)
-more_memory_builds=(s-lto-assertions 3-native z)
+more_memory_builds=(1 s-lto-assertions 3-native z)
 
 # build_native BUILD: sets `program`. A build that only `memory` uses leaves encryption out, which
 # makes it much cheaper. Opt-level 1 spills most during encryption, so it leaves masked types out instead.

@@ -64,7 +64,7 @@ processors_avx512() {
     for crate in aes_finalists cpufeatures ghash; do
         crates+=(--extern "$crate=$(ls -t "$built/deps/lib$crate"-*.rlib | head -n 1)")
     done
-    rustc --edition 2024 -O -D warnings -C lto=off -C panic=abort -C relocation-model=static "${crates[@]}" \
+    rustc --edition 2024 -O -D warnings -C panic=abort -C relocation-model=static "${crates[@]}" \
         -C link-args="-nostdlib -static -T$source/link.x" -o "$built/guest" "$source/main.rs"
     cd "$built"
     objcopy -O binary guest guest.bin
