@@ -27,8 +27,8 @@ cortex_m() {
         skip "the cycle baseline" "it holds for $pinned, and this is $(rustc --version)"
     lab study --check-baseline
     python3 lab/tables.py --check
-    local types=table,default,bitsliced,compact,hardened,variable-time
-    lab timing opt-3 thumbv7em $types,masked-2,checked
+    local types=table,default,compact,hardened,variable-time
+    lab timing opt-3 thumbv7em $types,bitsliced,checked
     lab timing opt-3 thumbv6m $types
     lab generator
     lab leakage --quick --window 100

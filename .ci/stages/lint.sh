@@ -25,6 +25,6 @@ lint_targets() {
         cargo clippy --quiet --target thumbv7em-none-eabi --features flaw -- -D warnings)
     cd lab/host/guest
     cargo fmt --check
-    cargo clippy --quiet --locked --target aarch64-unknown-linux-gnu --target riscv32imc-unknown-none-elf \
-        -- -D warnings
+    cargo clippy --quiet --locked --bin guest --target aarch64-unknown-linux-gnu \
+        --target riscv32imc-unknown-none-elf -- -D warnings
 }

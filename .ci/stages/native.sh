@@ -18,7 +18,7 @@ build_native() {
         local features=
         [[ " ${taint_builds[*]} ${more_taint_builds[*]} " == *" $build "* ]] || features=key-setup-only
         [ "$build" != 1 ] || features=unmasked-only
-        if [[ $build == *-short* ]]; then features+=,fewer-shares; fi
+        if [[ $build == *-short* ]]; then features+=,fewer-types; fi
         export CARGO_PROFILE_RELEASE_OPT_LEVEL=${build%%-*}
         if [[ $build == *-lto* ]]; then export CARGO_PROFILE_RELEASE_LTO=true; fi
         export RUSTFLAGS=$(runnable_kernels)
@@ -78,7 +78,7 @@ emulated_branches() {
     build_native 3
     own_build_folder
     RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT -C target-feature=+crt-static" \
-        cargo build --quiet --release --manifest-path lab/host/guest/Cargo.toml --target "$triple" \
+        cargo build --quiet --release --manifest-path lab/host/guest/Cargo.toml --bin guest --target "$triple" \
         --config 'target.aarch64-unknown-linux-gnu.linker="aarch64-linux-gnu-gcc"'
     check_native emulate "${qemu[@]}" "$CARGO_TARGET_DIR/$triple/release/guest"
 }

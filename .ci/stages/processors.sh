@@ -95,20 +95,35 @@ EOF
     grep -q 'guest: passed' report
 }
 
-# aarch64 has NEON and the Armv8 AES instructions, whose unit tests need it. powerpc has 32 bits and
-# is big-endian. Most types with more than two shares are left out.
-processors_cross() {
-    local targets=(--test suite)
-    [ "$1" != aarch64 ] || targets+=(--lib)
-    cross_test "$1" "--cfg tests_only" "${targets[@]}"
+# Each kind of type, and each mode, must give the same bytes on a 32-bit big-endian processor as on this one.
+processors_big_endian() {
+    local triple=armebv7r-none-eabi
+    need_lints
+    need_targets $triple
+    need_packages qemu-user
+    own_build_folder
+    cd lab/host/guest
+    export RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT -D warnings" RUSTC_WORKSPACE_WRAPPER=clippy-driver
+    export CARGO_PROFILE_DEV_DEBUG=false
+    local outputs=(cargo run --quiet --locked --bin outputs --features subjects/fewer-types)
+    "${outputs[@]}" >"$CI_RESULTS/little-endian"
+    "${outputs[@]}" --target $triple --config "target.$triple.runner='qemu-armeb'" >"$CI_RESULTS/big-endian"
+    [ -s "$CI_RESULTS/big-endian" ]
+    diff "$CI_RESULTS"/{little,big}-endian
+    echo "$(wc -l <"$CI_RESULTS/big-endian") outputs agree."
 }
 
-# The same with every type, and with all unit tests.
+# NEON and the Armv8 AES instructions. The types that are slowest to compile are left out.
+processors_aarch64() {
+    cross_test aarch64 "--cfg tests_only"
+}
+
+# With every type, on aarch64, or on powerpc, which has 32 bits and is big-endian.
 processors_whole() {
-    cross_test "$1" "" --test suite --lib
+    cross_test "$1" ""
 }
 
-# cross_test CPU RUSTFLAGS TARGETS...
+# cross_test CPU RUSTFLAGS
 cross_test() {
     local cpu=$1 triple=$1-unknown-linux-gnu
     need_targets "$triple"
@@ -119,7 +134,7 @@ cross_test() {
     # QEMU 7.2 has the DIT bit, but does not report it.
     [ "$cpu" != aarch64 ] || RUSTFLAGS+=" -C target-feature=+dit"
     # The probing checks are proofs about the gadgets, whatever the processor.
-    cargo test --quiet --locked --target "$triple" "${@:3}" \
+    cargo test --quiet --locked --target "$triple" --test suite --lib \
         --config "target.$triple.linker='$cpu-linux-gnu-gcc'" \
         --config "target.$triple.runner='qemu-${cpu/powerpc/ppc}'" \
         -- --skip masking::gadgets --skip _pini --skip probe_isolating "${too_slow_to_emulate[@]}"

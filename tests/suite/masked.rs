@@ -15,17 +15,20 @@ use crate::twofish::TWOFISH;
 // [the setup of a 16-byte key, encrypting a block, decrypting a block, encrypting two at once], and
 // [encrypting 512 blocks on vectors of 128, 256 and 512 bits], with what is left in the pool.
 //
-// Builds for emulated processors leave out the types that are slowest to compile and to run.
+// The quick run on AArch64 leaves out some types, which are slow to compile or use no vectors.
 masked_conformance! {
     rijndael_2: RIJNDAEL, rijndael::Masked<2, Masks>, 2, [324, 416, 416, 424], [114_944, 111_616, 110_080];
     #[cfg(not(tests_only))]
     rijndael_3: RIJNDAEL, rijndael::Masked<3, Masks>, 3, [972, 1248, 1248, 1272], [320_512, 311_808, 308_992];
     #[cfg(not(tests_only))]
     rijndael_4: RIJNDAEL, rijndael::Masked<4, Masks>, 4, [1944, 2496, 2496, 2544], [617_728, 601_856, 594_816];
+    #[cfg(not(tests_only))]
     rijndael_table: RIJNDAEL, rijndael::MaskedTable<Masks>, 2, [15, 60, 60, 120], [];
     rijndael_hardened: RIJNDAEL, rijndael::Hardened<Masks>, 2, [356, 339, 339, 347], [];
     rijndael_block_20: with_block::<20>(), wide::Masked<20, 2, Masks>, 2, [452, 458, 458, 916], [250_112, 243_712, 240_640];
+    #[cfg(not(tests_only))]
     rijndael_block_24: with_block::<24>(), wide::Masked<24, 2, Masks>, 2, [612, 500, 500, 1000], [272_640, 265_216, 262_144];
+    #[cfg(not(tests_only))]
     rijndael_block_28: with_block::<28>(), wide::Masked<28, 3, Masks>, 3, [2316, 1626, 1626, 3252], [823_296, 801_792, 790_528];
     rijndael_block_32: with_block::<32>(), wide::Masked<32, 2, Masks>, 2, [932, 584, 584, 1168], [315_648, 307_200, 303_104];
 
@@ -40,6 +43,7 @@ masked_conformance! {
     twofish_3: TWOFISH, twofish::Masked<3, Masks>, 3, [3140, 2870, 2870, 5740], [524_544, 522_752, 522_752];
     #[cfg(not(tests_only))]
     twofish_4: TWOFISH, twofish::Masked<4, Masks>, 4, [6504, 5868, 5868, 11736], [1_009_664, 1_006_848, 1_006_848];
+    #[cfg(not(tests_only))]
     twofish_table: TWOFISH, twofish::MaskedTable<Masks>, 2, [445, 383, 383, 766], [];
     twofish_hardened: TWOFISH, twofish::Hardened<Masks>, 2, [1128, 930, 930, 1860], [];
 
@@ -55,6 +59,7 @@ masked_conformance! {
     mars_3: MARS, mars::Masked<3, Masks>, 3, [19468, 6496, 6496, 12992], [1_983_232, 1_977_856, 1_973_248];
     #[cfg(not(tests_only))]
     mars_4: MARS, mars::Masked<4, Masks>, 4, [39096, 13440, 13440, 26880], [4_170_240, 4_158_976, 4_158_976];
+    #[cfg(not(tests_only))]
     mars_table: MARS, mars::MaskedTable<Masks>, 2, [2206, 964, 964, 1928], [];
     mars_hardened: MARS, mars::Hardened<Masks>, 2, [9628, 2706, 2706, 5412], [];
 }

@@ -11,7 +11,7 @@ use aes_finalists::{Mars, Rc6, mars, rc6, serpent, twofish};
 use catalogue::{Addresses, Cipher, Variant};
 
 use crate::{
-    Direction, FEWER_SHARES, HAS_MASKED, Kind, Subject, USUAL, Verdicts, crypt_blocks, held, lend,
+    Direction, FEWER_TYPES, HAS_MASKED, Kind, Subject, USUAL, Verdicts, crypt_blocks, held, lend,
 };
 
 /// What the variants of a cipher share. It `leaks` if its `Table` does.
@@ -135,7 +135,8 @@ fn through_shares(bytes: &mut [u8], crypt: &dyn Fn(&mut [Shares])) {
 
 const fn is_built(listed: catalogue::Subject) -> bool {
     match listed.variant {
-        Variant::Masked(3..) if FEWER_SHARES => matches!(listed.cipher, Cipher::Rc6),
+        Variant::Masked(3..) if FEWER_TYPES => matches!(listed.cipher, Cipher::Rc6),
+        Variant::Checked if FEWER_TYPES => matches!(listed.cipher, Cipher::Serpent),
         variant => HAS_MASKED || !variant.is_masked(),
     }
 }
@@ -165,18 +166,23 @@ macro_rules! other {
 /// Other block sizes.
 static OTHERS: &[Subject] = &[
     other!(rijndael::<20>(), Default, wide::Rijndael<20>),
-    other!(rijndael::<24>(), Default, wide::Rijndael<24>),
-    other!(rijndael::<28>(), Default, wide::Rijndael<28>),
     other!(rijndael::<32>(), Default, wide::Rijndael<32>),
     other!(rijndael::<20>(), Bitsliced, wide::Bitsliced<20>),
-    other!(rijndael::<24>(), Bitsliced, wide::Bitsliced<24>),
-    other!(rijndael::<28>(), Bitsliced, wide::Bitsliced<28>),
     other!(rijndael::<32>(), Bitsliced, wide::Bitsliced<32>),
     other!(rijndael::<32>(), Table, wide::Table<32>),
 ];
 
-const OTHERS_MASKED: &[Subject] = &[
-    other!(rijndael::<20>(), Masked(2), wide::Masked<20, 2>),
+const WIDE_MASKED: &[Subject] = &[other!(rijndael::<20>(), Masked(2), wide::Masked<20, 2>)];
+
+/// These differ from other subjects only in a size.
+const MORE_SIZES: &[Subject] = &[
+    other!(rijndael::<24>(), Default, wide::Rijndael<24>),
+    other!(rijndael::<28>(), Default, wide::Rijndael<28>),
+    other!(rijndael::<24>(), Bitsliced, wide::Bitsliced<24>),
+    other!(rijndael::<28>(), Bitsliced, wide::Bitsliced<28>),
+];
+
+const MORE_MASKED: &[Subject] = &[
     other!(rijndael::<32>(), Masked(2), wide::Masked<32, 2>),
     Subject {
         verdicts: Verdicts::Anywhere,
@@ -221,6 +227,12 @@ static HAZMAT: &[Subject] = &[
 
 pub fn subjects() -> impl Iterator<Item = &'static Subject> {
     let of = |cipher| LISTED.iter().flatten().filter(move |it| it.0 == cipher).map(|it| &it.1);
-    static MASKED: &[Subject] = if HAS_MASKED { OTHERS_MASKED } else { &[] };
-    Cipher::ALL.into_iter().flat_map(of).chain(OTHERS).chain(MASKED).chain(HAZMAT)
+    static UNLISTED: [&[Subject]; 5] = [
+        OTHERS,
+        if FEWER_TYPES { &[] } else { MORE_SIZES },
+        if HAS_MASKED { WIDE_MASKED } else { &[] },
+        if HAS_MASKED && !FEWER_TYPES { MORE_MASKED } else { &[] },
+        HAZMAT,
+    ];
+    Cipher::ALL.into_iter().flat_map(of).chain(UNLISTED.into_iter().flatten())
 }

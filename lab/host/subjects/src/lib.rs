@@ -46,7 +46,7 @@ mod subject;
 /// Whether the subjects of this build do nothing to their messages.
 pub const KEY_SETUP_ONLY: bool = cfg!(feature = "key-setup-only");
 const HAS_MASKED: bool = !cfg!(feature = "unmasked-only");
-const FEWER_SHARES: bool = cfg!(feature = "fewer-shares");
+const FEWER_TYPES: bool = cfg!(feature = "fewer-types");
 
 /// What subjects have unless they say otherwise.
 pub const USUAL: Subject = Subject {
