@@ -17,12 +17,15 @@ const STEP: usize = 512;
 /// What the widest ChaCha12 makes at once. Less takes it as long.
 const TWO_STEPS: usize = 2 * STEP;
 
-/// How much of a pool is refilled at once.
+/// How much of a pool is refilled at once. The value is the length that stays idle.
+///
+/// Held as a plain number it would have no bound, and every draw would keep its check: batches then
+/// take up to 40% longer.
 #[derive(Clone, Copy)]
 pub(crate) enum Refills {
-    Whole,
+    Whole = 0,
     /// For a short batch, in which the masks that are left over would count.
-    Half,
+    Half = LEN as isize / 2,
 }
 
 #[repr(align(64))]
@@ -31,8 +34,7 @@ struct Bytes([u8; LEN]);
 /// Room for random bytes, and the function that makes them. It is wiped on drop.
 pub(crate) struct Pool<F: ?Sized> {
     bytes: Bytes,
-    /// The length at the front that a refill leaves out.
-    idle: usize,
+    refills: Refills,
     fill: F,
 }
 
@@ -42,11 +44,7 @@ pub(crate) type AnyPool<'r> = Pool<dyn FnMut(&mut [u8]) + 'r>;
 impl<F: FnMut(&mut [u8])> Pool<F> {
     #[inline(always)]
     pub fn new(refills: Refills, fill: F) -> Self {
-        let idle = match refills {
-            Refills::Whole => 0,
-            Refills::Half => LEN / 2,
-        };
-        Self { bytes: Bytes([0; LEN]), idle, fill }
+        Self { bytes: Bytes([0; LEN]), refills, fill }
     }
 }
 
@@ -90,7 +88,7 @@ impl<'p> Cursor<'p> {
             // that no fresh mask is overwritten.
             let (start, end) = if len <= LEN - TWO_STEPS {
                 let end = self.spent.next_multiple_of(align_of::<Bytes>());
-                let idle = if len <= LEN / 2 - TWO_STEPS { self.pool.idle } else { 0 };
+                let idle = if len <= LEN / 2 - TWO_STEPS { self.pool.refills as usize } else { 0 };
                 (idle + end % TWO_STEPS, end)
             } else {
                 (0, self.spent.next_multiple_of(STEP))
