@@ -17,13 +17,33 @@ packaging_features() {
     done
 }
 
-# Every feature on a core without atomics, and on WebAssembly.
+# Every feature on a core without atomics; Cortex-M with r9 reserved; and the systems that
+# `getrandom` does not support.
 packaging_targets() {
-    need_targets thumbv6m-none-eabi wasm32-unknown-unknown
+    need_targets thumbv6m-none-eabi thumbv7em-none-eabi
     own_build_folder
-    export RUSTFLAGS="-D warnings --sysroot $FIRMWARE_SYSROOT" CARGO_PROFILE_DEV_OPT_LEVEL=0
-    cargo build --quiet --locked --lib --all-features --target thumbv6m-none-eabi
-    cargo build --quiet --locked --lib --all-features --release --target wasm32-unknown-unknown
+    export RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT" CARGO_PROFILE_DEV_OPT_LEVEL=0
+    RUSTFLAGS+=" -D warnings" cargo build --quiet --locked --lib --all-features --target thumbv6m-none-eabi
+    RUSTFLAGS+=" -C target-feature=+reserve-r9 -C force-frame-pointers" \
+        cargo build --quiet --locked --lib --target thumbv7em-none-eabi
+    local triple dependencies
+    for triple in armv7-rtems-eabihf hexagon-unknown-qurt x86_64-lynx-lynxos178 \
+        x86_64-unknown-l4re-uclibc x86_64-unknown-managarm-mlibc; do
+        dependencies=$(cargo tree --locked --edges normal --prefix none --target "$triple")
+        if grep ^getrandom <<<"$dependencies"; then
+            echo "that does not build for $triple"
+            return 1
+        fi
+    done
+}
+
+# WebAssembly, and the debug build of an x86-64 kernel, which forbids vectors.
+packaging_more_targets() {
+    need_targets wasm32-unknown-unknown x86_64-unknown-none
+    own_build_folder
+    export RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT" CARGO_PROFILE_DEV_OPT_LEVEL=0
+    RUSTFLAGS+=" -D warnings" cargo build --quiet --locked --lib --all-features --release --target wasm32-unknown-unknown
+    cargo build --quiet --locked --lib --target x86_64-unknown-none
 }
 
 # The oldest version of every dependency that the manifests allow, as in an app with an old lock file.
@@ -51,24 +71,4 @@ packaging_oldest_rust() {
     need_rust "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)"
     own_build_folder
     cargo check --quiet --locked --lib --all-features
-}
-
-# Builds that forbid something: vectors in a kernel's debug build, r9 on Cortex-M, and `getrandom`
-# on the systems that it does not support.
-packaging_restricted() {
-    need_targets x86_64-unknown-none thumbv7em-none-eabi
-    own_build_folder
-    export CARGO_PROFILE_DEV_OPT_LEVEL=0 RUSTFLAGS="--sysroot $FIRMWARE_SYSROOT"
-    cargo build --quiet --locked --lib --target x86_64-unknown-none
-    RUSTFLAGS+=" -C target-feature=+reserve-r9 -C force-frame-pointers" \
-        cargo build --quiet --locked --lib --target thumbv7em-none-eabi
-    local triple dependencies
-    for triple in armv7-rtems-eabihf hexagon-unknown-qurt x86_64-lynx-lynxos178 \
-        x86_64-unknown-l4re-uclibc x86_64-unknown-managarm-mlibc; do
-        dependencies=$(cargo tree --locked --edges normal --prefix none --target "$triple")
-        if grep ^getrandom <<<"$dependencies"; then
-            echo "that does not build for $triple"
-            return 1
-        fi
-    done
 }
