@@ -59,6 +59,30 @@ pub(crate) trait Engine: Adder {
     }
 }
 
+/// The subkeys by their use.
+pub(crate) struct Schedule<'a, K> {
+    /// Added before the forward mixing.
+    pub first: &'a [K],
+    /// A pair for each keyed round in forward mode.
+    pub forward: &'a [[K; 2]],
+    pub backward: &'a [[K; 2]],
+    /// Subtracted after the backward mixing.
+    pub last: &'a [K],
+}
+
+impl<'a, K> Schedule<'a, K> {
+    #[inline(always)]
+    pub fn new(keys: &'a Subkeys<K>, rounds: usize, direction: AnyDirection) -> Self {
+        let (first, last) = match direction {
+            AnyDirection::Encrypt => (&keys[..4], &keys[36..]),
+            AnyDirection::Decrypt => (&keys[36..], &keys[..4]),
+        };
+        let (pairs, _) = keys[4..36].as_chunks();
+        let (forward, backward) = pairs[..rounds].split_at(rounds.div_ceil(2));
+        Self { first, forward, backward, last }
+    }
+}
+
 /// Encrypts or decrypts with `rounds` keyed rounds.
 ///
 /// With the words in reverse order, decryption mixes exactly as encryption does.
@@ -70,12 +94,7 @@ pub(crate) fn crypt<E: Engine>(
     direction: AnyDirection,
     mut state: [E::Word; 4],
 ) -> [E::Word; 4] {
-    let (first, last) = match direction {
-        AnyDirection::Encrypt => (&keys[..4], &keys[36..]),
-        AnyDirection::Decrypt => (&keys[36..], &keys[..4]),
-    };
-    let (pairs, _) = keys[4..36].as_chunks();
-    let (forward, backward) = pairs[..rounds].split_at(rounds.div_ceil(2));
+    let Schedule { first, forward, backward, last } = Schedule::new(keys, rounds, direction);
 
     for (word, key) in state.iter_mut().zip(first) {
         let key = engine.subkey(key);
@@ -173,7 +192,7 @@ fn expand<E: Engine>(
 }
 
 #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
-fn encrypt_core<E: Engine>(
+pub(crate) fn encrypt_core<E: Engine>(
     engine: &mut E,
     forward: &[[E::Key; 2]],
     backward: &[[E::Key; 2]],
@@ -196,7 +215,7 @@ fn encrypt_core<E: Engine>(
 }
 
 #[cfg_attr(not(aes_finalists_unoptimised), inline(always))]
-fn decrypt_core<E: Engine>(
+pub(crate) fn decrypt_core<E: Engine>(
     engine: &mut E,
     forward: &[[E::Key; 2]],
     backward: &[[E::Key; 2]],

@@ -108,7 +108,7 @@ impl Variant for Table {
 /// The S-box, the adders, the multiplier and the rotators are circuits, so it runs in constant
 /// time also on cores whose multiplier or shifter does not. Elsewhere [`Mars`](super::Mars) is
 /// as safe and faster. A batch has as many blocks as the widest register has bits, and on AVX-512
-/// takes up to 144 KiB of stack in a release build, which is more than some threads have.
+/// takes up to 84 KiB of stack.
 ///
 /// ```
 /// use aes_finalists::{BlockCipher, mars};

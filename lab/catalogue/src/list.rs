@@ -13,7 +13,7 @@ impl Variant {
         let (purpose, addresses, power, batches, stack_kib) = match self {
             Self::Table       => (Baseline, Secret, Unprotected, Blocks, 16),
             Self::Default     => (Defence,  Public, Unprotected, Lanes,  24),
-            Self::Bitsliced   => (Defence,  Public, Unprotected, Planes, 144),
+            Self::Bitsliced   => (Defence,  Public, Unprotected, Planes, 84),
             Self::Compact     => (Size,     Public, Unprotected, Blocks, 8),
             Self::Masked(2)   => (Defence,  Public, Values,      Shares, 48),
             Self::Masked(_)   => (Defence,  Public, SecondOrder, Shares, 48),

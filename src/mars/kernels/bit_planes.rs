@@ -7,7 +7,9 @@ use core::ops::BitXor;
 
 use super::{planes_from, split_leftovers};
 use crate::direction::AnyDirection;
-use crate::mars::rounds::{self, Adder, Engine, Mixer, Mixing};
+use crate::mars::rounds::{
+    self, Adder, Engine, Mixer, Mixing, Schedule, decrypt_core, encrypt_core,
+};
 use crate::mars::sbox::circuit::Circuit;
 use crate::mars::spec::{CORE_ROUNDS, Subkeys};
 use crate::words::{Block, PlaneWords, Planes, Register, Word, Words};
@@ -23,6 +25,10 @@ pub(crate) fn crypt<'a, R: Register>(
 ) -> &'a mut [Block] {
     let (batches, rest) = split_leftovers(blocks, PlaneWords::<R>::BLOCKS, planes_from::<R>());
     for batch in batches.chunks_mut(PlaneWords::<R>::BLOCKS) {
+        if const { R::LANES > 8 } {
+            pass_in_place(PlaneWords(register), keys, direction, batch);
+            continue;
+        }
         register.enter(inlined!(move || {
             let mut engine = PlaneWords(register);
             let state = load(engine, batch);
@@ -30,6 +36,47 @@ pub(crate) fn crypt<'a, R: Register>(
         }));
     }
     rest
+}
+
+/// [`rounds::crypt`] with a frame for each loop. A word of 512-bit planes is 2 KiB, and in one frame
+/// its copies would reach below the stack that `with_clean_stack` wipes.
+#[inline(never)]
+fn pass_in_place<R: Register>(
+    mut engine: PlaneWords<R>,
+    keys: &Subkeys,
+    direction: AnyDirection,
+    batch: &mut [Block],
+) {
+    let Schedule { first, forward, backward, last } = Schedule::new(keys, CORE_ROUNDS, direction);
+    let (register, state) = (engine.0, &mut load(engine, batch));
+    register.enter(inlined!(|| {
+        for (word, key) in state.iter_mut().zip(first) {
+            let key = engine.subkey(key);
+            *word = Adder::add(&mut engine, *word, key);
+        }
+        if direction.decrypts() {
+            state.reverse();
+        }
+    }));
+    register.enter(inlined!(|| *state = rounds::mix(&mut engine, Mixing::Forward, *state)));
+    if direction.decrypts() {
+        register.enter(inlined!(|| *state = decrypt_core(&mut engine, &[], backward, *state)));
+        register.enter(inlined!(|| *state = decrypt_core(&mut engine, forward, &[], *state)));
+    } else {
+        register.enter(inlined!(|| *state = encrypt_core(&mut engine, forward, &[], *state)));
+        register.enter(inlined!(|| *state = encrypt_core(&mut engine, &[], backward, *state)));
+    }
+    register.enter(inlined!(|| *state = rounds::mix(&mut engine, Mixing::Backward, *state)));
+    register.enter(inlined!(|| {
+        if direction.decrypts() {
+            state.reverse();
+        }
+        for (word, key) in state.iter_mut().zip(last) {
+            let key = engine.subkey(key);
+            *word = Adder::sub(&mut engine, *word, key);
+        }
+    }));
+    store(engine, state, batch);
 }
 
 #[inline(never)]

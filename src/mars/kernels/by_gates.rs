@@ -1,9 +1,8 @@
 //! The bitsliced type's choice of kernel.
 
+use super::bit_planes;
 use super::unmasked::Unmasked;
-use super::{bit_planes, planes_from};
 use crate::direction::AnyDirection;
-use crate::low::memory::stack::HAS_ROOM;
 use crate::mars::sbox::diagonals::GateScan;
 use crate::mars::spec::Subkeys;
 use crate::simd::{Kernel, Simd, dispatch_planes};
@@ -17,19 +16,7 @@ pub(crate) fn expand(key: &[u8], keys: &mut Subkeys) {
 
 #[inline(never)]
 pub(crate) fn crypt(keys: &Subkeys, direction: AnyDirection, blocks: &mut [Block]) {
-    if dispatch_planes(Crypt { keys, direction, blocks }) == Stack::Deep {
-        zeroize::zeroize_stack::<DEEP>();
-    }
-}
-
-/// The stack of a pass on 512-bit registers. `with_clean_stack` does not reach that far, so the
-/// pass is wiped here.
-const DEEP: usize = 136 << 10;
-
-#[derive(PartialEq)]
-enum Stack {
-    Usual,
-    Deep,
+    dispatch_planes(Crypt { keys, direction, blocks });
 }
 
 struct Expand<'a> {
@@ -67,17 +54,14 @@ impl Crypt<'_> {
 }
 
 impl Kernel for Crypt<'_> {
-    type Output = Stack;
+    type Output = ();
 
     #[inline(always)]
-    fn vector<S: Simd>(self, simd: S) -> Stack {
-        let is_deep = S::SEGMENTS > 2 && self.blocks.len() >= planes_from::<S>();
+    fn vector<S: Simd>(self, simd: S) {
         self.run(simd);
-        if is_deep && HAS_ROOM { Stack::Deep } else { Stack::Usual }
     }
 
-    fn portable(self) -> Stack {
+    fn portable(self) {
         self.run(Portable);
-        Stack::Usual
     }
 }
