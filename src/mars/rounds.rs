@@ -96,21 +96,31 @@ pub(crate) fn crypt<E: Engine>(
 ) -> [E::Word; 4] {
     let Schedule { first, forward, backward, last } = Schedule::new(keys, rounds, direction);
 
-    for (word, key) in state.iter_mut().zip(first) {
-        let key = engine.subkey(key);
-        *word = engine.add(*word, key);
-    }
+    add_keys(engine, &mut state, first);
     state = engine.mix(Mixing::Forward, in_order(direction, state));
     state = match direction {
         AnyDirection::Encrypt => encrypt_core(engine, forward, backward, state),
         AnyDirection::Decrypt => decrypt_core(engine, forward, backward, state),
     };
     state = in_order(direction, engine.mix(Mixing::Backward, state));
-    for (word, key) in state.iter_mut().zip(last) {
+    subtract_keys(engine, &mut state, last);
+    state
+}
+
+#[inline(always)]
+pub(crate) fn add_keys<E: Engine>(engine: &mut E, state: &mut [E::Word; 4], keys: &[E::Key]) {
+    for (word, key) in state.iter_mut().zip(keys) {
+        let key = engine.subkey(key);
+        *word = engine.add(*word, key);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn subtract_keys<E: Engine>(engine: &mut E, state: &mut [E::Word; 4], keys: &[E::Key]) {
+    for (word, key) in state.iter_mut().zip(keys) {
         let key = engine.subkey(key);
         *word = engine.sub(*word, key);
     }
-    state
 }
 
 #[inline(always)]

@@ -50,10 +50,7 @@ fn pass_in_place<R: Register>(
     let Schedule { first, forward, backward, last } = Schedule::new(keys, CORE_ROUNDS, direction);
     let (register, state) = (engine.0, &mut load(engine, batch));
     register.enter(inlined!(|| {
-        for (word, key) in state.iter_mut().zip(first) {
-            let key = engine.subkey(key);
-            *word = Adder::add(&mut engine, *word, key);
-        }
+        rounds::add_keys(&mut engine, state, first);
         if direction.decrypts() {
             state.reverse();
         }
@@ -71,10 +68,7 @@ fn pass_in_place<R: Register>(
         if direction.decrypts() {
             state.reverse();
         }
-        for (word, key) in state.iter_mut().zip(last) {
-            let key = engine.subkey(key);
-            *word = Adder::sub(&mut engine, *word, key);
-        }
+        rounds::subtract_keys(&mut engine, state, last);
     }));
     store(engine, state, batch);
 }
